@@ -1,0 +1,302 @@
+//! One `[kind.name]` table: the keys that every kind shares, and the positions that later checks point at.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{Definition, catalog, grammar};
+use crate::model::{Agreement, Identity, Key, Kind, Labels, Link, Resource, Selector, Spec, ZONE, Zone, is_slug};
+use crate::source::{Content, Item, Span, Table, suggestion};
+
+/// What `[stack]` and the file's location give to every resource.
+pub struct Surroundings<'a> {
+    pub identity: &'a Identity,
+    pub labels: &'a Labels,
+    /// `Some(None)` where `[stack]` has a zone that was refused.
+    pub zone: Option<Option<&'a str>>,
+    pub directory: &'a Path,
+}
+
+pub struct Reference {
+    pub to: Key,
+    pub span: Span,
+    /// Nothing else may use the target.
+    pub exclusive: bool,
+}
+
+pub enum Body {
+    Owned(Box<Resource>),
+    Existing(Selector),
+    /// Declared, so that references to it hold, but too broken to check further.
+    Invalid,
+}
+
+pub struct Declaration {
+    pub key: Key,
+    pub span: Span,
+    pub body: Body,
+    pub references: Vec<Reference>,
+    value_spans: Vec<(String, Span)>,
+}
+
+impl Declaration {
+    pub fn resource(&self) -> Option<&Resource> {
+        match &self.body {
+            Body::Owned(resource) => Some(resource),
+            Body::Existing(_) | Body::Invalid => None,
+        }
+    }
+
+    pub fn spec<T: Spec>(&self) -> Option<&T> {
+        self.resource()?.spec.downcast()
+    }
+
+    pub fn span_of(&self, field: &str) -> &Span {
+        self.value_spans.iter().find(|(name, _)| name == field).map_or(&self.span, |(_, span)| span)
+    }
+}
+
+/// Every resource of a file, in file order.
+#[derive(Default)]
+pub struct Declarations {
+    list: Vec<Declaration>,
+    positions: BTreeMap<Key, usize>,
+}
+
+impl Declarations {
+    /// Hands the declaration back if its key is taken.
+    pub fn add(&mut self, declaration: Declaration) -> Option<Declaration> {
+        if self.positions.contains_key(&declaration.key) {
+            return Some(declaration);
+        }
+        self.positions.insert(declaration.key.clone(), self.list.len());
+        self.list.push(declaration);
+        None
+    }
+
+    pub fn all(&self) -> &[Declaration] {
+        &self.list
+    }
+
+    pub fn position(&self, key: &Key) -> Option<usize> {
+        self.positions.get(key).copied()
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Declaration> {
+        self.position(key).map(|position| &self.list[position])
+    }
+
+    pub fn names_of(&self, kind: Kind) -> impl Iterator<Item = &str> {
+        let keys = self.positions.range(kind.key("")..).map(|(key, _)| key);
+        keys.take_while(move |key| key.kind == kind).map(|key| key.name.as_str())
+    }
+
+    pub fn spec_behind<T: Spec>(&self, link: Option<&Link>) -> Option<&T> {
+        match link? {
+            Link::Resource(key) => self.get(key)?.spec(),
+            Link::Id(_) => None,
+        }
+    }
+
+    pub fn with_spec<T: Spec>(&self) -> impl Iterator<Item = (&Declaration, &T)> {
+        self.list.iter().filter_map(|declaration| Some((declaration, declaration.spec()?)))
+    }
+}
+
+/// What a kind's reader learns beside its spec.
+pub struct Draft<'a> {
+    pub key: Key,
+    surroundings: &'a Surroundings<'a>,
+    protect: bool,
+    zone: Option<Zone>,
+    /// For an inline resource, whose zone is its parent's.
+    inherits_zone: bool,
+    references: Vec<Reference>,
+    agreements: Vec<Agreement>,
+    children: Vec<Declaration>,
+}
+
+impl<'a> Draft<'a> {
+    fn new(key: Key, surroundings: &'a Surroundings<'a>) -> Self {
+        Self {
+            key,
+            surroundings,
+            protect: false,
+            zone: None,
+            inherits_zone: false,
+            references: Vec::new(),
+            agreements: Vec::new(),
+            children: Vec::new(),
+        }
+    }
+
+    /// Reads a reference by logical name. `kind.name` is taken too.
+    pub fn refer(&mut self, item: Item<'_>, kind: Kind) -> Option<Key> {
+        let text = item.keyword()?;
+        let key = match text.split_once('.') {
+            None => kind.key(text),
+            Some((prefix, name)) if prefix == kind.name => kind.key(name),
+            Some(_) => {
+                let message = format!("`{}` takes the name of a `[{kind}.NAME]`, not \"{text}\"", item.key);
+                return item.reject(message, format!("write the NAME of a {kind} in this file"));
+            }
+        };
+        self.references.push(Reference { to: key.clone(), span: item.span().clone(), exclusive: false });
+        Some(key)
+    }
+
+    /// As [`Self::refer`], for a target that serves one user, in that user's zone.
+    pub fn occupy(&mut self, item: Item<'_>, kind: Kind) -> Option<Key> {
+        let key = self.refer(item, kind)?;
+        self.references.last_mut()?.exclusive = true;
+        self.agree(ZONE, self.key.clone(), key.clone());
+        Some(key)
+    }
+
+    /// Declares a resource that is written inside this one, and shares its zone and protection.
+    pub fn inline(&mut self, definition: &Definition, suffix: &str, item: Item<'_>) -> Key {
+        let key = definition.kind.key(format!("{}-{suffix}", self.key.name));
+        if is_slug(&self.key.name) && key.name.len() > grammar::LONGEST_NAME {
+            item.key_error(format!("this becomes {key}, whose name is over 63 characters"), "choose shorter names");
+        }
+        let mut child = Draft::new(key.clone(), self.surroundings);
+        (child.protect, child.zone, child.inherits_zone) = (self.protect, self.zone.clone(), true);
+        self.children.extend(child.read(definition, item));
+        self.references.push(Reference { to: key.clone(), span: item.key_span.clone(), exclusive: true });
+        self.agree(ZONE, self.key.clone(), key.clone());
+        key
+    }
+
+    /// Requires that `target`, which this resource refers to, has the same `field` as `other`.
+    pub fn agree(&mut self, field: &'static str, other: Key, target: Key) {
+        self.agreements.push(Agreement { field, between: [other, target] });
+    }
+
+    /// Reads `zone`, which defaults to the stack's.
+    pub fn read_zone(&mut self, table: &mut Table<'_>) {
+        match (table.get(ZONE), self.surroundings.zone) {
+            (Some(item), _) => self.zone = catalog::read_zone(item).map(Zone::Named),
+            (None, _) if self.inherits_zone => {}
+            (None, Some(zone)) => self.zone = zone.map(|name| Zone::Named(name.to_owned())),
+            (None, None) => table.report_missing(ZONE, "add `zone = \"ru-central1-a\"` here, or once under [stack]"),
+        }
+    }
+
+    /// Reads `zone`, which defaults to that of `host` and must equal it.
+    pub fn read_zone_within(&mut self, table: &mut Table<'_>, host: Option<&Key>) {
+        self.zone = match table.get(ZONE) {
+            Some(item) => catalog::read_zone(item).map(Zone::Named),
+            None => host.cloned().map(Zone::Of),
+        };
+        if let Some(host) = host {
+            self.agree(ZONE, self.key.clone(), host.clone());
+        }
+    }
+
+    /// A path as written in the file: relative to it, or under `~`.
+    pub fn path(&self, written: &str) -> PathBuf {
+        match (written.strip_prefix("~/"), dirs::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => self.surroundings.directory.join(written),
+        }
+    }
+
+    /// The declaration itself, then those of its inline resources.
+    fn read(mut self, definition: &Definition, item: Item<'_>) -> Vec<Declaration> {
+        let mut value_spans = Vec::new();
+        let body = item.table().map_or(Body::Invalid, |table| {
+            value_spans.extend(table.items().map(|item| (item.key.to_owned(), item.span().clone())));
+            match table.peek("existing") {
+                Some(existing) => read_existing(existing, &table).map_or(Body::Invalid, Body::Existing),
+                None => Body::Owned(Box::new(self.read_owned(definition, table))),
+            }
+        });
+        let span = item.key_span.clone();
+        self.children.insert(0, Declaration { key: self.key, span, body, references: self.references, value_spans });
+        self.children
+    }
+
+    fn read_owned(&mut self, definition: &Definition, mut table: Table<'_>) -> Resource {
+        self.protect |= table.get("protect").and_then(|item| item.boolean()).unwrap_or(false);
+        let spec = (definition.read)(&mut table, self);
+        let mut uses: Vec<_> = self.references.iter().map(|reference| reference.to.clone()).collect();
+        uses.sort();
+        uses.dedup();
+
+        let name = table.get("name").and_then(grammar::cloud_name);
+        let description = table.get("description").and_then(grammar::description);
+        let mut labels = self.surroundings.labels.clone();
+        if let Some(item) = table.get("labels") {
+            grammar::add_labels(item, &mut labels);
+        }
+        let listed = table.get("depends_on").and_then(|item| item.list()).unwrap_or_default();
+        let depends_on = listed.into_iter().filter_map(|item| self.refer_to_any(item)).collect();
+        table.get("existing");
+        table.reserve(&["count", "for_each", "when", "renamed_from"]);
+        table.finish(&self.key.to_string());
+
+        Resource {
+            key: self.key.clone(),
+            name: name.unwrap_or_else(|| self.surroundings.identity.default_name(&self.key.name)),
+            description: description.unwrap_or_default(),
+            labels,
+            protect: self.protect,
+            zone: self.zone.clone(),
+            spec,
+            uses,
+            depends_on,
+            agreements: std::mem::take(&mut self.agreements),
+        }
+    }
+
+    fn refer_to_any(&mut self, item: Item<'_>) -> Option<Key> {
+        let text = item.keyword()?;
+        let Some((kind, _)) = text.split_once('.') else {
+            return item.reject(format!("\"{text}\" does not say its kind"), "write `kind.name`, as in \"disk.data\"");
+        };
+        match super::by_name(kind) {
+            Some(definition) => self.refer(item, definition.kind),
+            None => item.reject(format!("unknown kind `{kind}`"), suggestion(kind, &super::names())),
+        }
+    }
+}
+
+/// Reads the `[kind.name]` table in `item`.
+pub fn declare(definition: &Definition, item: Item<'_>, surroundings: &Surroundings<'_>) -> Vec<Declaration> {
+    if !matches!(item.content(), Content::Table(_) | Content::List(_)) {
+        let kind = definition.kind;
+        item.key_error(format!("`{}` belongs to no {kind}", item.key), format!("name the table: `[{kind}.main]`"));
+        return Vec::new();
+    }
+    if !is_slug(item.key) {
+        item.key_error(
+            format!("`{}` cannot be a resource's name", item.key),
+            "use up to 63 of a-z, 0-9, `-` and `_`, starting with a letter or a digit",
+        );
+    }
+    // References ignore case, so a capital here draws the one error above and no more.
+    Draft::new(definition.kind.key(item.key.to_ascii_lowercase()), surroundings).read(definition, item)
+}
+
+fn read_existing(item: Item<'_>, resource: &Table<'_>) -> Option<Selector> {
+    for other in resource.items().filter(|other| other.key != item.key) {
+        other.key_error(
+            format!("`{}` cannot stand beside `existing`", other.key),
+            "remove it: an existing object is read, never changed",
+        );
+    }
+    if !matches!(item.content(), Content::Table(_)) {
+        return item.reject("`existing` takes a table", "write `{ name = \"...\" }` or `{ id = \"...\" }`");
+    }
+    let mut table = item.table()?;
+    let given = table.either(&["id", "name"]);
+    if given.is_none() {
+        table.report_missing("name", "write `{ name = \"...\" }` or `{ id = \"...\" }`");
+    }
+    table.finish("`existing`");
+    let given = given?;
+    match (given.key, given.text()?) {
+        ("id", _) => grammar::cloud_id(given).map(Selector::Id),
+        (_, "") => given.reject("the name is empty", "give the object's name, or its `id`"),
+        (_, name) => Some(Selector::Name(name.to_owned())),
+    }
+}

@@ -1,0 +1,91 @@
+//! The login of an instance: a user name and a public key. No message here quotes a key or a key file.
+
+use std::ops::Range;
+
+use ssh_key::{Algorithm, PublicKey};
+
+use super::{Draft, grammar};
+use crate::source::{self, Item, Table};
+
+const DEFAULT_USER: &str = "yc-user";
+const LARGEST_KEY_FILE: usize = 64 * 1024;
+
+pub struct Login {
+    pub user: String,
+    /// `algorithm base64`, without its comment.
+    pub key: String,
+}
+
+pub fn read_login(table: &mut Table<'_>, draft: &Draft<'_>) -> Option<Login> {
+    let user_item = table.get("ssh_username");
+    let user = user_item.map_or(Some(DEFAULT_USER.to_owned()), read_user);
+    let Some(item) = table.either(&["ssh_public_key", "ssh_public_key_file"]) else {
+        if user_item.is_some() {
+            let fix = "`ssh_username` needs a key: add `ssh_public_key_file = \"~/.ssh/id_ed25519.pub\"`";
+            table.report_missing("ssh_public_key_file", fix);
+        }
+        return None;
+    };
+    let key = if item.key == "ssh_public_key" { parse_key(item, item.text()?) } else { read_key_file(item, draft) };
+    Some(Login { user: user?, key: key? })
+}
+
+fn read_user(item: Item<'_>) -> Option<String> {
+    let user = item.text()?;
+    if user == "root" {
+        item.reject("public images refuse logins as root", "choose another name; that user gets sudo")
+    } else if user.len() <= 32 && grammar::is_word(user.strip_prefix('_').unwrap_or(user), "-_", 32) {
+        Some(user.to_owned())
+    } else {
+        let fix = "use up to 32 of a-z, 0-9, `-` and `_`, starting with a letter";
+        item.reject(format!("\"{user}\" cannot be a user name"), fix)
+    }
+}
+
+fn read_key_file(item: Item<'_>, draft: &Draft<'_>) -> Option<String> {
+    let path = draft.path(item.text()?);
+    match source::read_text(&path, LARGEST_KEY_FILE) {
+        Ok(text) => parse_key(item, &text),
+        Err(error) => item.reject(format!("cannot read the key file {}: {error}", path.display()), error.fix()),
+    }
+}
+
+fn parse_key(item: Item<'_>, text: &str) -> Option<String> {
+    if find_private_key(text).is_some() {
+        return item.reject("this is a private key", "give its public half, usually the same name with `.pub`");
+    }
+    if text.contains("BEGIN") && text.contains("PUBLIC KEY") {
+        return item.reject("the key is not in OpenSSH's one-line form", "convert it with `ssh-keygen -i -f FILE`");
+    }
+    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let keys: Vec<_> = lines.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect();
+    let algorithms: Option<Vec<_>> =
+        keys.iter().map(|key| Some(PublicKey::from_openssh(key).ok()?.algorithm())).collect();
+    match algorithms.as_deref() {
+        Some([Algorithm::Dsa | Algorithm::Other(_)]) => {
+            item.reject("guests do not accept this type of key", "use an Ed25519, ECDSA or RSA key")
+        }
+        Some([_]) => keys.into_iter().next(),
+        Some([_, _, ..]) => {
+            item.reject("there are several keys here, and the cloud uses one", "keep one; add others in user data")
+        }
+        Some([]) | None => item.reject(
+            "this is not an OpenSSH public key",
+            "give one whole line that starts with `ssh-ed25519`, `ecdsa-sha2-` or `ssh-rsa`",
+        ),
+    }
+}
+
+/// Where the first private key in `text` lies. One without a closing line is taken to run to the end.
+pub fn find_private_key(text: &str) -> Option<Range<usize>> {
+    const OPENSSH_BODY: &str = "b3BlbnNzaC1rZXktdjE";
+    const HEADER_ENDS: &str = "PRIVATE KEY----";
+    let header = |(offset, _): (usize, &str)| {
+        let before = text.floor_char_boundary(offset.saturating_sub(40));
+        text[before..offset].rfind("BEGIN").map(|start| before + start)
+    };
+    let armoured = text.match_indices(HEADER_ENDS).chain(text.match_indices("PRIVATE KEY ----")).find_map(header);
+    let start = [armoured, text.find(OPENSSH_BODY), text.find("PuTTY-User-Key-File")].into_iter().flatten().min()?;
+    let end = text[start..].find("-----END").map_or(text.len(), |length| start + length);
+    Some(start..end)
+}

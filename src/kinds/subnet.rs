@@ -1,0 +1,80 @@
+use std::sync::Arc;
+
+use ipnet::Ipv4Net;
+
+use super::{Declarations, Definition, Draft, grammar, network};
+use crate::model::{Fields, Kind, Link, Spec, Value};
+use crate::source::{Diagnostics, Item, Table};
+
+pub const KIND: Kind = Kind { name: "subnet", service: "network", holds_data: false };
+pub const DEFINITION: Definition = Definition { kind: KIND, read, check: Some(check_overlaps) };
+
+#[derive(Debug)]
+pub struct Subnet {
+    pub network: Option<Link>,
+    pub cidrs: Vec<Ipv4Net>,
+    pub route_table: Option<Link>,
+}
+
+impl Spec for Subnet {
+    fn fields(&self) -> Fields {
+        Fields::default()
+            .with_some("network", self.network.clone())
+            .with_some("cidrs", Value::set(self.cidrs.iter().map(Ipv4Net::to_string)))
+            .with_some("route_table", self.route_table.clone())
+    }
+}
+
+fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
+    draft.read_zone(table);
+    let network = table.require("network", "\"main\"").and_then(|item| draft.refer(item, network::KIND));
+    let ranges = match table.either(&["cidr", "cidrs"]) {
+        Some(item) if item.key == "cidr" => Some(vec![item]),
+        Some(item) => item.list(),
+        None => Some(Vec::new()),
+    };
+    if ranges.as_ref().is_some_and(Vec::is_empty) {
+        table.report_missing("cidr", "add `cidr = \"10.10.0.0/24\"`, or several in `cidrs`");
+    }
+    Arc::new(Subnet {
+        network: network.map(Link::Resource),
+        cidrs: ranges.into_iter().flatten().filter_map(read_range).collect(),
+        route_table: table.get("route_table").and_then(grammar::link_by_id),
+    })
+}
+
+fn read_range(item: Item<'_>) -> Option<Ipv4Net> {
+    let range = grammar::cidr(item)?;
+    if !(16..=28).contains(&range.prefix_len()) {
+        item.reject(format!("a subnet cannot be a /{}", range.prefix_len()), "use a prefix length from /16 to /28")
+    } else if !range.addr().is_private() {
+        let fix = "use a part of 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16";
+        item.reject(format!("{range} is not a private range"), fix)
+    } else {
+        Some(range)
+    }
+}
+
+fn check_overlaps(declarations: &Declarations, diagnostics: &Diagnostics) {
+    let mut ranges: Vec<_> = declarations
+        .with_spec::<Subnet>()
+        .filter_map(|(declaration, subnet)| Some((declaration, subnet.network.as_ref()?, &subnet.cidrs)))
+        .flat_map(|(declaration, network, cidrs)| cidrs.iter().map(move |range| (network, *range, declaration)))
+        .collect();
+    // Ranges either nest or are apart, so in this order an outer range comes straight before all that it holds.
+    ranges.sort_by_key(|(network, range, _)| (*network, *range));
+    let Some((mut outer, rest)) = ranges.split_first() else { return };
+    for entry in rest {
+        if entry.0 != outer.0 || !outer.1.contains(&entry.1) {
+            outer = entry;
+            continue;
+        }
+        let (earlier, later) = if outer.2.span.start <= entry.2.span.start { (outer, entry) } else { (entry, outer) };
+        let span = later.2.span_of(if later.2.span_of("cidr") == &later.2.span { "cidrs" } else { "cidr" });
+        diagnostics.error(
+            span,
+            format!("{} of {} overlaps {} of {}", later.1, later.2.key, earlier.1, earlier.2.key),
+            "ranges in one network must be apart: choose another",
+        );
+    }
+}

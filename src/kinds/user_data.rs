@@ -1,0 +1,165 @@
+//! What an instance's guest is given at boot. User data often holds secrets, so no message here quotes it.
+
+use std::collections::BTreeMap;
+
+use serde_saphyr::granit_parser::{Event, Parser};
+use sha2::{Digest, Sha256};
+
+use super::ssh_key::{self, Login};
+use super::{Draft, grammar};
+use crate::model::Secret;
+use crate::source::{self, FileError, Item, Table};
+
+pub const USER_DATA: &str = "user-data";
+pub const SSH_KEYS: &str = "ssh-keys";
+
+const LARGEST_VALUE: usize = 256 * 1024;
+const LARGEST_TOTAL: usize = 512 * 1024;
+const MOST_KEYS: usize = 32;
+
+pub type Metadata = BTreeMap<String, Secret>;
+
+/// Free-form metadata, user data and the login, as the keys that the guest will see.
+pub fn read_metadata(table: &mut Table<'_>, draft: &Draft<'_>) -> Metadata {
+    let mut metadata = table.get("metadata").map(read_free_form).unwrap_or_default();
+    let login = ssh_key::read_login(table, draft);
+    let (file, digest) = (table.get("user_data_file"), table.get("user_data_sha256"));
+    table.reserve(&["user_data_template"]);
+    if let (None, Some(_)) = (file, digest) {
+        table.report_missing("user_data_file", "add the file that `user_data_sha256` pins, or remove the digest");
+    }
+    let user_data = match file {
+        Some(item) => read_file(item, digest, draft).inspect(|text| check_content(item, text, login.as_ref())),
+        None => login.as_ref().map(cloud_config),
+    };
+    metadata.extend(user_data.map(|text| (USER_DATA.to_owned(), Secret::new(text))));
+    metadata.extend(login.map(|Login { user, key }| (SSH_KEYS.to_owned(), Secret::new(format!("{user}:{key}")))));
+    if metadata.iter().map(|(key, value)| key.len() + value.expose().len()).sum::<usize>() >= LARGEST_TOTAL {
+        let fix = "keep it under 512 KiB, user data included";
+        table.diagnostics.error(table.span_of("metadata"), "the metadata is too large", fix);
+    }
+    metadata
+}
+
+/// Live instances are compared with this text, so changing it would show every one of them as changed.
+fn cloud_config(Login { user, key }: &Login) -> String {
+    format!(
+        "#cloud-config\n\
+         ssh_pwauth: false\n\
+         users:\n  \
+           - name: \"{user}\"\n    \
+             shell: /bin/bash\n    \
+             sudo: \"ALL=(ALL) NOPASSWD:ALL\"\n    \
+             ssh_authorized_keys:\n      \
+               - \"{key}\"\n"
+    )
+}
+
+fn read_free_form(item: Item<'_>) -> Metadata {
+    let entries = item.entries().unwrap_or_default();
+    if entries.len() > MOST_KEYS {
+        item.key_error("too many metadata keys", format!("keep {MOST_KEYS} at most"));
+        return Metadata::new();
+    }
+    let read_entry = |entry: Item<'_>| {
+        match entry.key {
+            USER_DATA => entry.key_error("user data does not go in `metadata`", "use `user_data_file`"),
+            SSH_KEYS => entry.key_error("keys do not go in `metadata`", "use `ssh_username` and `ssh_public_key_file`"),
+            key if !grammar::is_word(&key.to_ascii_lowercase(), "-_.", grammar::LONGEST_NAME) => entry.key_error(
+                format!("`{key}` cannot be a metadata key"),
+                "use up to 63 letters, digits, `-`, `_` and `.`, starting with a letter",
+            ),
+            _ => {}
+        }
+        let value = entry.verbatim()?;
+        if value.contains('$') {
+            let fix = "`yc` may replace it from its environment; move the text to `user_data_file`, where `$` is safe";
+            entry.reject("a metadata value cannot hold `$`", fix)
+        } else if value.len() > LARGEST_VALUE {
+            entry.reject("the value is over 256 KiB", "have the guest download it")
+        } else {
+            Some((entry.key.to_owned(), Secret::new(value)))
+        }
+    };
+    entries.into_iter().filter_map(read_entry).collect()
+}
+
+fn read_file(item: Item<'_>, digest: Option<Item<'_>>, draft: &Draft<'_>) -> Option<String> {
+    let path = draft.path(item.text()?);
+    let shown = path.display();
+    let bytes = match source::read_bytes(&path, LARGEST_VALUE) {
+        Ok(bytes) => bytes,
+        Err(FileError::TooLarge { .. }) => {
+            return item
+                .reject(format!("the user data in {shown} is over 256 KiB"), "have the guest download the bulk");
+        }
+        Err(error) => return item.reject(format!("cannot read the user data in {shown}: {error}"), error.fix()),
+    };
+    if let Some(digest) = digest {
+        check_digest(digest, &bytes);
+    }
+    match source::decode(&bytes) {
+        Err(error) => item.reject(format!("cannot send the user data in {shown}: {error}"), error.fix()),
+        Ok(text) if text.as_bytes() != bytes => item.reject(
+            format!("{shown} starts with a byte order mark, so the guest would not recognise it"),
+            "save it as UTF-8 without a BOM; user data is sent byte for byte",
+        ),
+        Ok(text) if text.trim().is_empty() => item.reject(format!("{shown} is empty"), "fill it, or remove this line"),
+        Ok(text) => Some(text),
+    }
+}
+
+fn check_digest(item: Item<'_>, bytes: &[u8]) {
+    let Some(pinned) = item.keyword() else { return };
+    if pinned.len() != 64 || !pinned.chars().all(|c| c.is_ascii_hexdigit()) {
+        return item.error("this is not a SHA-256 digest", "give the 64 hex digits that `sha256sum FILE` prints");
+    }
+    if Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() != pinned {
+        item.error(
+            "the user data does not match its pinned digest",
+            "restore the file (line endings count), or review it and pin what `sha256sum FILE` prints",
+        );
+    }
+}
+
+fn check_content(item: Item<'_>, text: &str, login: Option<&Login>) {
+    let first_line = text.trim_start().split('\n').next().unwrap_or_default();
+    let header = first_line.to_ascii_lowercase();
+    if header.starts_with("#cloud-config") && !header.starts_with("#cloud-config-") {
+        check_cloud_config(item, text);
+    } else if first_line.starts_with("#!") && first_line.ends_with('\r') {
+        item.warn("the script has CRLF line endings, so a Linux guest will not run it", "save it with LF endings");
+    }
+    if let Some(Login { user, .. }) = login {
+        let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
+        if !words.any(|word| word == user) {
+            item.warn(
+                format!("the user data never mentions `{user}`, so the key will go to the image's default user"),
+                format!("create `{user}` in the user data, or log in as the default user"),
+            );
+        }
+    }
+}
+
+fn check_cloud_config(item: Item<'_>, text: &str) {
+    let mut top_is_mapping = None;
+    for next in Parser::new_from_str(text) {
+        match next {
+            Ok((Event::MappingStart { .. }, _)) => top_is_mapping = top_is_mapping.or(Some(true)),
+            Ok((Event::SequenceStart { .. } | Event::Scalar { .. }, _)) => {
+                top_is_mapping = top_is_mapping.or(Some(false))
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let (line, column) = (error.marker().line(), error.marker().col() + 1);
+                return item.error(
+                    format!("the #cloud-config is not YAML, at its line {line}, column {column}"),
+                    "check the indentation, quotes and brackets there; YAML is indented with spaces, not tabs",
+                );
+            }
+        }
+    }
+    if top_is_mapping == Some(false) {
+        item.error("the #cloud-config is not a YAML mapping", "write `key: value` pairs at its top level");
+    }
+}

@@ -1,0 +1,4 @@
+pub mod kinds;
+pub mod model;
+pub mod source;
+pub mod stack;

@@ -1,0 +1,47 @@
+use super::{Kind, Value};
+
+/// What it takes to change a field of a live object, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeMode {
+    InPlace,
+    Restart,
+    Replace,
+}
+
+/// How one cloud treats one kind, as data.
+#[derive(Clone, Copy, Debug)]
+pub struct Capability {
+    pub kind: Kind,
+    /// The cloud is known to refuse a second object of one name.
+    pub unique_names: bool,
+    /// Some fields come only from a read by id, not from a listing or a create's reply.
+    pub needs_full_read: bool,
+    /// Fields that no other list names change in place.
+    pub replace_fields: &'static [&'static str],
+    pub restart_fields: &'static [&'static str],
+    /// Fields that grow in place, and shrink only by replacement.
+    pub grow_only_fields: &'static [&'static str],
+}
+
+impl Capability {
+    pub const fn of(kind: Kind) -> Self {
+        Self {
+            kind,
+            unique_names: true,
+            needs_full_read: false,
+            replace_fields: &[],
+            restart_fields: &[],
+            grow_only_fields: &[],
+        }
+    }
+
+    pub fn change_mode(&self, field: &str, old: Option<&Value>, new: Option<&Value>) -> ChangeMode {
+        if self.replace_fields.contains(&field) || (self.grow_only_fields.contains(&field) && new < old) {
+            ChangeMode::Replace
+        } else if self.restart_fields.contains(&field) {
+            ChangeMode::Restart
+        } else {
+            ChangeMode::InPlace
+        }
+    }
+}

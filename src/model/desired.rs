@@ -1,0 +1,103 @@
+//! What a stack file asks for, after validation.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Fields, Identity, Key, Labels};
+
+/// The name under which a zone is shown and compared.
+pub const ZONE: &str = "zone";
+
+/// The settings that are particular to a kind. Only that kind's own files look behind this trait.
+pub trait Spec: Any + fmt::Debug + Send + Sync {
+    fn fields(&self) -> Fields;
+
+    /// Inputs that the cloud never gives back, to be recorded in labels. Never a secret.
+    fn inputs(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+}
+
+impl dyn Spec {
+    pub fn downcast<T: Spec>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Zone {
+    Named(String),
+    /// That of another resource, which for an `existing` one only the cloud can tell.
+    Of(Key),
+}
+
+/// Two resources that must have one value in a field, such as an instance and its disk in `zone`.
+#[derive(Clone, Debug)]
+pub struct Agreement {
+    pub field: &'static str,
+    pub between: [Key; 2],
+}
+
+/// A resource that the stack owns.
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub key: Key,
+    pub name: String,
+    pub description: String,
+    pub labels: Labels,
+    pub protect: bool,
+    pub zone: Option<Zone>,
+    pub spec: Arc<dyn Spec>,
+    /// Resources that its fields refer to.
+    pub uses: Vec<Key>,
+    /// Resources that merely come first.
+    pub depends_on: Vec<Key>,
+    pub agreements: Vec<Agreement>,
+}
+
+impl Resource {
+    /// Its zone, once that is known. The planner names every zone before it plans a create.
+    pub fn zone_name(&self) -> Option<&str> {
+        match &self.zone {
+            Some(Zone::Named(name)) => Some(name),
+            Some(Zone::Of(_)) | None => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Selector {
+    Id(String),
+    Name(String),
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => write!(f, "id {id}"),
+            Self::Name(name) => write!(f, "name \"{name}\""),
+        }
+    }
+}
+
+/// Someone else's object that the stack refers to.
+#[derive(Clone, Debug)]
+pub struct Existing {
+    pub key: Key,
+    pub selector: Selector,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stack {
+    pub identity: Identity,
+    /// Each comes after all that it uses or depends on.
+    pub resources: Vec<Resource>,
+    pub existing: Vec<Existing>,
+}
+
+impl Stack {
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.existing.iter().map(|existing| &existing.key).chain(self.resources.iter().map(|resource| &resource.key))
+    }
+}

@@ -1,0 +1,64 @@
+//! Who owns a stack, and the names that follow from it. Both hashes are stored in the cloud, so they never change.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+const LONGEST: usize = 63;
+const SLUG_HASH_BYTES: usize = 8;
+const NAME_HASH_BYTES: usize = 4;
+
+/// Each part is a [`slug`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Identity {
+    pub project: String,
+    pub stack: String,
+    pub owner: String,
+}
+
+impl Identity {
+    /// The cloud name of a resource that sets none. It fits the narrowest grammar of any kind.
+    pub fn default_name(&self, logical_name: &str) -> String {
+        let Self { project, stack, owner } = self;
+        let hash = short_hash(&format!("{project}/{stack}/{owner}/{logical_name}"), NAME_HASH_BYTES);
+        let lead = if project.starts_with(|c: char| c.is_ascii_lowercase()) { "" } else { "x" };
+        join_within_limit(&format!("{lead}{project}-{stack}-{logical_name}").replace('_', "-"), &hash)
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{} (owner {})", self.project, self.stack, self.owner)
+    }
+}
+
+/// Matches `[a-z0-9][a-z0-9_-]{0,62}`.
+pub fn is_slug(text: &str) -> bool {
+    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    text.len() <= LONGEST && text.starts_with(plain) && text.chars().all(|c| plain(c) || c == '-' || c == '_')
+}
+
+/// Any text as a label value: itself if it fits, else a readable part plus a hash. `None` for blank text.
+pub fn slug(text: &str) -> Option<String> {
+    let text = text.trim();
+    if text.is_empty() {
+        return None;
+    }
+    if is_slug(text) {
+        return Some(text.to_owned());
+    }
+    let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    Some(join_within_limit(&words.join("-").to_ascii_lowercase(), &short_hash(text, SLUG_HASH_BYTES)))
+}
+
+fn join_within_limit(readable: &str, hash: &str) -> String {
+    let cut: String = readable.chars().take(LONGEST - hash.len() - 1).collect();
+    match cut.trim_end_matches('-') {
+        "" => hash.to_owned(),
+        readable => format!("{readable}-{hash}"),
+    }
+}
+
+fn short_hash(text: &str, bytes: usize) -> String {
+    Sha256::digest(text).iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,102 @@
+//! The ownership labels: writing them, and deciding from them whose an object is.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use super::{Identity, Key, Object, Resource, is_slug};
+
+pub type Labels = BTreeMap<String, String>;
+
+const MANAGED_BY: &str = "managed-by";
+const FORMAT: &str = "earmark-format";
+const PROJECT: &str = "earmark-project";
+const STACK: &str = "earmark-stack";
+const OWNER: &str = "earmark-owner";
+const RESOURCE: &str = "earmark-resource";
+const EXPIRES: &str = "earmark-expires";
+const INPUT_PREFIX: &str = "earmark-in-";
+pub const OPERATION: &str = "earmark-operation";
+pub const PROTECT: &str = "earmark-protect";
+
+const TOOL: &str = "earmark";
+const CURRENT_FORMAT: &str = "1";
+
+/// Whether a stack file may not set this label.
+pub fn is_reserved(key: &str) -> bool {
+    key == MANAGED_BY || key.starts_with("earmark-")
+}
+
+/// Every label that a create call carries.
+pub fn for_create(identity: &Identity, resource: &Resource, operation: &str) -> Labels {
+    let own = [
+        (MANAGED_BY, TOOL),
+        (FORMAT, CURRENT_FORMAT),
+        (PROJECT, &identity.project),
+        (STACK, &identity.stack),
+        (OWNER, &identity.owner),
+        (RESOURCE, &resource.key.name),
+        (OPERATION, operation),
+    ];
+    let mut labels = resource.labels.clone();
+    labels.extend(own.map(|(key, value)| (key.to_owned(), value.to_owned())));
+    labels.extend(resource.spec.inputs().into_iter().map(|(field, value)| (format!("{INPUT_PREFIX}{field}"), value)));
+    if resource.protect {
+        labels.insert(PROTECT.to_owned(), "true".to_owned());
+    }
+    labels
+}
+
+/// The recorded value of an input that the cloud never gives back.
+pub fn input<'a>(labels: &'a Labels, field: &str) -> Option<&'a str> {
+    labels.get(&format!("{INPUT_PREFIX}{field}")).map(String::as_str)
+}
+
+/// Whose an object is, seen from one stack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Ours(Key),
+    /// It names our identity, but in a later label format or with labels missing. Never changed.
+    Unreadable,
+    Other(Identity),
+    Unlabelled,
+}
+
+impl Object {
+    fn label(&self, key: &str) -> Option<&str> {
+        self.labels.get(key).map(String::as_str)
+    }
+
+    /// The stack that the labels name. Labels on what the cloud made by itself were copied, and prove nothing.
+    pub fn identity(&self) -> Option<Identity> {
+        if self.cloud_made || self.label(MANAGED_BY) != Some(TOOL) {
+            return None;
+        }
+        let part = |key| self.label(key).filter(|value| !value.is_empty()).map(str::to_owned);
+        Some(Identity { project: part(PROJECT)?, stack: part(STACK)?, owner: part(OWNER)? })
+    }
+
+    /// The resource that the labels name, whoever owns it.
+    pub fn key(&self) -> Option<Key> {
+        self.label(RESOURCE).filter(|name| is_slug(name)).map(|name| self.kind.key(name))
+    }
+
+    /// The one test of ownership. Access by id ignores the scope on some clouds, so it is part of the test.
+    pub fn claim(&self, identity: &Identity, scope: &str) -> Claim {
+        match (self.identity(), self.key()) {
+            (None, _) => Claim::Unlabelled,
+            (Some(other), _) if other != *identity || self.scope != scope => Claim::Other(other),
+            (Some(_), Some(key)) if self.label(FORMAT) == Some(CURRENT_FORMAT) => Claim::Ours(key),
+            (Some(_), _) => Claim::Unreadable,
+        }
+    }
+
+    /// Anything but a plain `false` protects, so that a label typed by hand errs on the safe side.
+    pub fn is_protected(&self) -> bool {
+        self.label(PROTECT).is_some_and(|value| value != "false")
+    }
+
+    pub fn expires_at(&self) -> Option<Timestamp> {
+        Timestamp::from_second(self.label(EXPIRES)?.parse().ok()?).ok()
+    }
+}

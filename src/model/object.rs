@@ -1,0 +1,84 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use jiff::Timestamp;
+
+use super::{Fields, Kind, Labels};
+
+/// The keys of [`Object::facts`] that reports show.
+pub const PRIVATE_IP: &str = "private_ip";
+pub const PUBLIC_IP: &str = "public_ip";
+
+/// One vocabulary for every kind and cloud.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Creating,
+    Ready,
+    Running,
+    Stopped,
+    /// Starting, stopping or being updated.
+    Changing,
+    Deleting,
+    Failed,
+    /// The cloud used a word that we do not know.
+    Unknown,
+}
+
+impl Status {
+    pub fn is_usable(self) -> bool {
+        matches!(self, Self::Ready | Self::Running | Self::Stopped)
+    }
+
+    /// Whether the object will stay as it is until someone acts on it.
+    pub fn is_settled(self) -> bool {
+        self.is_usable() || self == Self::Failed
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Creating => "creating",
+            Self::Ready => "ready",
+            Self::Running => "running",
+            Self::Stopped => "stopped",
+            Self::Changing => "changing",
+            Self::Deleting => "deleting",
+            Self::Failed => "failed",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// Something seen in the cloud, whoever owns it.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub kind: Kind,
+    pub id: String,
+    pub scope: String,
+    pub name: String,
+    pub description: String,
+    pub labels: Labels,
+    pub created_at: Option<Timestamp>,
+    pub zone: Option<String>,
+    pub status: Status,
+    /// Comparable with the fields of a [`super::Spec`] of the same kind.
+    pub fields: Fields,
+    /// What the cloud assigned, such as addresses.
+    pub facts: BTreeMap<&'static str, String>,
+    /// Ids of the objects that cannot be deleted before this one.
+    pub uses: Vec<String>,
+    /// What the cloud deletes together with this object, its own defaults aside.
+    pub takes_along: Vec<(Kind, String)>,
+    /// The cloud says that something uses it, perhaps from outside the scope.
+    pub in_use: bool,
+    /// The cloud made it for another object, and removes it with that object.
+    pub cloud_made: bool,
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.id)?;
+        if self.name.is_empty() { Ok(()) } else { write!(f, " (\"{}\")", self.name) }
+    }
+}

@@ -1,0 +1,177 @@
+//! Field values in one canonical spelling, so that equal meanings compare equal.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::Key;
+
+/// What a field points at: a resource of the stack, or a cloud id.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Link {
+    Resource(Key),
+    Id(String),
+}
+
+/// Text that is compared and sent, but never shown.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "(hidden, {} bytes)", self.0.len())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    /// The cloud's choice, or something that it does not tell. It differs from nothing.
+    Unknown,
+    Bool(bool),
+    Integer(u64),
+    /// A size in bytes, shown in GiB.
+    Size(u64),
+    Text(String),
+    Secret(Secret),
+    Link(Link),
+    Set(BTreeSet<Value>),
+    Record(Fields),
+}
+
+impl Value {
+    pub fn set<T: Into<Value>>(members: impl IntoIterator<Item = T>) -> Option<Self> {
+        let members: BTreeSet<_> = members.into_iter().map(Into::into).collect();
+        (!members.is_empty()).then_some(Self::Set(members))
+    }
+
+    /// The same value, with each id that `key_of` knows replaced by its resource.
+    pub fn with_keys(&self, key_of: &impl Fn(&str) -> Option<Key>) -> Self {
+        match self {
+            Self::Link(Link::Id(id)) => key_of(id).map_or_else(|| self.clone(), |key| Link::Resource(key).into()),
+            Self::Set(members) => Self::Set(members.iter().map(|member| member.with_keys(key_of)).collect()),
+            Self::Record(fields) => Self::Record(fields.with_keys(key_of)),
+            _ => self.clone(),
+        }
+    }
+}
+
+/// A size in bytes as a number of GiB.
+pub fn gib(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 30)
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown => f.write_str("(unknown)"),
+            Self::Bool(flag) => flag.fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Size(bytes) => gib(*bytes).fmt(f),
+            Self::Text(text) => write!(f, "\"{text}\""),
+            Self::Secret(secret) => write!(f, "{secret:?}"),
+            Self::Link(Link::Resource(key)) => key.fmt(f),
+            Self::Link(Link::Id(id)) => id.fmt(f),
+            Self::Set(members) => {
+                write!(f, "[{}]", members.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Self::Record(fields) => {
+                let pairs: Vec<_> = fields.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+                write!(f, "{{ {} }}", pairs.join(", "))
+            }
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<u64> for Value {
+    fn from(number: u64) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Secret> for Value {
+    fn from(secret: Secret) -> Self {
+        Self::Secret(secret)
+    }
+}
+
+impl From<Link> for Value {
+    fn from(link: Link) -> Self {
+        Self::Link(link)
+    }
+}
+
+/// Named values, in the order in which a plan shows them. A field that is not set is absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fields(Vec<(String, Value)>);
+
+impl Fields {
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.0.push((name.to_owned(), value.into()));
+        self
+    }
+
+    #[must_use]
+    pub fn with_some(self, name: &str, value: Option<impl Into<Value>>) -> Self {
+        match value {
+            Some(value) => self.with(name, value),
+            None => self,
+        }
+    }
+
+    /// For a field where saying nothing leaves the choice to the cloud.
+    #[must_use]
+    pub fn with_or_unknown(self, name: &str, value: Option<impl Into<Value>>) -> Self {
+        self.with(name, value.map_or(Value::Unknown, Into::into))
+    }
+
+    #[must_use]
+    pub fn followed_by(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+
+    #[must_use]
+    pub fn with_keys(&self, key_of: &impl Fn(&str) -> Option<Key>) -> Self {
+        Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_keys(key_of))).collect())
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(field, _)| field != name);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.iter().find_map(|(field, value)| (field == name).then_some(value))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+}

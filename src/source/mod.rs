@@ -1,0 +1,15 @@
+//! Files that people write: bytes to text, text to a tree with positions, and complaints that point into it.
+//!
+//! Reading never stops at the first mistake. Each accessor records what is wrong and returns `None`.
+
+mod diagnostic;
+mod file;
+mod node;
+mod suggest;
+mod table;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity, Span};
+pub use file::{FileError, decode, read_bytes, read_text};
+pub use node::{Content, Node, parse};
+pub use suggest::{closest, one_of, suggestion};
+pub use table::{Item, Table};

@@ -1,0 +1,111 @@
+//! TOML as an owned tree with positions. A pass that rewrites the tree can stand between parsing and reading.
+
+use std::collections::BTreeSet;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Diagnostics, Span};
+
+#[derive(Debug)]
+pub struct Node {
+    pub span: Span,
+    pub content: Content,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Text(String),
+    Integer(i64),
+    Float(f64),
+    Bool(bool),
+    List(Vec<Node>),
+    /// In file order.
+    Table(Vec<Entry>),
+    /// Something that no setting takes, by its description.
+    Other(&'static str),
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub key: String,
+    pub key_span: Span,
+    pub node: Node,
+}
+
+impl Content {
+    pub fn description(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "text",
+            Self::Integer(_) => "a whole number",
+            Self::Float(_) => "a decimal number",
+            Self::Bool(_) => "true or false",
+            Self::List(_) => "a list",
+            Self::Table(_) => "a table",
+            Self::Other(description) => description,
+        }
+    }
+}
+
+/// `None` after a syntax error: what the parser makes of the rest is a guess, and would draw false complaints.
+pub fn parse(text: &str, diagnostics: &Diagnostics) -> Option<Node> {
+    let (table, errors) = DeTable::parse_recoverable(text);
+    let line_starts: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
+    let mut reported_lines = BTreeSet::new();
+    for error in &errors {
+        let span = error.span().unwrap_or(0..0);
+        let line = line_starts.partition_point(|&start| start <= span.start);
+        if reported_lines.insert(line) {
+            let start = line.checked_sub(1).map_or(0, |previous| line_starts[previous]);
+            let fix = syntax_fix(text[start..].lines().next().unwrap_or_default(), error.message());
+            diagnostics.error(&span, format!("not valid TOML: {}", error.message()), fix);
+        }
+    }
+    errors.is_empty().then(|| Node { span: 0..0, content: convert_table(table.into_inner()) })
+}
+
+fn syntax_fix(line: &str, message: &str) -> &'static str {
+    if line.contains(['“', '”', '‘', '’', '«', '»']) {
+        "replace the typographic quotes with plain ones (\")"
+    } else if line.contains(|c: char| (c.is_whitespace() && !c.is_ascii()) || matches!(c, '\u{200b}' | '\u{feff}')) {
+        "the line holds a no-break or invisible space: replace it with a plain one"
+    } else if line.contains('\r') {
+        "save the file with LF or CRLF line endings, not CR alone"
+    } else if message.contains("duplicate") {
+        "keep one of the two"
+    } else if message.contains("escape") {
+        "write a path with backslashes in single quotes: 'C:\\keys\\id.pub'"
+    } else {
+        "write `key = value` or `[kind.name]`, with text in quotes"
+    }
+}
+
+fn convert_table(table: DeTable<'_>) -> Content {
+    let entry = |(key, value): (Spanned<std::borrow::Cow<'_, str>>, _)| Entry {
+        key_span: key.span(),
+        key: key.into_inner().into_owned(),
+        node: convert(value),
+    };
+    let mut entries: Vec<_> = table.into_iter().map(entry).collect();
+    entries.sort_by_key(|entry| entry.key_span.start);
+    Content::Table(entries)
+}
+
+fn convert(value: Spanned<DeValue<'_>>) -> Node {
+    const OUT_OF_RANGE: Content = Content::Other("a number that is out of range");
+    let span = value.span();
+    let content = match value.into_inner() {
+        DeValue::String(text) => Content::Text(text.into_owned()),
+        DeValue::Integer(number) => {
+            i64::from_str_radix(number.as_str(), number.radix()).map_or(OUT_OF_RANGE, Content::Integer)
+        }
+        DeValue::Float(number) => {
+            number.as_str().parse().ok().filter(|number: &f64| number.is_finite()).map_or(OUT_OF_RANGE, Content::Float)
+        }
+        DeValue::Boolean(flag) => Content::Bool(flag),
+        DeValue::Datetime(_) => Content::Other("a date"),
+        DeValue::Array(items) => Content::List(items.into_iter().map(convert).collect()),
+        DeValue::Table(table) => convert_table(table),
+    };
+    Node { span, content }
+}

@@ -1,0 +1,213 @@
+//! Typed access to the tree. A table remembers which keys were asked for, and so knows the unknown ones.
+
+use super::node::Entry;
+use super::{Content, Diagnostics, Node, Span, closest, suggestion};
+
+/// A value, with the key that it stands under.
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub key: &'a str,
+    pub key_span: &'a Span,
+    node: &'a Node,
+    diagnostics: &'a Diagnostics,
+}
+
+impl<'a> Item<'a> {
+    pub fn root(node: &'a Node, diagnostics: &'a Diagnostics) -> Self {
+        Self { key: "", key_span: &node.span, node, diagnostics }
+    }
+
+    fn of(entry: &'a Entry, diagnostics: &'a Diagnostics) -> Self {
+        Self { key: &entry.key, key_span: &entry.key_span, node: &entry.node, diagnostics }
+    }
+
+    pub fn span(&self) -> &'a Span {
+        &self.node.span
+    }
+
+    pub fn content(&self) -> &'a Content {
+        &self.node.content
+    }
+
+    pub fn error(&self, message: impl Into<String>, fix: impl Into<String>) {
+        self.diagnostics.error(self.span(), message, fix);
+    }
+
+    pub fn key_error(&self, message: impl Into<String>, fix: impl Into<String>) {
+        self.diagnostics.error(self.key_span, message, fix);
+    }
+
+    pub fn warn(&self, message: impl Into<String>, fix: impl Into<String>) {
+        self.diagnostics.warn(self.span(), message, fix);
+    }
+
+    /// Records an error, and gives no value.
+    pub fn reject<T>(&self, message: impl Into<String>, fix: impl Into<String>) -> Option<T> {
+        self.error(message, fix);
+        None
+    }
+
+    fn wrong_type<T>(&self, wanted: &str, fix: impl Into<String>) -> Option<T> {
+        self.reject(format!("`{}` takes {wanted}, not {}", self.key, self.content().description()), fix)
+    }
+
+    /// Text exactly as written.
+    pub fn verbatim(&self) -> Option<&'a str> {
+        match self.content() {
+            // Taking it literally now would change its meaning once expressions exist.
+            Content::Text(text) if text.contains("{{") || text.contains("{%") => self.reject(
+                "this version of earmark has no expressions",
+                "write the value out; `{{` and `{%` are reserved",
+            ),
+            Content::Text(text) => Some(text),
+            _ => self.wrong_type("text", "write one value, in quotes"),
+        }
+    }
+
+    /// Text without stray spaces around it.
+    pub fn text(&self) -> Option<&'a str> {
+        self.verbatim().map(str::trim)
+    }
+
+    /// Text whose letter case means nothing.
+    pub fn keyword(&self) -> Option<String> {
+        self.text().map(str::to_ascii_lowercase)
+    }
+
+    pub fn choice(&self, choices: &[&'static str]) -> Option<&'static str> {
+        let word = self.keyword()?;
+        let chosen = choices.iter().copied().find(|choice| *choice == word);
+        chosen.or_else(|| self.reject(format!("`{}` cannot be \"{word}\"", self.key), suggestion(&word, choices)))
+    }
+
+    pub fn boolean(&self) -> Option<bool> {
+        match self.content() {
+            Content::Bool(flag) => Some(*flag),
+            _ => self.wrong_type("true or false", "write `true` or `false`, without quotes"),
+        }
+    }
+
+    pub fn positive_number(&self) -> Option<f64> {
+        let number = match self.content() {
+            Content::Integer(number) => *number as f64,
+            Content::Float(number) => *number,
+            _ => return self.wrong_type("a number", "write it without quotes or a unit"),
+        };
+        if number > 0.0 { Some(number) } else { self.reject(format!("`{}` must be above zero", self.key), "raise it") }
+    }
+
+    pub fn positive_integer(&self) -> Option<u64> {
+        let number = self.positive_number()?;
+        if number.fract() == 0.0 { Some(number as u64) } else { self.wrong_type("a whole number", "round it") }
+    }
+
+    pub fn list(&self) -> Option<Vec<Item<'a>>> {
+        match self.content() {
+            Content::List(nodes) => Some(nodes.iter().map(|node| Self { node, ..*self }).collect()),
+            _ => self.wrong_type("a list", format!("put it in brackets: `{} = [...]`", self.key)),
+        }
+    }
+
+    /// The entries of a table whose keys the user chooses.
+    pub fn entries(&self) -> Option<Vec<Item<'a>>> {
+        Some(self.table()?.items().collect())
+    }
+
+    /// A table whose keys we choose. End with [`Table::finish`].
+    pub fn table(&self) -> Option<Table<'a>> {
+        let Content::Table(entries) = self.content() else {
+            return self.wrong_type("a table", "write `{ key = value }`, or a `[header]` in single brackets");
+        };
+        Some(Table {
+            entries,
+            span: self.span(),
+            diagnostics: self.diagnostics,
+            known: Vec::new(),
+            refused: Vec::new(),
+            missing: Vec::new(),
+        })
+    }
+}
+
+pub struct Table<'a> {
+    pub span: &'a Span,
+    pub diagnostics: &'a Diagnostics,
+    entries: &'a [Entry],
+    known: Vec<&'static str>,
+    refused: Vec<&'static str>,
+    missing: Vec<(&'static str, String)>,
+}
+
+impl<'a> Table<'a> {
+    pub fn items(&self) -> impl Iterator<Item = Item<'a>> + use<'a> {
+        let diagnostics = self.diagnostics;
+        self.entries.iter().map(move |entry| Item::of(entry, diagnostics))
+    }
+
+    /// Looks without making the key a known one.
+    pub fn peek(&self, key: &str) -> Option<Item<'a>> {
+        self.items().find(|item| item.key == key)
+    }
+
+    /// Where to point for a setting: at its value, or at the table if it is left out.
+    pub fn span_of(&self, key: &str) -> &'a Span {
+        self.peek(key).map_or(self.span, |item| item.span())
+    }
+
+    pub fn get(&mut self, key: &'static str) -> Option<Item<'a>> {
+        self.known.push(key);
+        self.peek(key)
+    }
+
+    pub fn require(&mut self, key: &'static str, example: &str) -> Option<Item<'a>> {
+        let item = self.get(key);
+        if item.is_none() {
+            self.report_missing(key, format!("add `{key} = {example}`"));
+        }
+        item
+    }
+
+    /// Reported by [`Self::finish`], unless a misspelling of the key explains it.
+    pub fn report_missing(&mut self, key: &'static str, fix: impl Into<String>) {
+        self.missing.push((key, fix.into()));
+    }
+
+    /// The first of several keys that exclude each other.
+    pub fn either(&mut self, keys: &[&'static str]) -> Option<Item<'a>> {
+        let given: Vec<_> = keys.iter().filter_map(|key| self.get(key)).collect();
+        let (first, others) = given.split_first()?;
+        for other in others {
+            other.key_error(format!("`{}` and `{}` exclude each other", first.key, other.key), "keep one of the two");
+        }
+        Some(*first)
+    }
+
+    /// A key that people will try, and that deserves a better answer than "unknown".
+    pub fn refuse(&mut self, key: &'static str, message: &str, fix: &str) {
+        self.refused.push(key);
+        if let Some(item) = self.peek(key) {
+            item.key_error(message, fix);
+        }
+    }
+
+    /// Keys that the format keeps for a later version.
+    pub fn reserve(&mut self, keys: &[&'static str]) {
+        for key in keys {
+            self.refuse(key, &format!("this version of earmark does not support `{key}`"), "remove it");
+        }
+    }
+
+    /// Reports unknown and missing keys. `place` completes "unknown key in ...".
+    pub fn finish(mut self, place: &str) {
+        for item in self.items() {
+            if !self.known.contains(&item.key) && !self.refused.contains(&item.key) {
+                let meant = closest(item.key, self.known.iter().copied());
+                self.missing.retain(|(key, _)| Some(*key) != meant);
+                item.key_error(format!("unknown key `{}` in {place}", item.key), suggestion(item.key, &self.known));
+            }
+        }
+        for (key, fix) in self.missing {
+            self.diagnostics.error(self.span, format!("{place} has no `{key}`"), fix);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Checks between resources that hold for every kind.
+
+use std::collections::BTreeMap;
+
+use crate::kinds::{self, Body, Declaration, Declarations, Reference};
+use crate::model::{Key, Link, Selector, Value, ZONE, Zone, graph};
+use crate::source::{Diagnostics, closest};
+
+/// Returns the positions of the declarations in dependency order.
+pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<usize> {
+    check_references(declarations, diagnostics);
+    check_names(declarations, diagnostics);
+    for declaration in declarations.all() {
+        check_agreements(declaration, declarations, diagnostics);
+    }
+    for check in kinds::ALL.iter().filter_map(|definition| definition.check) {
+        check(declarations, diagnostics);
+    }
+    sort(declarations, diagnostics)
+}
+
+fn check_references(declarations: &Declarations, diagnostics: &Diagnostics) {
+    let mut occupants = BTreeMap::new();
+    for declaration in declarations.all() {
+        for Reference { to, span, exclusive } in &declaration.references {
+            if declarations.get(to).is_none() {
+                let (message, fix) = explain_dangling(to, declarations);
+                diagnostics.error(span, message, fix);
+            } else if *exclusive && let Some(occupant) = occupants.insert(to, &declaration.key) {
+                let fix = format!("one {} serves one user: declare another", to.kind);
+                diagnostics.error(span, format!("{to} is already used by {occupant}"), fix);
+            }
+        }
+    }
+}
+
+fn explain_dangling(wanted: &Key, declarations: &Declarations) -> (String, String) {
+    let Key { kind, name } = wanted;
+    let mut others = kinds::ALL.iter().map(|definition| definition.kind.key(name));
+    let message = match others.find(|other| declarations.get(other).is_some()) {
+        Some(other) => format!("the file declares {other}, but no {wanted}"),
+        None => format!("the file declares no {wanted}"),
+    };
+    let mut names = declarations.names_of(*kind);
+    let only = names.next().filter(|_| names.next().is_none());
+    let fix = match closest(name, declarations.names_of(*kind)).or(only) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("declare `[{wanted}]`; for one that is not yours, give it `existing = {{ id = \"...\" }}`"),
+    };
+    (message, fix)
+}
+
+/// No two declarations may stand for one object.
+fn check_names(declarations: &Declarations, diagnostics: &Diagnostics) {
+    let mut holders = BTreeMap::new();
+    for declaration in declarations.all() {
+        let (selector, field) = match &declaration.body {
+            Body::Owned(resource) => (Selector::Name(resource.name.clone()), "name"),
+            Body::Existing(selector) => (selector.clone(), "existing"),
+            Body::Invalid => continue,
+        };
+        if let Some(holder) = holders.insert((declaration.key.kind, selector.clone()), &declaration.key) {
+            let message = format!("{holder} has the {selector} too");
+            diagnostics.error(declaration.span_of(field), message, "declare each object once, under a name of its own");
+        }
+    }
+}
+
+fn check_agreements(declaration: &Declaration, declarations: &Declarations, diagnostics: &Diagnostics) {
+    for agreement in declaration.resource().iter().flat_map(|resource| &resource.agreements) {
+        let (field, [first, second]) = (agreement.field, &agreement.between);
+        let (Some(one), Some(other)) = (known(first, field, declarations), known(second, field, declarations)) else {
+            continue;
+        };
+        // Two `existing` declarations may be one object, which only the cloud can tell.
+        let is_existing = |value: &Value| match value {
+            Value::Link(Link::Resource(key)) => declarations.get(key).is_none_or(|found| found.resource().is_none()),
+            _ => false,
+        };
+        if one != other && !(is_existing(&one) && is_existing(&other)) {
+            let reference = declaration.references.iter().find(|reference| reference.to == *second);
+            diagnostics.error(
+                reference.map_or(&declaration.span, |reference| &reference.span),
+                format!("{second} is in {field} {other}, but {first} is in {one}"),
+                format!("put both in one {field}"),
+            );
+        }
+    }
+}
+
+/// A field's value, where the file alone settles it.
+fn known(key: &Key, field: &str, declarations: &Declarations) -> Option<Value> {
+    let resource = declarations.get(key)?.resource()?;
+    if field != ZONE {
+        let value = resource.spec.fields().get(field).cloned();
+        return value
+            .filter(|value| !matches!(value, Value::Link(Link::Resource(to)) if declarations.get(to).is_none()));
+    }
+    match resource.zone.as_ref()? {
+        Zone::Named(name) => Some(name.as_str().into()),
+        Zone::Of(host) => declarations.get(host)?.resource()?.zone_name().map(Value::from),
+    }
+}
+
+fn sort(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<usize> {
+    let all = declarations.all();
+    let targets = |declaration: &Declaration| {
+        declaration.references.iter().filter_map(|reference| declarations.position(&reference.to)).collect()
+    };
+    let sorted = graph::sort(&all.iter().map(targets).collect::<Vec<_>>());
+    for cycle in &sorted.cycles {
+        let (Some(&first), Some(&last)) = (cycle.first(), cycle.last()) else { continue };
+        let path: Vec<_> = cycle.iter().chain([&first]).map(|&position| all[position].key.to_string()).collect();
+        let closing = all[last].references.iter().find(|reference| reference.to == all[first].key);
+        diagnostics.error(
+            closing.map_or(&all[last].span, |reference| &reference.span),
+            format!("these wait for each other: {}", path.join(" -> ")),
+            "remove one of the references",
+        );
+    }
+    sorted.order
+}
