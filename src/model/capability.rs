@@ -27,12 +27,16 @@ impl Capability {
     pub const fn of(kind: Kind) -> Self {
         Self {
             kind,
-            unique_names: true,
+            unique_names: false,
             needs_full_read: false,
             replace_fields: &[],
             restart_fields: &[],
             grow_only_fields: &[],
         }
+    }
+
+    pub fn find(capabilities: &[Self], kind: Kind) -> Self {
+        capabilities.iter().copied().find(|capability| capability.kind == kind).unwrap_or(Self::of(kind))
     }
 
     pub fn change_mode(&self, field: &str, old: Option<&Value>, new: Option<&Value>) -> ChangeMode {

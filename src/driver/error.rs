@@ -1,0 +1,53 @@
+/// Why a call failed, in terms that mean the same on every cloud.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// The cloud's tool is missing, or did not take the command line.
+    Tool,
+    Unauthenticated,
+    Denied,
+    /// The scope is not set, or does not exist.
+    WrongScope,
+    NotFound,
+    AlreadyExists,
+    Invalid,
+    /// Something about another object stands in the way, such as being in use.
+    Precondition,
+    /// Waiting does not help.
+    Quota,
+    /// Waiting helps.
+    Busy,
+    /// No usable reply came: it was lost, late or unreadable.
+    NoAnswer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct CloudError {
+    pub reason: Reason,
+    pub message: String,
+    pub remedy: Option<String>,
+    /// The cloud's operation, where one was seen.
+    pub operation: Option<String>,
+    /// The cloud accepted the request, ran it, and says that it failed. Nothing more will come of it.
+    pub operation_failed: bool,
+    /// For the cloud's support, each as `name: value`.
+    pub request_ids: Box<[String]>,
+}
+
+impl CloudError {
+    pub fn new(reason: Reason, message: impl Into<String>) -> Self {
+        Self {
+            reason,
+            message: message.into(),
+            remedy: None,
+            operation: None,
+            operation_failed: false,
+            request_ids: Box::default(),
+        }
+    }
+
+    #[must_use]
+    pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: Some(remedy.into()), ..self }
+    }
+}

@@ -1,0 +1,127 @@
+//! Runs a cloud's command-line tool: no shell, no input, a deadline, and bounded output.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+const MOST_STDOUT: usize = 128 << 20;
+const MOST_STDERR: usize = 1 << 20;
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+
+pub struct Output {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    /// The only one after which the tool is known to have done nothing.
+    #[error("could not be started: {0}")]
+    NotStarted(io::Error),
+    #[error("gave no answer within {0:.0?}, and was stopped")]
+    TimedOut(Duration),
+    #[error("was stopped after a signal, before it answered")]
+    Abandoned,
+    #[error("printed more than any real answer holds, and was stopped")]
+    TooMuchOutput,
+    #[error("could not be read from: {0}")]
+    Io(#[from] io::Error),
+}
+
+/// `abandon` is asked often; once it says yes, the tool is killed.
+pub fn run(mut command: Command, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
+    // In a group of its own, a wrapper script can be killed with all that it started.
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+    die_with_parent(&mut command);
+    let mut child = command.spawn().map_err(RunError::NotStarted)?;
+    let result = collect(&mut child, timeout, abandon);
+    if result.is_err() {
+        // The child is not yet reaped, so the group's id is still its own.
+        let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+        let _ = child.wait();
+    }
+    result
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn die_with_parent(command: &mut Command) {
+    // SAFETY: the closure makes one system call and allocates nothing, as code between fork and exec must.
+    unsafe {
+        command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn die_with_parent(_: &mut Command) {}
+
+struct Stream {
+    pipe: Option<File>,
+    bytes: Vec<u8>,
+    limit: usize,
+}
+
+impl Stream {
+    fn new(pipe: Option<impl Into<OwnedFd>>, limit: usize) -> Self {
+        Self { pipe: pipe.map(|pipe| File::from(pipe.into())), bytes: Vec::new(), limit }
+    }
+
+    fn read_some(&mut self) -> Result<(), RunError> {
+        let mut buffer = [0; 32 * 1024];
+        match self.pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer)) {
+            Ok(0) => self.pipe = None,
+            Ok(length) => self.bytes.extend_from_slice(&buffer[..length]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+        if self.bytes.len() > self.limit { Err(RunError::TooMuchOutput) } else { Ok(()) }
+    }
+}
+
+fn collect(child: &mut Child, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
+    let started = Instant::now();
+    let mut streams = [Stream::new(child.stdout.take(), MOST_STDOUT), Stream::new(child.stderr.take(), MOST_STDERR)];
+    let status = loop {
+        if !pump(&mut streams)?
+            && let Some(status) = child.try_wait()?
+        {
+            break status;
+        }
+        if started.elapsed() >= timeout {
+            return Err(RunError::TimedOut(timeout));
+        }
+        if abandon() {
+            return Err(RunError::Abandoned);
+        }
+    };
+    // Something that it started may hold the pipes open for ever, so take only what is there.
+    while started.elapsed() < timeout && pump(&mut streams).unwrap_or(false) {}
+    let [stdout, stderr] = streams.map(|stream| stream.bytes);
+    Ok(Output { status, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
+}
+
+/// Waits a moment for output. Returns whether there was any.
+fn pump(streams: &mut [Stream; 2]) -> Result<bool, RunError> {
+    let mut polled: Vec<_> =
+        streams.iter().flat_map(|s| &s.pipe).map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
+    if polled.is_empty() {
+        thread::sleep(Duration::from_micros(500));
+        return Ok(false);
+    }
+    match poll(&mut polled, Some(&TICK)) {
+        Err(rustix::io::Errno::INTR) => return Ok(true),
+        result => result.map_err(io::Error::from)?,
+    };
+    let ready: Vec<_> = polled.iter().map(|pipe| !pipe.revents().is_empty()).collect();
+    let open = streams.iter_mut().filter(|stream| stream.pipe.is_some());
+    open.zip(&ready).filter(|(_, ready)| **ready).try_for_each(|(stream, _)| stream.read_some())?;
+    Ok(ready.contains(&true))
+}

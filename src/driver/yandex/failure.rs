@@ -1,0 +1,128 @@
+//! Reads what `yc` prints on failure, and decides whether anything can have changed.
+
+use crate::driver::{CloudError, Reason};
+use crate::model::Secret;
+
+pub const CHOOSE_FOLDER: &str =
+    "name the folder with --scope, `scope` in [stack] or YC_FOLDER_ID; `yc resource-manager folder list` shows the ids";
+pub const UPGRADE_TOOL: &str = "update `yc` with `yc components update`";
+pub const UNKNOWN_COMMAND: &str = "Unknown command";
+
+const LONGEST_EXCERPT: usize = 600;
+const ID_LINES: [&str; 4] = ["server-request-id: ", "client-request-id: ", "server-trace-id: ", "client-trace-id: "];
+
+pub struct Failure {
+    pub error: CloudError,
+    /// For a mutation that was sent once: it is known not to have happened.
+    pub changed_nothing: bool,
+}
+
+pub fn classify(stderr: &str, folder: &str) -> Failure {
+    let line = stderr.split_once("ERROR: ").map(|(_, rest)| rest.lines().next().unwrap_or_default().trim());
+    let Some(line) = line else {
+        let message = match stderr.trim().lines().next_back() {
+            Some(last) => format!("`yc` failed without its usual error message: {}", excerpt(last)),
+            None => "`yc` failed without a message".to_owned(),
+        };
+        return Failure { error: CloudError::new(Reason::NoAnswer, message), changed_nothing: false };
+    };
+
+    // Any word of an operation before the status means that the cloud had accepted the request.
+    let (context, status) = line.split_once("code = ").unwrap_or((line, ""));
+    let operation = between(line, "operation (id=", ")").or_else(|| between(line, "operation-id: ", " "));
+    let accepted = operation.is_some() || context.split_whitespace().any(|word| word == "operation");
+    let ended = accepted && (context.contains(") failed") || context.contains("operation failed"));
+
+    let (code, description) = status.split_once(" desc = ").unwrap_or((status, ""));
+    let description = description.split("; operation-id: ").next().unwrap_or_default();
+    let mut error = match status {
+        _ if accepted && !ended => lost(line),
+        "" => local(line),
+        _ => remote(code.trim(), &excerpt(description), folder).unwrap_or_else(|| lost(line)),
+    };
+    if ended && error.reason == Reason::NoAnswer {
+        error.message = excerpt(line);
+    }
+    error.operation = operation.map(excerpt);
+    error.operation_failed = ended;
+    let id_lines = stderr.lines().map(str::trim).filter(|line| ID_LINES.iter().any(|start| line.starts_with(start)));
+    error.request_ids = id_lines.take(ID_LINES.len()).map(excerpt).collect();
+    Failure { changed_nothing: !accepted && error.reason != Reason::NoAnswer, error }
+}
+
+fn lost(line: &str) -> CloudError {
+    CloudError::new(Reason::NoAnswer, format!("`yc` got no answer: {}", excerpt(line)))
+}
+
+/// Only the complaints that are known to come before any request count as refusals.
+fn local(line: &str) -> CloudError {
+    let known = ["unknown flag: ", UNKNOWN_COMMAND, "for rule spec port or"];
+    if !known.iter().any(|words| line.contains(words)) {
+        return CloudError::new(Reason::NoAnswer, format!("`yc` failed: {}", excerpt(line)));
+    }
+    CloudError::new(Reason::Tool, format!("`yc` does not take this command line: {}", excerpt(line)))
+        .with_remedy(UPGRADE_TOOL)
+}
+
+/// `None` for a code that leaves the outcome open.
+fn remote(code: &str, text: &str, folder: &str) -> Option<CloudError> {
+    let lower = text.to_lowercase();
+    let error = |reason, message: String, remedy: &str| Some(CloudError::new(reason, message).with_remedy(remedy));
+    let busy = || error(Reason::Busy, text.to_owned(), "run it again when the cloud is less busy, or raise --timeout");
+    match code {
+        _ if lower.contains("conflicting operation") => busy(),
+        "ResourceExhausted" if lower.contains("active operations") || lower.contains(".rate exceeded") => busy(),
+        "ResourceExhausted" if lower.contains("not enough resources") => {
+            error(Reason::Quota, format!("the zone is full: {text}"), "try later, or choose another zone or platform")
+        }
+        "ResourceExhausted" => error(
+            Reason::Quota,
+            format!("a quota is used up: {text}"),
+            "delete what is not needed (`earmark list-owned` shows earmark's share), or ask Yandex Cloud for more",
+        ),
+        "Unauthenticated" => error(
+            Reason::Unauthenticated,
+            format!("the login of `yc` has expired or is not valid: {text}"),
+            "log in again with `yc init`, or set a fresh YC_IAM_TOKEN",
+        ),
+        "NotFound" | "InvalidArgument" if lower.contains("folder") && text.contains(folder) => {
+            error(Reason::WrongScope, format!("the folder {folder} does not exist: {text}"), CHOOSE_FOLDER)
+        }
+        "PermissionDenied" => error(
+            Reason::Denied,
+            format!("this login may not do that in folder {folder}: {text}"),
+            "check that the folder is the right one, and that the account has a role on it for this service",
+        ),
+        "NotFound" => Some(CloudError::new(Reason::NotFound, text)),
+        "AlreadyExists" => {
+            error(Reason::AlreadyExists, text.to_owned(), "`earmark plan` shows who holds a wanted name")
+        }
+        "InvalidArgument" => error(Reason::Invalid, text.to_owned(), "correct that setting in the stack file"),
+        "FailedPrecondition" => Some(CloudError::new(Reason::Precondition, text)),
+        _ => None,
+    }
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
+    text.split_once(start)?.1.split(end).next()
+}
+
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_EXCERPT) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// Blanks what a message quotes of a secret: the whole, a line, or a word that is not plain prose.
+pub fn hide(message: &mut String, secret: &Secret) {
+    const SHORTEST: usize = 6;
+    let text = secret.expose();
+    let words = text.split(|c: char| c.is_whitespace() || "\"'=:,;".contains(c));
+    let unusual = words.filter(|word| word.len() >= 16 || !word.chars().all(|c| c.is_ascii_lowercase()));
+    for piece in text.lines().map(str::trim).chain(unusual).filter(|piece| piece.len() >= SHORTEST) {
+        if message.contains(piece) {
+            *message = message.replace(piece, "***");
+        }
+    }
+}

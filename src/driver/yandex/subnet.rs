@@ -1,0 +1,45 @@
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::codec::{Codec, Request, join};
+use super::reply;
+use crate::driver::{CloudError, Creation};
+use crate::kinds::subnet::{KIND, Subnet};
+use crate::model::{Capability, Object, Spec, ZONE};
+
+pub const CODEC: Codec = Codec {
+    capability: Capability { unique_names: true, replace_fields: &[ZONE, "network"], ..Capability::of(KIND) },
+    command: ["vpc", "subnet"],
+    encode,
+    decode,
+    link: None,
+};
+
+fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
+    let subnet: &Subnet = creation.spec()?;
+    Ok(request
+        .flag("--zone", creation.zone()?)
+        .flag("--network-id", creation.id(subnet.network.as_ref())?)
+        .flag("--range", join(&subnet.cidrs))
+        .flag_some("--route-table-id", creation.optional_id(subnet.route_table.as_ref())?))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Wire {
+    network_id: String,
+    v4_cidr_blocks: Vec<String>,
+    route_table_id: String,
+}
+
+fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
+    let wire: Wire = reply::read(json)?;
+    let subnet = Subnet {
+        network: reply::link(&wire.network_id),
+        cidrs: wire.v4_cidr_blocks.iter().filter_map(|range| range.parse().ok()).collect(),
+        route_table: reply::link(&wire.route_table_id),
+    };
+    object.fields = subnet.fields();
+    object.uses = vec![wire.network_id, wire.route_table_id];
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! Calls `yc`, always with the flags that keep the user's profile from changing the meaning of a call.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::codec::Request;
+use super::failure::{self, Failure};
+use crate::driver::process::{self, RunError};
+use crate::driver::{Answer, CloudError, Interrupt, Reason};
+
+/// Is told each command line. None holds a secret.
+pub type Trace = Box<dyn Fn(&[String]) + Send + Sync>;
+
+pub struct Yc {
+    program: PathBuf,
+    /// Arguments that make `program` act as `yc`.
+    prefix: &'static [&'static str],
+    interrupt: Interrupt,
+    trace: Option<Trace>,
+    /// Set once `yc` turns out to be older than the `v0` command trees.
+    unpinned: AtomicBool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Read,
+    Mutation,
+}
+
+impl Yc {
+    pub fn on_path(interrupt: Interrupt, trace: Option<Trace>) -> Result<Self, CloudError> {
+        let program = which::which("yc").map_err(|_| {
+            CloudError::new(Reason::Tool, "there is no `yc` on PATH").with_remedy(
+                "install Yandex Cloud's tool (https://yandex.cloud/docs/cli/quickstart) and run `yc init`, \
+                 or rehearse with `--provider sim`",
+            )
+        })?;
+        Ok(Self::new(program, &[], interrupt, trace))
+    }
+
+    pub fn new(program: PathBuf, prefix: &'static [&'static str], interrupt: Interrupt, trace: Option<Trace>) -> Self {
+        Self { program, prefix, interrupt, trace, unpinned: AtomicBool::new(false) }
+    }
+
+    pub(super) fn profile_folder(&self, timeout: Duration) -> Result<String, CloudError> {
+        let arguments = ["config", "get", "folder-id"].map(str::to_owned);
+        let unset = |why: String| {
+            CloudError::new(Reason::WrongScope, format!("no folder is chosen: {why}"))
+                .with_remedy(failure::CHOOSE_FOLDER)
+        };
+        match self.run(&arguments, None, Effect::Read, "", timeout) {
+            Ok(stdout) => {
+                let first = String::from_utf8_lossy(&stdout).trim().lines().next().map(|line| line.trim().to_owned());
+                first.ok_or_else(|| unset("the profile of `yc` has none".to_owned()))
+            }
+            Err(Failure { error, .. }) if error.reason == Reason::NoAnswer => Err(unset(error.message)),
+            Err(Failure { error, .. }) => Err(error),
+        }
+    }
+
+    pub(super) fn read(&self, request: &Request, folder: &str, timeout: Duration) -> Result<Vec<u8>, CloudError> {
+        self.send(request, Effect::Read, folder, timeout).map_err(|failure| failure.error)
+    }
+
+    pub(super) fn mutate(&self, request: &Request, folder: &str, timeout: Duration) -> Answer<Vec<u8>> {
+        match self.send(request, Effect::Mutation, folder, timeout) {
+            Ok(stdout) => Answer::Accepted(stdout),
+            Err(Failure { error, changed_nothing: true }) => Answer::Refused(error),
+            Err(Failure { error, changed_nothing: false }) => Answer::Unknown(error),
+        }
+    }
+
+    fn send(&self, request: &Request, effect: Effect, folder: &str, timeout: Duration) -> Result<Vec<u8>, Failure> {
+        let attempt = |pinned: bool| {
+            let [service, noun, verb] = request.command;
+            // With retries on, an error would describe only the last attempt at a mutation.
+            let retries = if effect == Effect::Read { "3" } else { "0" };
+            let globals = ["--folder-id", folder, "--format", "json", "--no-browser", "--retry", retries];
+            let words = [service].into_iter().chain(pinned.then_some("v0")).chain([noun, verb]);
+            let arguments = words.chain(request.flags.iter().map(String::as_str)).chain(globals).map(str::to_owned);
+            self.run(&arguments.collect::<Vec<_>>(), Some(request), effect, folder, timeout)
+        };
+        let pinned = !self.unpinned.load(Ordering::Relaxed);
+        match attempt(pinned) {
+            Err(Failure { error, changed_nothing: true })
+                if pinned && error.reason == Reason::Tool && error.message.contains(failure::UNKNOWN_COMMAND) =>
+            {
+                self.unpinned.store(true, Ordering::Relaxed);
+                attempt(false)
+            }
+            result => result,
+        }
+    }
+
+    fn run(
+        &self,
+        arguments: &[String],
+        request: Option<&Request>,
+        effect: Effect,
+        folder: &str,
+        timeout: Duration,
+    ) -> Result<Vec<u8>, Failure> {
+        if let Some(trace) = &self.trace {
+            trace(arguments);
+        }
+        let mut command = Command::new(&self.program);
+        command.args(self.prefix).args(arguments).env("YC_CLI_INITIALIZATION_SILENCE", "true");
+        let grace = if effect == Effect::Read { Interrupt::LOOKING_GRACE } else { Interrupt::MUTATION_GRACE };
+        let unanswered =
+            |message| Failure { error: CloudError::new(Reason::NoAnswer, message), changed_nothing: false };
+        match process::run(command, timeout, || self.interrupt.is_past(grace)) {
+            Ok(output) if output.status.success() => Ok(output.stdout),
+            Ok(output) if output.status.code().is_none() => Err(unanswered(format!("`yc` died ({})", output.status))),
+            Ok(output) => {
+                let mut failure = failure::classify(&output.stderr, folder);
+                for (secret, _) in request.iter().flat_map(|request| &request.secrets) {
+                    failure::hide(&mut failure.error.message, secret);
+                }
+                Err(failure)
+            }
+            Err(error @ RunError::NotStarted(_)) => Err(Failure {
+                error: CloudError::new(Reason::Tool, format!("{} {error}", self.program.display()))
+                    .with_remedy("check that it is a working program"),
+                changed_nothing: true,
+            }),
+            Err(error) => Err(unanswered(format!("`yc` {error}"))),
+        }
+    }
+}

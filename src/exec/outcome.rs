@@ -1,0 +1,135 @@
+//! How a step ended, and why.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::driver::CloudError;
+use crate::model::{Key, Status, mark};
+
+#[derive(Debug)]
+pub struct Step {
+    pub resource: Key,
+    pub action: &'static str,
+    pub id: Option<String>,
+    pub outcome: Outcome,
+    /// What the cloud assigned to a new object.
+    pub facts: BTreeMap<&'static str, String>,
+    pub took: Duration,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    /// Seen to be so.
+    Done,
+    /// Known not to have happened, or known to have gone wrong.
+    Failed(StepError),
+    /// Never sent.
+    Skipped(StepError),
+    /// It may have happened, and looking did not settle it.
+    Uncertain(StepError),
+}
+
+impl Outcome {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Failed(_) => "failed",
+            Self::Skipped(_) => "skipped",
+            Self::Uncertain(_) => "uncertain",
+        }
+    }
+
+    pub fn error(&self) -> Option<&StepError> {
+        match self {
+            Self::Done => None,
+            Self::Failed(error) | Self::Skipped(error) | Self::Uncertain(error) => Some(error),
+        }
+    }
+}
+
+/// The last thing that looking showed.
+#[derive(Debug, thiserror::Error)]
+pub enum Sighting {
+    #[error("it has not appeared")]
+    Absent,
+    #[error("it is still there, and {0}")]
+    Present(Status),
+    #[error("looking failed too: {0}")]
+    Unreadable(Box<CloudError>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StepError {
+    #[error("{0}")]
+    Cloud(Box<CloudError>),
+    #[error("{cause}; it is used by {}, which this run does not delete", holders.join(" and "))]
+    Held { cause: Box<CloudError>, holders: Vec<String> },
+    #[error("{}; {sighting}", cause.as_ref().map_or("the cloud accepted it", |cause| &cause.message))]
+    Unsettled { cause: Option<Box<CloudError>>, sighting: Sighting },
+    #[error("{what} could not be checked first, so nothing was sent: {cause}")]
+    Unchecked { what: String, cause: Box<CloudError> },
+    #[error("{0}, which it uses, is gone or is no longer the object that was planned on")]
+    DependencyChanged(Key),
+    #[error("{0}, which it uses, is {1}")]
+    DependencyUnusable(Key, Status),
+    #[error("the cloud made it, but not as asked: it differs in {}", .0.join(", "))]
+    NotAsAsked(Vec<String>),
+    #[error("the cloud made it in the wrong scope or without its ownership labels")]
+    Unmarked,
+    #[error("the cloud made it, but in a failed state")]
+    Wreck,
+    #[error("the cloud began to make it, and then removed it")]
+    RolledBack,
+    #[error("it no longer has this stack's scope and labels, so it was left alone")]
+    NoLongerOurs,
+    #[error("it has been protected since the plan was made")]
+    Protected,
+    #[error("deleting it would take along {0}, which is foreign, protected or still wanted")]
+    TakesAlong(String),
+    #[error("this version of earmark cannot change a live object")]
+    Unsupported,
+    #[error("it waited for {0}")]
+    Blocked(Key),
+    #[error("the run was interrupted")]
+    Interrupted,
+    #[error("earmark itself failed during this step")]
+    Internal,
+}
+
+impl From<CloudError> for StepError {
+    fn from(error: CloudError) -> Self {
+        Self::Cloud(Box::new(error))
+    }
+}
+
+impl StepError {
+    pub(super) fn unchecked(what: impl ToString, cause: CloudError) -> Self {
+        Self::Unchecked { what: what.to_string(), cause: Box::new(cause) }
+    }
+
+    pub(super) fn unsettled(cause: Option<CloudError>, sighting: Sighting) -> Self {
+        Self::Unsettled { cause: cause.map(Box::new), sighting }
+    }
+
+    pub fn cloud_error(&self) -> Option<&CloudError> {
+        match self {
+            Self::Cloud(cause) | Self::Held { cause, .. } | Self::Unchecked { cause, .. } => Some(cause),
+            Self::Unsettled { cause, .. } => cause.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// What to do before running the command again, where that alone will not help.
+    pub fn remedy(&self) -> Option<String> {
+        let fixed = match self {
+            Self::Held { .. } => "delete that object, or make it use something else",
+            Self::NotAsAsked(_) | Self::Wreck => "it is labelled as this stack's, so destroy removes it",
+            Self::Unmarked => "earmark will never touch it: delete it by its id",
+            Self::TakesAlong(_) => "detach it, or turn its auto-delete off, in the cloud",
+            Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),
+            Self::Unsettled { sighting: Sighting::Unreadable(error), .. } => return error.remedy.clone(),
+            _ => return self.cloud_error()?.remedy.clone(),
+        };
+        Some(fixed.to_owned())
+    }
+}

@@ -1,0 +1,163 @@
+//! The ready queue: each change starts as soon as all that it needs is done.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use super::{Outcome, Run, Step, StepError};
+use crate::model::{Key, Kind};
+use crate::plan::{Binding, Change, Plan, Work};
+
+impl Step {
+    pub(super) fn new(change: &Change, outcome: Outcome) -> Self {
+        Self {
+            resource: change.resource.clone(),
+            action: change.work.action(),
+            id: change.work.id().map(str::to_owned),
+            outcome,
+            facts: Default::default(),
+            took: Duration::ZERO,
+        }
+    }
+}
+
+impl Run<'_> {
+    /// One step for each change, in the plan's order.
+    pub fn execute(&self, plan: &Plan) -> Vec<Step> {
+        let mut queue = Queue::new(&plan.changes);
+        let mut bindings: HashMap<_, _> = plan.bindings.iter().map(|it| (it.key.clone(), it.clone())).collect();
+        let deletions = plan.changes.iter().filter(|change| change.work.deletes());
+        let doomed: &HashSet<_> = &deletions.filter_map(|change| change.work.id()).collect();
+        let (sender, receiver) = mpsc::channel();
+        thread::scope(|scope| {
+            let mut running = 0;
+            loop {
+                while running < self.cloud.limits.parallelism
+                    && let Some(position) = queue.ready.pop_first()
+                {
+                    let change = &plan.changes[position];
+                    let skip = queue.blocker(position).map(StepError::Blocked);
+                    if let Some(why) = self.cloud.is_interrupted().then_some(StepError::Interrupted).or(skip) {
+                        self.finish(&mut queue, position, Step::new(change, Outcome::Skipped(why)));
+                        continue;
+                    }
+                    self.cloud.progress.started(position, change);
+                    let (sender, used) = (sender.clone(), bindings_for(change, &bindings));
+                    let work = move || sender.send((position, self.perform(change, &used, doomed)));
+                    match thread::Builder::new().spawn_scoped(scope, work) {
+                        Ok(_) => running += 1,
+                        Err(_) => {
+                            self.finish(&mut queue, position, Step::new(change, Outcome::Failed(StepError::Internal)))
+                        }
+                    }
+                }
+                if running == 0 {
+                    break;
+                }
+                let Ok((position, step)) = receiver.recv() else { break };
+                running -= 1;
+                if let (Work::Create(_), Outcome::Done, Some(id)) =
+                    (&plan.changes[position].work, &step.outcome, &step.id)
+                {
+                    let key = step.resource.clone();
+                    bindings.insert(key.clone(), Binding { key, id: id.clone(), owned: true });
+                }
+                self.finish(&mut queue, position, step);
+            }
+        });
+        let never_ready = |change| Step::new(change, Outcome::Skipped(StepError::Internal));
+        queue
+            .steps
+            .into_iter()
+            .zip(&plan.changes)
+            .map(|(step, change)| step.unwrap_or_else(|| never_ready(change)))
+            .collect()
+    }
+
+    fn perform(&self, change: &Change, used: &[Binding], doomed: &HashSet<&str>) -> Step {
+        let started = self.cloud.clock.now();
+        let work = || match &change.work {
+            Work::Create(resource) => self.create(change, resource, used),
+            Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, doomed)),
+            Work::Update { .. } | Work::Replace { .. } => Step::new(change, Outcome::Failed(StepError::Unsupported)),
+        };
+        // Even a bug must end in a report, and the only true word for it is "uncertain".
+        let step = catch_unwind(AssertUnwindSafe(work));
+        let step = step.unwrap_or_else(|_| Step::new(change, Outcome::Uncertain(StepError::Internal)));
+        Step { took: self.cloud.clock.now().saturating_duration_since(started), ..step }
+    }
+
+    fn finish(&self, queue: &mut Queue<'_>, position: usize, step: Step) {
+        self.cloud.progress.finished(position, &step);
+        queue.finish(position, step);
+    }
+}
+
+fn bindings_for(change: &Change, bindings: &HashMap<Key, Binding>) -> Vec<Binding> {
+    let Work::Create(resource) = &change.work else { return Vec::new() };
+    resource.uses.iter().filter_map(|key| bindings.get(key).cloned()).collect()
+}
+
+struct Queue<'a> {
+    changes: &'a [Change],
+    steps: Vec<Option<Step>>,
+    ready: BTreeSet<usize>,
+    /// How many things each change still waits for.
+    waiting: Vec<usize>,
+    dependents: Vec<Vec<usize>>,
+    /// Deletions free quota, ranges and attachments, so the creates of a kind wait for them, however they end.
+    deletions_left: HashMap<Kind, usize>,
+}
+
+impl<'a> Queue<'a> {
+    fn new(changes: &'a [Change]) -> Self {
+        let mut deletions_left = HashMap::new();
+        let mut dependents = vec![Vec::new(); changes.len()];
+        for (position, change) in changes.iter().enumerate() {
+            change.needs.iter().for_each(|&needed| dependents[needed].push(position));
+            if matches!(change.work, Work::Delete(_)) {
+                *deletions_left.entry(change.resource.kind).or_default() += 1;
+            }
+        }
+        let held_back = |change: &Change| is_create(change) && deletions_left.contains_key(&change.resource.kind);
+        let waiting: Vec<_> =
+            changes.iter().map(|change| change.needs.len() + usize::from(held_back(change))).collect();
+        let ready = (0..changes.len()).filter(|&position| waiting[position] == 0).collect();
+        Self { changes, steps: changes.iter().map(|_| None).collect(), ready, waiting, dependents, deletions_left }
+    }
+
+    /// The resource whose own failure keeps this change from starting.
+    fn blocker(&self, position: usize) -> Option<Key> {
+        let mut needed = self.changes[position].needs.iter().filter_map(|&needed| self.steps[needed].as_ref());
+        needed.find_map(|step| match &step.outcome {
+            Outcome::Done => None,
+            Outcome::Skipped(StepError::Blocked(root)) => Some(root.clone()),
+            _ => Some(step.resource.clone()),
+        })
+    }
+
+    fn finish(&mut self, position: usize, step: Step) {
+        self.steps[position] = Some(step);
+        let mut released = std::mem::take(&mut self.dependents[position]);
+        let Change { resource: Key { kind, .. }, work, .. } = &self.changes[position];
+        if let (Work::Delete(_), Some(left)) = (work, self.deletions_left.get_mut(kind)) {
+            *left -= 1;
+            if *left == 0 {
+                let held_back = |&at: &usize| is_create(&self.changes[at]) && self.changes[at].resource.kind == *kind;
+                released.extend((0..self.changes.len()).filter(held_back));
+            }
+        }
+        for position in released {
+            self.waiting[position] -= 1;
+            if self.waiting[position] == 0 {
+                self.ready.insert(position);
+            }
+        }
+    }
+}
+
+fn is_create(change: &Change) -> bool {
+    matches!(change.work, Work::Create(_))
+}

@@ -1,0 +1,100 @@
+//! Which live object each resource stands for.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{Conflict, World};
+use crate::model::{Claim, Existing, Key, Object, Selector, Stack, Status};
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub key: Key,
+    pub id: String,
+    /// False for an `existing` resource.
+    pub owned: bool,
+}
+
+pub struct Bindings<'a> {
+    /// For each resource that the file declares and the cloud has.
+    pub live: BTreeMap<Key, &'a Object>,
+    /// Ours, and standing for nothing in the file.
+    pub undeclared: Vec<(Key, &'a Object)>,
+    /// Ours, and losing to another object of the same logical name.
+    pub twins: Vec<(Key, &'a Object)>,
+    /// Ours, and already being deleted.
+    pub leaving: Vec<(Key, &'a Object)>,
+    pub conflicts: Vec<Conflict>,
+    keys_by_id: HashMap<&'a str, Key>,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn new(stack: &Stack, world: World<'a>) -> Self {
+        let mut bindings = Self {
+            live: BTreeMap::new(),
+            undeclared: Vec::new(),
+            twins: Vec::new(),
+            leaving: Vec::new(),
+            conflicts: Vec::new(),
+            keys_by_id: HashMap::new(),
+        };
+        bindings.bind_owned(stack, world);
+        stack.existing.iter().for_each(|existing| bindings.bind_existing(existing, world));
+        bindings
+    }
+
+    pub fn key_of(&self, id: &str) -> Option<Key> {
+        self.keys_by_id.get(id).cloned()
+    }
+
+    fn bind(&mut self, key: Key, object: &'a Object) {
+        if let Some(other) = self.keys_by_id.insert(&object.id, key.clone()) {
+            self.conflicts.push(Conflict::ExistingTwice { resource: key.clone(), other, object: object.into() });
+        }
+        self.live.insert(key, object);
+    }
+
+    fn bind_owned(&mut self, stack: &Stack, world: World<'a>) {
+        let declared: HashSet<_> = stack.resources.iter().map(|resource| &resource.key).collect();
+        let mut candidates: BTreeMap<Key, Vec<&Object>> = BTreeMap::new();
+        for (key, object) in world.ours() {
+            if object.status == Status::Deleting {
+                self.leaving.push((key, object));
+            } else if declared.contains(&key) {
+                candidates.entry(key).or_default().push(object);
+            } else {
+                self.undeclared.push((key, object));
+            }
+        }
+        let users = world.objects.iter().filter(|object| !object.cloud_made);
+        let used: HashSet<_> = users.flat_map(|object| &object.uses).collect();
+        let in_use = |object: &Object| object.in_use || used.contains(&object.id);
+        for (key, mut objects) in candidates {
+            objects.sort_by_key(|object| (!in_use(object), object.created_at, &object.id));
+            let ids: Vec<_> = objects.iter().filter(|object| in_use(object)).map(|object| object.id.clone()).collect();
+            let Some((winner, losers)) = objects.split_first() else { continue };
+            if ids.len() > 1 {
+                self.conflicts.push(Conflict::TwinsInUse { resource: key.clone(), ids });
+            } else {
+                self.twins.extend(losers.iter().map(|loser| (key.clone(), *loser)));
+            }
+            self.bind(key, winner);
+        }
+    }
+
+    fn bind_existing(&mut self, Existing { key, selector }: &Existing, world: World<'a>) {
+        let selected = |object: &&Object| match selector {
+            Selector::Id(id) => object.id == *id,
+            Selector::Name(name) => object.name == *name,
+        };
+        let found: Vec<_> = world.objects.iter().filter(|object| object.kind == key.kind).filter(selected).collect();
+        let resource = key.clone();
+        let conflict = match found[..] {
+            [] => Conflict::ExistingMissing { resource, selector: selector.clone(), scope: world.scope.to_owned() },
+            [object] if matches!(world.claim(object), Claim::Ours(_)) => {
+                Conflict::ExistingIsOurs { resource, object: object.into() }
+            }
+            [object] => return self.bind(resource, object),
+            _ => Conflict::ExistingAmbiguous { resource, ids: found.iter().map(|object| object.id.clone()).collect() },
+        };
+        self.conflicts.push(conflict);
+    }
+}

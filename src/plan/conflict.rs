@@ -1,0 +1,104 @@
+use std::fmt;
+
+use crate::model::{Identity, Key, Object, Selector, Value, mark};
+
+/// Enough of an object to name it in a message.
+#[derive(Clone, Debug)]
+pub struct Named {
+    id: String,
+    shown: String,
+}
+
+impl From<&Object> for Named {
+    fn from(object: &Object) -> Self {
+        Self { id: object.id.clone(), shown: object.to_string() }
+    }
+}
+
+impl fmt::Display for Named {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shown)
+    }
+}
+
+/// Something that a person must decide before anything is changed.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Conflict {
+    #[error("the name of {resource} is held by {holder}, which {}", whose(owner.as_ref()))]
+    NameTaken { resource: Key, holder: Named, owner: Option<Identity> },
+    #[error("{resource} stands for several objects that are all in use: {}", ids.join(", "))]
+    TwinsInUse { resource: Key, ids: Vec<String> },
+    #[error("{resource} is declared as existing, but {scope} has no {} with the {selector}", resource.kind)]
+    ExistingMissing { resource: Key, selector: Selector, scope: String },
+    #[error("{resource} is declared as existing, and several objects have that name: {}", ids.join(", "))]
+    ExistingAmbiguous { resource: Key, ids: Vec<String> },
+    #[error("{resource} is declared as existing, but {object} belongs to this stack")]
+    ExistingIsOurs { resource: Key, object: Named },
+    #[error("{resource} and {other} are both {object}")]
+    ExistingTwice { resource: Key, other: Key, object: Named },
+    #[error("{resource}: {} is in {field} {}, but {} is in {}", sides[1].0, sides[1].1, sides[0].0, sides[0].1)]
+    Disagreement { resource: Key, field: &'static str, sides: Box<[(Key, Value); 2]> },
+    #[error("{resource} would be deleted, but {object} is protected")]
+    Protected { resource: Key, object: Named },
+    #[error("deleting {resource} would take along {victim}, which is not to be deleted")]
+    TakesAlong { resource: Key, victim: String },
+    #[error("{object} names this stack, but its labels are incomplete or from a later earmark")]
+    Unreadable { object: Named },
+}
+
+fn whose(owner: Option<&Identity>) -> String {
+    owner.map_or("has no earmark labels".to_owned(), |identity| format!("belongs to {identity}"))
+}
+
+impl Conflict {
+    pub fn resource(&self) -> Option<&Key> {
+        match self {
+            Self::NameTaken { resource, .. }
+            | Self::TwinsInUse { resource, .. }
+            | Self::ExistingMissing { resource, .. }
+            | Self::ExistingAmbiguous { resource, .. }
+            | Self::ExistingIsOurs { resource, .. }
+            | Self::ExistingTwice { resource, .. }
+            | Self::Disagreement { resource, .. }
+            | Self::Protected { resource, .. }
+            | Self::TakesAlong { resource, .. } => Some(resource),
+            Self::Unreadable { .. } => None,
+        }
+    }
+
+    pub fn ids(&self) -> Vec<String> {
+        match self {
+            Self::NameTaken { holder: object, .. }
+            | Self::ExistingIsOurs { object, .. }
+            | Self::ExistingTwice { object, .. }
+            | Self::Protected { object, .. }
+            | Self::Unreadable { object } => vec![object.id.clone()],
+            Self::TwinsInUse { ids, .. } | Self::ExistingAmbiguous { ids, .. } => ids.clone(),
+            Self::TakesAlong { victim, .. } => vec![victim.clone()],
+            Self::ExistingMissing { .. } | Self::Disagreement { .. } => Vec::new(),
+        }
+    }
+
+    pub fn way_out(&self) -> String {
+        match self {
+            Self::NameTaken { holder, .. } => {
+                format!("set another `name`, or use that object as it is: `existing = {{ id = \"{}\" }}`", holder.id)
+            }
+            Self::TwinsInUse { .. } => "move their users to one of them; the next apply deletes the rest".to_owned(),
+            Self::ExistingMissing { .. } => "check the spelling, and that this is the right scope".to_owned(),
+            Self::ExistingAmbiguous { .. } => "choose one with `existing = { id = \"...\" }`".to_owned(),
+            Self::ExistingIsOurs { .. } => {
+                "declare it as the stack's own again, or release it first by removing its earmark labels".to_owned()
+            }
+            Self::ExistingTwice { .. } => "keep one of the two declarations".to_owned(),
+            Self::Disagreement { field, .. } => format!("put both in one {field}"),
+            Self::Protected { .. } => format!(
+                "keep it (in the file for apply, with --keep-protected for destroy), \
+                 or remove its `{}` label in the cloud",
+                mark::PROTECT
+            ),
+            Self::TakesAlong { .. } => "detach it, or turn its auto-delete off, in the cloud".to_owned(),
+            Self::Unreadable { .. } => "upgrade earmark, or mend or remove that object's earmark labels".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The plan of an apply.
+
+use std::collections::{HashMap, HashSet};
+
+use super::deletion::{self, Doomed};
+use super::{Binding, Bindings, Change, Conflict, FieldChange, Motive, Plan, Work, World, diff};
+use crate::model::{ChangeMode, Claim, Key, Kind, Object, Resource, Stack, Status, Value, ZONE, Zone};
+
+pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
+    let bindings = Bindings::new(stack, world);
+    let mut plan = Plan { since: world.oldest(), conflicts: bindings.conflicts.clone(), ..Plan::default() };
+    plan.conflicts.extend(world.unreadable());
+    plan.unsettled.extend(bindings.leaving.iter().map(|(key, object)| (key.clone(), object.status)));
+    plan_deletions(&mut plan, &bindings, world);
+
+    let mut planner = Planner::new(stack, &bindings, world, plan);
+    stack.resources.iter().for_each(|resource| planner.add(resource));
+    let mut plan = planner.plan;
+    let binding = |(key, object): (&Key, &&Object)| Binding {
+        key: key.clone(),
+        id: object.id.clone(),
+        owned: matches!(world.claim(object), Claim::Ours(_)),
+    };
+    plan.bindings = bindings.live.iter().map(binding).collect();
+    plan
+}
+
+fn plan_deletions(plan: &mut Plan, bindings: &Bindings<'_>, world: World<'_>) {
+    let groups = [(&bindings.undeclared, Motive::Undeclared), (&bindings.twins, Motive::Twin)];
+    let doomed: Vec<_> = groups
+        .into_iter()
+        .flat_map(|(objects, motive)| {
+            objects.iter().map(move |(key, object)| Doomed { key: key.clone(), object, motive })
+        })
+        .collect();
+    plan.conflicts.extend(deletion::protected(&doomed));
+    let ids: HashSet<_> = doomed.iter().map(|entry| &entry.object.id).collect();
+    for Doomed { key, object, .. } in &doomed {
+        let victims = object.takes_along.iter().filter(|(_, id)| !ids.contains(id));
+        plan.conflicts
+            .extend(victims.map(|(_, id)| Conflict::TakesAlong { resource: key.clone(), victim: id.clone() }));
+    }
+    plan.changes = deletion::order(doomed, world);
+}
+
+struct Planner<'a> {
+    world: World<'a>,
+    bindings: &'a Bindings<'a>,
+    declared: HashMap<&'a Key, &'a Resource>,
+    by_name: HashMap<(Kind, &'a str), Vec<&'a Object>>,
+    /// Positions in the plan.
+    deletions: HashMap<String, usize>,
+    changed: HashMap<&'a Key, usize>,
+    plan: Plan,
+}
+
+impl<'a> Planner<'a> {
+    fn new(stack: &'a Stack, bindings: &'a Bindings<'a>, world: World<'a>, plan: Plan) -> Self {
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        for object in world.objects {
+            by_name.entry((object.kind, object.name.as_str())).or_default().push(object);
+        }
+        let deletions = plan.changes.iter().enumerate();
+        Self {
+            world,
+            bindings,
+            declared: stack.resources.iter().map(|resource| (&resource.key, resource)).collect(),
+            by_name,
+            deletions: deletions.filter_map(|(at, change)| Some((change.work.id()?.to_owned(), at))).collect(),
+            changed: HashMap::new(),
+            plan,
+        }
+    }
+
+    fn add(&mut self, declared: &'a Resource) {
+        let mut resource = declared.clone();
+        if let Some(zone) = self.zone_of(&declared.key) {
+            resource.zone = Some(Zone::Named(zone.to_owned()));
+        }
+        let mut needs = self.claim_name(declared);
+        let earlier = declared.uses.iter().chain(&declared.depends_on);
+        needs.extend(earlier.filter_map(|key| self.changed.get(key)));
+        self.check_agreements(declared);
+
+        let (fields, work) = match self.bindings.live.get(&declared.key) {
+            None => (diff::for_create(&resource), Work::Create(Box::new(resource))),
+            Some(object) if !object.status.is_settled() => {
+                return self.plan.unsettled.push((declared.key.clone(), object.status));
+            }
+            Some(object) => {
+                let (fields, id) = (self.differences(&resource, object), object.id.clone());
+                match fields.iter().filter_map(|field| field.mode).max() {
+                    None => return self.plan.unchanged += 1,
+                    Some(ChangeMode::Replace) => (fields, Work::Replace { id }),
+                    Some(_) => (fields, Work::Update { id }),
+                }
+            }
+        };
+        self.changed.insert(&declared.key, self.plan.changes.len());
+        self.plan.changes.push(Change { resource: declared.key.clone(), work, fields, needs });
+    }
+
+    fn differences(&self, resource: &Resource, object: &Object) -> Vec<FieldChange> {
+        if object.status == Status::Failed {
+            let [old, new] = [Status::Failed, Status::Ready].map(|status| Some(status.to_string().into()));
+            return vec![FieldChange { field: "status".to_owned(), old, new, mode: Some(ChangeMode::Replace) }];
+        }
+        diff::between(resource, object, &self.world.capability(object.kind), &|id| self.bindings.key_of(id))
+    }
+
+    /// Records a conflict for each foreign holder of the name. Returns the deletions that free it.
+    fn claim_name(&mut self, resource: &'a Resource) -> Vec<usize> {
+        let mut needs = Vec::new();
+        for &holder in self.by_name.get(&(resource.key.kind, resource.name.as_str())).into_iter().flatten() {
+            let owner = match self.world.claim(holder) {
+                Claim::Other(identity) => Some(identity),
+                Claim::Unlabelled => None,
+                Claim::Ours(_) | Claim::Unreadable => {
+                    needs.extend(self.deletions.get(&holder.id));
+                    continue;
+                }
+            };
+            self.plan.conflicts.push(Conflict::NameTaken {
+                resource: resource.key.clone(),
+                holder: holder.into(),
+                owner,
+            });
+        }
+        needs
+    }
+
+    /// Validation has checked what the file alone settles; this adds what only the cloud can tell.
+    fn check_agreements(&mut self, resource: &Resource) {
+        for agreement in &resource.agreements {
+            let side = |key: &Key| Some((key.clone(), self.value_of(key, agreement.field)?));
+            if let [Some(first), Some(second)] = agreement.between.each_ref().map(side)
+                && first.1 != second.1
+            {
+                let (resource, sides) = (resource.key.clone(), Box::new([first, second]));
+                self.plan.conflicts.push(Conflict::Disagreement { resource, field: agreement.field, sides });
+            }
+        }
+    }
+
+    fn value_of(&self, key: &Key, field: &str) -> Option<Value> {
+        if field == ZONE {
+            return self.zone_of(key).map(Value::from);
+        }
+        match self.declared.get(key) {
+            Some(resource) => resource.spec.fields().get(field).cloned(),
+            None => Some(self.bindings.live.get(key)?.fields.get(field)?.with_keys(&|id| self.bindings.key_of(id))),
+        }
+    }
+
+    /// A zone is only ever taken from something that the resource uses, so this ends.
+    fn zone_of(&self, key: &Key) -> Option<&'a str> {
+        match self.declared.get(key) {
+            None => self.bindings.live.get(key)?.zone.as_deref(),
+            Some(resource) => match resource.zone.as_ref()? {
+                Zone::Named(name) => Some(name),
+                Zone::Of(host) => self.zone_of(host),
+            },
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Orders deletions by what the live objects use, since a file may be changed or gone.
+
+use std::collections::HashMap;
+
+use super::{Change, Conflict, Work, World};
+use crate::model::{Key, Object, graph};
+
+#[derive(Debug)]
+pub struct Deletion {
+    pub id: String,
+    pub name: String,
+    pub motive: Motive,
+    /// Objects that use it and that this plan does not delete. The cloud will probably refuse because of them.
+    pub held_by: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motive {
+    Destroy,
+    Undeclared,
+    Twin,
+}
+
+pub struct Doomed<'a> {
+    pub key: Key,
+    pub object: &'a Object,
+    pub motive: Motive,
+}
+
+pub fn protected(doomed: &[Doomed<'_>]) -> impl Iterator<Item = Conflict> {
+    let protected = doomed.iter().filter(|entry| entry.object.is_protected());
+    protected.map(|entry| Conflict::Protected { resource: entry.key.clone(), object: entry.object.into() })
+}
+
+/// Users come before what they use. The positions in `needs` count from the first of these changes.
+pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
+    doomed
+        .sort_by(|a, b| (&a.key, a.object.created_at, &a.object.id).cmp(&(&b.key, b.object.created_at, &b.object.id)));
+    let positions: HashMap<_, _> = doomed.iter().enumerate().map(|(at, entry)| (&entry.object.id, at)).collect();
+    let mut users = vec![Vec::new(); doomed.len()];
+    let mut held_by = vec![Vec::new(); doomed.len()];
+    for user in world.objects.iter().filter(|object| !object.cloud_made) {
+        for &used in user.uses.iter().filter_map(|id| positions.get(id)) {
+            match positions.get(&user.id) {
+                Some(&position) => users[used].push(position),
+                None => held_by[used].push(user.to_string()),
+            }
+        }
+    }
+
+    // An edge that closes a cycle is dropped here, and the cloud decides whether it mattered.
+    let mut places = vec![None; doomed.len()];
+    let mut changes = Vec::new();
+    for position in graph::sort(&users).order {
+        let Doomed { key, object, motive } = &doomed[position];
+        let needs = users[position].iter().filter_map(|&user| places[user]).collect();
+        let mut held_by = std::mem::take(&mut held_by[position]);
+        held_by.dedup();
+        let deletion = Deletion { id: object.id.clone(), name: object.name.clone(), motive: *motive, held_by };
+        places[position] = Some(changes.len());
+        changes.push(Change { resource: key.clone(), work: Work::Delete(deletion), fields: Vec::new(), needs });
+    }
+    changes
+}
