@@ -45,7 +45,7 @@ impl Run<'_> {
                     }
                     self.cloud.progress.started(position, change);
                     let (sender, used) = (sender.clone(), bindings_for(change, &bindings));
-                    let work = move || sender.send((position, self.perform(change, &used, doomed)));
+                    let work = move || _ = sender.send((position, self.perform(change, &used, doomed)));
                     match thread::Builder::new().spawn_scoped(scope, work) {
                         Ok(_) => running += 1,
                         Err(_) => {

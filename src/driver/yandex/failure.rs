@@ -126,3 +126,59 @@ pub fn hide(message: &mut String, secret: &Secret) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Reason::*;
+    use super::*;
+
+    #[test]
+    fn each_known_text_is_classified() {
+        let rpc = |status: &str| format!("rpc error: code = {}", status.replacen(": ", " desc = ", 1));
+        let refusals = [
+            (rpc("NotFound: Network enp1 not found"), NotFound),
+            (rpc("NotFound: Folder with id b1g1 not found"), WrongScope),
+            (rpc("FailedPrecondition: Image \"fd8\" not found"), Precondition),
+            (rpc("InvalidArgument: invalid disk id 'X'"), Invalid),
+            (rpc("AlreadyExists: Network with name operation already exists"), AlreadyExists),
+            (rpc("PermissionDenied: Operation is not permitted in the folder"), Denied),
+            (
+                format!("Unable to list clouds: iam token create failed: {}", rpc("Unauthenticated: expired")),
+                Unauthenticated,
+            ),
+            (rpc("ResourceExhausted: The limit on maximum number of instances has exceeded."), Quota),
+            (rpc("ResourceExhausted: The limit on maximum number of active operations has exceeded"), Busy),
+            (rpc("ResourceExhausted: Quota limit vpc.externalAddressesCreation.rate exceeded"), Busy),
+            (rpc("FailedPrecondition: Conflicting operation op1 detected"), Busy),
+            (
+                format!("execute command: run command: {}", rpc("FailedPrecondition: Network enp1 is not empty")),
+                Precondition,
+            ),
+            ("execute command: unknown flag: --x".to_owned(), Tool),
+            ("execute command: run command: for rule spec port or [from/to]-port fields is required".to_owned(), Tool),
+        ];
+        let ended = [
+            (format!("operation (id=op1) failed: {}", rpc("ResourceExhausted: Not enough resources")), Quota),
+            (format!("operation failed: {}; operation-id: op1", rpc("AlreadyExists: taken")), AlreadyExists),
+            (format!("operation (id=op1) failed: {}", rpc("Internal: oops")), NoAnswer),
+        ];
+        let open = [
+            format!("operation (id=op1) poll fail: {}", rpc("NotFound: Operation op1 not found")),
+            format!("operation (id=op1) poll fail: iam token create failed: {}", rpc("Unauthenticated: expired")),
+            "operation (id=op1) wait context done: context canceled".to_owned(),
+            rpc("Unavailable: down"),
+            rpc("Aborted: try again"),
+            rpc("FromTheFuture: what"),
+            "execute command: run command: something".to_owned(),
+            "disk with name \"a\" not found".to_owned(),
+        ];
+        let verdict = |line: &str| {
+            let failure = classify(&format!("...1s...ERROR: {line}\n\n\nclient-trace-id: t1\n"), "b1g1");
+            assert_eq!(*failure.error.request_ids, ["client-trace-id: t1"]);
+            (failure.error.reason, failure.changed_nothing, failure.error.operation_failed)
+        };
+        refusals.iter().for_each(|(line, reason)| assert_eq!(verdict(line), (*reason, true, false), "{line}"));
+        ended.iter().for_each(|(line, reason)| assert_eq!(verdict(line), (*reason, false, true), "{line}"));
+        open.iter().for_each(|line| assert_eq!(verdict(line), (NoAnswer, false, false), "{line}"));
+    }
+}

@@ -1,0 +1,214 @@
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use jiff::SignedDuration;
+use serde_json::{Value as Json, json};
+
+use crate::kinds::{self, grammar};
+use crate::model::slug;
+
+/// Plans, applies, audits and tears down cloud stacks with no state file.
+#[derive(Parser)]
+#[command(name = "earmark", version, after_help = "Example:\n  earmark apply stacks/gateway.toml --provider sim")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Global options")]
+pub struct Options {
+    /// `yandex` or `sim`; outranks the file's `provider`
+    #[arg(long, global = true, env = "EARMARK_PROVIDER", value_name = "NAME")]
+    pub provider: Option<String>,
+    /// The folder to work in
+    #[arg(long, global = true, value_name = "ID", value_parser = parse_scope)]
+    pub scope: Option<String>,
+    /// Search only the kinds of these services
+    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', value_parser = services())]
+    pub services: Vec<String>,
+    /// The form of the result
+    #[arg(long, global = true, default_value = "table")]
+    pub format: Format,
+    /// Operations at once
+    #[arg(long, global = true, value_name = "N", default_value = "15", value_parser = clap::value_parser!(u16).range(1..=100))]
+    pub parallelism: u16,
+    /// The longest that one step may take
+    #[arg(long, global = true, value_name = "DURATION", default_value = "10m", value_parser = parse_timeout)]
+    pub timeout: Duration,
+    /// How long to look for the outcome of a call that gave none
+    #[arg(long, global = true, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
+    pub settle: Duration,
+    /// Show each call to the cloud
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check stack files offline, and report every mistake at once
+    Validate(Validate),
+    /// Show what apply would change; change nothing
+    Plan(Plan),
+    /// Make the cloud match a stack file
+    Apply(Apply),
+    /// Delete all that a stack owns
+    Destroy(Destroy),
+    /// Show each resource's live state and addresses
+    Status(Status),
+    /// List every object that carries earmark's labels
+    ListOwned(ListOwned),
+    /// Work with the simulated cloud
+    #[command(subcommand)]
+    Sim(SimCommand),
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    /// The command's JSON document when it fails before it has a result.
+    pub fn blank_document(&self) -> Json {
+        match self {
+            Self::Plan(_) | Self::Destroy(Destroy { dry_run: true, .. }) => {
+                json!({ "stack": null, "changes": [], "conflicts": [] })
+            }
+            Self::Apply(_) | Self::Destroy(_) => {
+                json!({ "stack": null, "operation": null, "outcome": "failed", "steps": [], "outputs": {} })
+            }
+            Self::Status(_) => json!({ "stack": null, "resources": [] }),
+            Self::ListOwned(_) => json!({ "complete": false, "resources": [] }),
+            Self::Validate(_) | Self::Sim(_) | Self::Completions { .. } => json!({}),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Validate {
+    /// Stack files
+    #[arg(required = true, value_name = "STACK", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    /// The stack file
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Exit with 4 if there are changes
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Apply {
+    /// The stack file
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Do not ask
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Allow deleting disks and reserved addresses
+    #[arg(long)]
+    pub allow_data_loss: bool,
+}
+
+#[derive(Args)]
+pub struct Destroy {
+    /// A stack file, of which only [stack] is read
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    #[arg(required_unless_present_any = ["project", "stack"], conflicts_with_all = ["project", "stack", "owner"])]
+    pub file: Option<PathBuf>,
+    /// The stack's project, instead of a file
+    #[arg(long, requires = "stack", value_parser = parse_identity_part)]
+    pub project: Option<String>,
+    /// The stack's name, instead of a file
+    #[arg(long, value_name = "NAME", requires = "project", value_parser = parse_identity_part)]
+    pub stack: Option<String>,
+    /// The stack's owner [default: the project]
+    #[arg(long, value_parser = parse_identity_part)]
+    pub owner: Option<String>,
+    /// Do not ask
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Show what would be deleted; change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Leave protected objects, and all that they use
+    #[arg(long)]
+    pub keep_protected: bool,
+}
+
+#[derive(Args)]
+pub struct Status {
+    /// The stack file
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+}
+
+#[derive(Args)]
+pub struct ListOwned {
+    /// Only this project
+    #[arg(long, value_parser = parse_identity_part)]
+    pub project: Option<String>,
+    /// Only stacks of this name
+    #[arg(long, value_name = "NAME", value_parser = parse_identity_part)]
+    pub stack: Option<String>,
+    /// Only this owner
+    #[arg(long, value_parser = parse_identity_part)]
+    pub owner: Option<String>,
+    /// Only this kind
+    #[arg(long, value_parser = PossibleValuesParser::new(kinds::names()))]
+    pub kind: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum SimCommand {
+    /// Run the simulated `yc`
+    Yc {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_name = "ARGS")]
+        arguments: Vec<OsString>,
+    },
+    /// Empty the simulated cloud
+    Reset,
+}
+
+fn services() -> PossibleValuesParser {
+    let services: std::collections::BTreeSet<_> = kinds::ALL.iter().map(|definition| definition.kind.service).collect();
+    PossibleValuesParser::new(services)
+}
+
+fn parse_identity_part(text: &str) -> Result<String, &'static str> {
+    slug(text).ok_or("it is empty, which never means \"all\"")
+}
+
+fn parse_scope(text: &str) -> Result<String, &'static str> {
+    let id = text.trim().to_ascii_lowercase();
+    if grammar::is_cloud_id(&id) { Ok(id) } else { Err("give the folder's id: letters and digits only") }
+}
+
+fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = if text.trim() == "0" { Ok(SignedDuration::ZERO) } else { text.trim().parse() };
+    let duration = duration.ok().filter(|duration| *duration <= SignedDuration::from_hours(24));
+    duration.and_then(|duration| duration.try_into().ok()).ok_or("write it like 500ms, 90s, 10m or 1h30m, up to 24h")
+}
+
+fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
+    parse_duration(text)
+        .and_then(|duration| if duration.is_zero() { Err("it must be above zero") } else { Ok(duration) })
+}

@@ -1,0 +1,152 @@
+//! The edge: results to standard output, all else to standard error, and questions to the terminal.
+
+use std::cell::{Cell, OnceCell};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::sync::Arc;
+
+use anstream::{AutoStream, ColorChoice};
+use serde_json::{Value as Json, json};
+
+use super::args::{Format, Options};
+use super::failure::{Exit, Failure};
+use crate::driver::Interrupt;
+use crate::report::{Complaint, ProgressDisplay, Report, Validation, conflicts_json};
+use crate::stack::Findings;
+
+pub struct Console {
+    pub options: Options,
+    pub progress: Arc<ProgressDisplay>,
+    pub interrupt: Interrupt,
+    /// For the document of a command that fails, once it is known.
+    pub stack_json: OnceCell<Json>,
+    output_lost: Cell<bool>,
+}
+
+impl Console {
+    pub fn new(options: Options) -> Self {
+        match options.color {
+            clap::ColorChoice::Auto => ColorChoice::Auto,
+            clap::ColorChoice::Always => ColorChoice::Always,
+            clap::ColorChoice::Never => ColorChoice::Never,
+        }
+        .write_global();
+        Self {
+            options,
+            progress: Arc::default(),
+            interrupt: Interrupt::default(),
+            stack_json: OnceCell::new(),
+            output_lost: Cell::new(false),
+        }
+    }
+
+    /// Shows a file's warnings, and fails on its errors.
+    pub fn accept<T>(&self, (value, findings): (Option<T>, Findings)) -> Result<T, Failure> {
+        self.progress.print(&Validation(std::slice::from_ref(&findings)).excerpts());
+        value.ok_or(Failure::InvalidFile(findings))
+    }
+
+    /// The command's one result, and what went wrong on the way to it.
+    pub fn finish(&self, report: &dyn Report, complaints: &[Complaint]) {
+        match self.options.format {
+            Format::Table => self.write_text(&report.text()),
+            Format::Json => self.write_document(report.json(), complaints),
+            Format::Csv => match report.rows().to_csv() {
+                Ok(bytes) => self.write_out(&bytes),
+                Err(error) => self.lose_output(&error.into()),
+            },
+        }
+        complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
+    }
+
+    /// What is about to be done. It stays out of the way of a result that a program will read.
+    pub fn preview(&self, report: &dyn Report) {
+        if self.options.format == Format::Table {
+            self.write_text(&report.text());
+        } else {
+            self.progress.print(&report.text());
+        }
+    }
+
+    pub fn confirm_done(&self, sentence: &str) {
+        match self.options.format {
+            Format::Json => self.write_document(json!({ "outcome": "done" }), &[]),
+            Format::Table | Format::Csv => self.write_text(&format!("{sentence}\n")),
+        }
+    }
+
+    pub fn fail(&self, failure: &Failure, mut document: Json) -> Exit {
+        let signal = self.interrupt.signal();
+        let complaints = match signal {
+            Some(_) => vec![Complaint::new("interrupted; nothing was changed")],
+            None => failure.complaints(),
+        };
+        complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
+        if self.options.format == Format::Json {
+            if let Some(stack) = self.stack_json.get() {
+                document["stack"] = stack.clone();
+            }
+            if signal.is_some() {
+                document["outcome"] = json!("interrupted");
+            }
+            match failure {
+                Failure::Conflicts(conflicts) => document["conflicts"] = conflicts_json(conflicts),
+                Failure::InvalidFile(findings) => {
+                    document["diagnostics"] = Validation(std::slice::from_ref(findings)).diagnostics_json();
+                }
+                _ => {}
+            }
+            self.write_document(document, &complaints);
+        }
+        signal.map_or(failure.exit(), Exit::Signal)
+    }
+
+    pub fn ask(&self, question: &str) -> Result<(), Failure> {
+        if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+            return Err(Failure::NoTerminal);
+        }
+        self.progress.print(&format!("\n{question} Type yes to go on: "));
+        let mut answer = String::new();
+        let _ = io::stdin().lock().take(1024).read_line(&mut answer);
+        if answer.trim().eq_ignore_ascii_case("yes") { Ok(()) } else { Err(Failure::Declined) }
+    }
+
+    /// From here on a signal ends in a report. Not before a question, where Ctrl-C should simply quit.
+    pub fn catch_signals(&self) -> Result<(), Failure> {
+        self.interrupt.arm().map_err(|error| Failure::System("listen for signals", error))
+    }
+
+    pub fn exit_code(&self, exit: Exit) -> u8 {
+        if exit == Exit::Done && self.output_lost.get() { Exit::Failed.code() } else { exit.code() }
+    }
+
+    pub fn write_document(&self, body: Json, complaints: &[Complaint]) {
+        let mut document = json!({ "format": 1 });
+        for (key, value) in body.as_object().into_iter().flatten() {
+            document[key] = value.clone();
+        }
+        document["errors"] = complaints.iter().map(Complaint::json).collect();
+        self.write_out(format!("{document:#}\n").as_bytes());
+    }
+
+    fn write_text(&self, text: &str) {
+        let mut bytes = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
+        let _ = bytes.write_all(text.as_bytes());
+        self.write_out(&bytes.into_inner());
+    }
+
+    pub fn write_out(&self, bytes: &[u8]) {
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+            // A reader that has left has all that it wanted.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => self.lose_output(&error),
+            _ => {}
+        }
+    }
+
+    fn lose_output(&self, error: &io::Error) {
+        if !self.output_lost.replace(true) {
+            let complaint = Complaint::new(format!("cannot write to standard output: {error}"));
+            self.progress.print(&complaint.hint("make room, or send the output elsewhere").as_error());
+        }
+    }
+}

@@ -1,0 +1,70 @@
+use super::args::Destroy;
+use super::connection::{Connection, new_operation_id};
+use super::console::Console;
+use super::failure::{Exit, Failure};
+use crate::exec::Run;
+use crate::model::Identity;
+use crate::report::{Complaint, PlanReport, RunReport};
+use crate::stack::{self, Header};
+
+pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
+    let header = match &arguments.file {
+        Some(file) => console.accept(stack::load_header(file))?,
+        None => Header { identity: identity_from_flags(arguments), provider: None, scope: None },
+    };
+    if arguments.yes && !arguments.dry_run {
+        console.catch_signals()?;
+    }
+    let connection = Connection::open(console, Some(&header))?;
+    let (cloud, place, identity) = (connection.cloud(), &connection.place, &header.identity);
+    let teardown = cloud.plan_teardown(identity, arguments.keep_protected).map_err(Failure::Unlisted)?;
+    if !teardown.other_owners.is_empty() {
+        let owners = teardown.other_owners.into_iter().collect();
+        return Err(Failure::OtherOwners { identity: identity.clone(), owners });
+    }
+
+    let preview = PlanReport { identity, place, plan: &teardown.plan, kept: &teardown.kept };
+    if arguments.dry_run {
+        let complaints: Vec<_> =
+            teardown.plan.conflicts.iter().chain(&teardown.unreadable).map(Complaint::from).collect();
+        console.finish(&preview, &complaints);
+        return Ok(if complaints.is_empty() { Exit::Done } else { Exit::Failed });
+    }
+    if !teardown.plan.changes.is_empty() {
+        console.preview(&preview);
+        if !teardown.plan.conflicts.is_empty() {
+            return Err(Failure::Conflicts(teardown.plan.conflicts));
+        }
+        if !arguments.yes {
+            console.ask("Delete all of these, for good?")?;
+        }
+    }
+
+    console.catch_signals()?;
+    let operation = &new_operation_id()?;
+    let destruction = Run { cloud, identity, operation }.destroy(teardown, arguments.keep_protected);
+    let Identity { project, stack, owner } = identity;
+    let report = RunReport {
+        identity,
+        place,
+        operation,
+        is_destroy: true,
+        steps: &destruction.steps,
+        leftovers: &destruction.leftovers,
+        kept: &destruction.kept,
+        signal: console.interrupt.signal(),
+        rerun: connection.command_line(
+            &["destroy", "--project", project, "--stack", stack, "--owner", owner],
+            &[("--yes", arguments.yes), ("--keep-protected", arguments.keep_protected)],
+        ),
+    };
+    console.finish(&report, &report.complaints());
+    Ok(report.verdict().into())
+}
+
+/// The argument parser demands a project and a stack where there is no file. An empty part would match no label.
+fn identity_from_flags(arguments: &Destroy) -> Identity {
+    let project = arguments.project.clone().unwrap_or_default();
+    let owner = arguments.owner.clone().unwrap_or_else(|| project.clone());
+    Identity { project, stack: arguments.stack.clone().unwrap_or_default(), owner }
+}

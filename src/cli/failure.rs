@@ -1,0 +1,143 @@
+//! Every way in which a command ends without a result, with its exit code and its next step.
+
+use std::io;
+
+use crate::driver::CloudError;
+use crate::exec::Gap;
+use crate::model::{Identity, Key, Status};
+use crate::plan::Conflict;
+use crate::report::text::count;
+use crate::report::{Complaint, Verdict};
+use crate::sim;
+use crate::source::Severity;
+use crate::stack::Findings;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done,
+    Failed,
+    Usage,
+    Uncertain,
+    Changes,
+    Signal(u8),
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Failed => 1,
+            Self::Usage => 2,
+            Self::Uncertain => 3,
+            Self::Changes => 4,
+            Self::Signal(signal) => 128 + signal,
+        }
+    }
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Done => Self::Done,
+            Verdict::Failed => Self::Failed,
+            Verdict::Uncertain => Self::Uncertain,
+            Verdict::Interrupted { signal } => Self::Signal(signal),
+        }
+    }
+}
+
+/// After any of these, nothing in the cloud has been changed.
+#[derive(Debug)]
+pub enum Failure {
+    InvalidFile(Findings),
+    NoProvider,
+    UnknownProvider(String),
+    ScopeMismatch { pinned: String, given: String },
+    KindNotSearched { kind: &'static str, service: &'static str },
+    NoTerminal,
+    Cloud(CloudError),
+    Unlisted(Vec<Gap>),
+    Conflicts(Vec<Conflict>),
+    LiveChanges(Vec<Key>),
+    Unsettled(Vec<(Key, Status)>),
+    DataLoss(Vec<Key>),
+    Declined,
+    OtherOwners { identity: Identity, owners: Vec<String> },
+    Simulator(sim::StoreError),
+    System(&'static str, io::Error),
+}
+
+impl Failure {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::InvalidFile(_)
+            | Self::NoProvider
+            | Self::UnknownProvider(_)
+            | Self::ScopeMismatch { .. }
+            | Self::KindNotSearched { .. }
+            | Self::NoTerminal => Exit::Usage,
+            _ => Exit::Failed,
+        }
+    }
+
+    pub fn complaints(&self) -> Vec<Complaint> {
+        const PROVIDERS: &str = "use `yandex` for the `yc` on PATH, or `sim` for the built-in simulator";
+        let (message, hint) = match self {
+            Self::Cloud(error) => return vec![Complaint::new(error).caused_by(error)],
+            Self::Unlisted(gaps) => return Complaint::of_gaps(gaps),
+            Self::Conflicts(conflicts) => return conflicts.iter().map(Complaint::from).collect(),
+            Self::InvalidFile(findings) => (
+                format!("{} has {}", findings.path.display(), count(findings.count(Severity::Error), "error")),
+                "nothing was changed; mend the file and run it again".to_owned(),
+            ),
+            Self::NoProvider => (
+                "no provider is chosen, and earmark never guesses one".to_owned(),
+                format!("pass --provider, set EARMARK_PROVIDER, or put `provider` in [stack]; {PROVIDERS}"),
+            ),
+            Self::UnknownProvider(name) => (format!("there is no provider \"{name}\""), PROVIDERS.to_owned()),
+            Self::ScopeMismatch { pinned, given } => (
+                format!("the file pins the stack to scope {pinned}, but --scope says {given}"),
+                "leave out --scope, or change `scope` in [stack]".to_owned(),
+            ),
+            Self::KindNotSearched { kind, service } => (
+                format!("the kind `{kind}` is needed, but --services leaves it out"),
+                format!("add `{service}` to --services"),
+            ),
+            Self::NoTerminal => (
+                "there is no terminal to ask at, so nothing was changed".to_owned(),
+                "pass --yes to go ahead without asking".to_owned(),
+            ),
+            Self::LiveChanges(keys) => (
+                format!("this version of earmark cannot update or replace {}, so nothing was changed", list(keys)),
+                "make the file and the cloud agree again; or, to make it anew, take it out of the file, apply, \
+                 and put it back"
+                    .to_owned(),
+            ),
+            Self::Unsettled(objects) => (
+                format!(
+                    "{}, so nothing was changed",
+                    list(objects.iter().map(|(key, it)| format!("{key} is still {it}")))
+                ),
+                "run it again later, or wait longer with --timeout".to_owned(),
+            ),
+            Self::DataLoss(keys) => (
+                format!("deleting {} cannot be undone, so nothing was changed", list(keys)),
+                "if that is meant, pass --allow-data-loss".to_owned(),
+            ),
+            Self::Declined => ("cancelled; nothing was changed".to_owned(), "only `yes` goes ahead".to_owned()),
+            Self::OtherOwners { identity: Identity { project, stack, owner }, owners } => (
+                format!("{owner} owns nothing of {project}/{stack}, but there are objects of: {}", list(owners)),
+                "if one of those is meant, name it with --owner, or with `owner` in [stack]".to_owned(),
+            ),
+            Self::Simulator(error) => (error.to_string(), "point EARMARK_HOME at a writable directory".to_owned()),
+            Self::System(what, error) => {
+                (format!("cannot {what}: {error}"), "nothing was changed; run it again".to_owned())
+            }
+        };
+        vec![Complaint::new(message).hint(hint)]
+    }
+}
+
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}

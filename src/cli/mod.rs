@@ -1,0 +1,83 @@
+//! Arguments, and a short file per command that wires the other modules together.
+
+mod apply;
+mod args;
+mod connection;
+mod console;
+mod destroy;
+mod failure;
+mod list_owned;
+mod plan;
+mod status;
+mod validate;
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use serde_json::json;
+
+use self::args::{Arguments, Command, Format, SimCommand};
+use self::console::Console;
+use self::failure::{Exit, Failure};
+use crate::sim;
+
+pub fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    // The simulator gets its arguments untouched, since they are `yc`'s and not ours.
+    match &arguments[..] {
+        [program, rest @ ..] if Path::new(program).file_name() == Some(OsStr::new("yc")) => return sim::yc(rest),
+        [_, sim, yc, rest @ ..] if sim == "sim" && yc == "yc" => return sim::yc(rest),
+        _ => {}
+    }
+    match Arguments::try_parse_from(&arguments) {
+        Ok(Arguments { command: Command::Sim(SimCommand::Yc { arguments }), .. }) => sim::yc(&arguments),
+        Ok(Arguments { command, options }) => {
+            let console = Console::new(options);
+            let exit =
+                run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));
+            console.exit_code(exit).into()
+        }
+        Err(error) => refuse_usage(&error, &arguments),
+    }
+}
+
+fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
+    match command {
+        Command::Validate(arguments) => Ok(validate::run(arguments, console)),
+        Command::Plan(arguments) => plan::run(arguments, console),
+        Command::Apply(arguments) => apply::run(arguments, console),
+        Command::Destroy(arguments) => destroy::run(arguments, console),
+        Command::Status(arguments) => status::run(arguments, console),
+        Command::ListOwned(arguments) => list_owned::run(arguments, console),
+        Command::Sim(_) => {
+            sim::reset().map_err(Failure::Simulator)?;
+            console.confirm_done("The simulated cloud is empty.");
+            Ok(Exit::Done)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "earmark", &mut script);
+            console.write_out(&script);
+            Ok(Exit::Done)
+        }
+    }
+}
+
+/// Also prints help and the version. A program that asked for JSON gets a document even now.
+fn refuse_usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    let asks_for_json = arguments.iter().any(|word| word == "--format=json")
+        || arguments.windows(2).any(|pair| pair[0] == "--format" && pair[1] == "json");
+    if asks_for_json {
+        let rendered = error.render().to_string();
+        let message = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let console = Console::new(args::Options { format: Format::Json, ..Default::default() });
+        console.write_document(json!({}), &[crate::report::Complaint::new(message).hint("see `earmark --help`")]);
+    }
+    Exit::Usage.code().into()
+}

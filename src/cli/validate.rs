@@ -1,0 +1,13 @@
+use super::args::Validate;
+use super::console::Console;
+use super::failure::Exit;
+use crate::report::Validation;
+use crate::stack;
+
+pub fn run(arguments: &Validate, console: &Console) -> Exit {
+    let findings: Vec<_> = arguments.files.iter().map(|path| stack::load(path).1).collect();
+    let report = Validation(&findings);
+    console.progress.print(&report.excerpts());
+    console.finish(&report, &[]);
+    if report.is_valid() { Exit::Done } else { Exit::Usage }
+}

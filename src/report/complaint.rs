@@ -1,0 +1,102 @@
+//! The one form in which every error and warning is shown.
+
+use std::fmt::Display;
+
+use serde_json::{Value as Json, json};
+
+use super::text::{BAD, CAUTION, STRONG, clean, paint};
+use crate::driver::{CloudError, Reason};
+use crate::exec::{Gap, Leftover};
+use crate::plan::Conflict;
+
+#[derive(Clone, Debug)]
+pub struct Complaint {
+    message: String,
+    details: Vec<String>,
+    hint: Option<String>,
+}
+
+impl Complaint {
+    pub fn new(message: impl Display) -> Self {
+        Self { message: message.to_string(), details: Vec::new(), hint: None }
+    }
+
+    #[must_use]
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// Adds the remedy, and the ids that the cloud's support will ask for.
+    #[must_use]
+    pub fn caused_by(mut self, error: &CloudError) -> Self {
+        self.details.extend(error.operation.iter().map(|id| format!("operation: {id}")));
+        self.details.extend(error.request_ids.iter().cloned());
+        self.hint = error.remedy.clone();
+        self
+    }
+
+    /// One for each cause, however many kinds it hit.
+    pub fn of_gaps(gaps: &[Gap]) -> Vec<Self> {
+        let mut causes: Vec<(&CloudError, Vec<&str>)> = Vec::new();
+        for Gap { kind, error } in gaps {
+            match causes.iter_mut().find(|(cause, _)| cause.message == error.message) {
+                Some((_, kinds)) if kinds.contains(&kind.name) => {}
+                Some((_, kinds)) => kinds.push(kind.name),
+                None => causes.push((error, vec![kind.name])),
+            }
+        }
+        let complain = |(error, kinds): (&CloudError, Vec<&str>)| {
+            let complaint = Self::new(format!("could not list {}: {error}", kinds.join(", "))).caused_by(error);
+            match (error.reason, &error.remedy) {
+                (Reason::Denied, Some(remedy)) => {
+                    complaint.hint(format!("{remedy}; or search only the services that it may read, with --services"))
+                }
+                (_, None) => complaint.hint("run it again; -v shows the calls, to try them by hand"),
+                (_, Some(_)) => complaint,
+            }
+        };
+        causes.into_iter().map(complain).collect()
+    }
+
+    pub fn of_leftover(leftover: &Leftover) -> Vec<Self> {
+        match leftover {
+            Leftover::Unlisted(gaps) => {
+                let unproven = |complaint: Self| Self {
+                    message: format!("the last look at the stack is incomplete: {}", complaint.message),
+                    ..complaint
+                };
+                Self::of_gaps(gaps).into_iter().map(unproven).collect()
+            }
+            Leftover::Listed(key, id) => vec![
+                Self::new(format!("{key} ({id}) is still listed"))
+                    .hint("make sure that no apply is running, and destroy again"),
+            ],
+            Leftover::Conflict(conflict) => vec![conflict.into()],
+        }
+    }
+
+    pub fn as_error(&self) -> String {
+        self.render(paint(BAD.bold(), "error"))
+    }
+
+    pub fn as_warning(&self) -> String {
+        self.render(paint(CAUTION.bold(), "warning"))
+    }
+
+    fn render(&self, level: String) -> String {
+        let mut text = format!("{level}: {}\n", paint(STRONG, &self.message));
+        text.extend(self.details.iter().map(|detail| format!("  {}\n", clean(detail))));
+        text.extend(self.hint.iter().map(|hint| format!("  {}: {}\n", paint(STRONG, "help"), clean(hint))));
+        text
+    }
+
+    pub fn json(&self) -> Json {
+        json!({ "message": self.message, "details": self.details, "hint": self.hint })
+    }
+}
+
+impl From<&Conflict> for Complaint {
+    fn from(conflict: &Conflict) -> Self {
+        Self::new(conflict).hint(conflict.way_out())
+    }
+}

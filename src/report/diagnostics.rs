@@ -1,0 +1,129 @@
+//! Mistakes in stack files, each with its line, an underlined excerpt and a fix.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::{Value as Json, json};
+
+use super::text::{BAD, GOOD, PLAIN, clean, count, line};
+use super::{Report, Rows};
+use crate::source::{Diagnostic, Severity};
+use crate::stack::Findings;
+
+/// For each file. Past this it is the wrong file, and showing the rest would only be slow.
+const MOST_SHOWN: usize = 500;
+
+pub struct Validation<'a>(pub &'a [Findings]);
+
+/// A diagnostic's first line.
+struct Position<'a> {
+    line: usize,
+    text: &'a str,
+    span: Range<usize>,
+}
+
+impl Position<'_> {
+    fn column(&self) -> usize {
+        self.text[..self.span.start].chars().count() + 1
+    }
+}
+
+fn located(findings: &Findings) -> impl Iterator<Item = (&Diagnostic, Option<Position<'_>>)> {
+    let source = findings.text.as_str();
+    let starts: Vec<_> = [0].into_iter().chain(source.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+    // Warnings must not crowd out the errors that explain the exit code.
+    let crowded = findings.diagnostics.len() > MOST_SHOWN && findings.count(Severity::Error) > 0;
+    let shown = findings.diagnostics.iter().filter(move |it| !crowded || it.severity == Severity::Error);
+    shown.take(MOST_SHOWN).map(move |diagnostic| {
+        let position = diagnostic.span.as_ref().map(|span| {
+            let line = starts.partition_point(|&start| start <= span.start);
+            let start = starts[line - 1];
+            let text = source[start..].lines().next().unwrap_or_default();
+            let within = |offset: usize| text.floor_char_boundary(offset.saturating_sub(start));
+            Position { line, text, span: within(span.start)..within(span.end.max(span.start)) }
+        });
+        (diagnostic, position)
+    })
+}
+
+fn severity_name(severity: Severity) -> &'static str {
+    if severity == Severity::Error { "error" } else { "warning" }
+}
+
+impl Validation<'_> {
+    /// For standard error.
+    pub fn excerpts(&self) -> String {
+        let mut text = String::new();
+        for findings in self.0 {
+            let path = clean(findings.path.display());
+            let mut shown = 0;
+            for (diagnostic, position) in located(findings) {
+                let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+                let snippet = position.map(|Position { line, text, span }| {
+                    Snippet::source(text).line_start(line).path(&path).annotation(AnnotationKind::Primary.span(span))
+                });
+                let group = Group::with_title(level.primary_title(clean(&diagnostic.message)))
+                    .elements(snippet)
+                    .element(Level::HELP.message(clean(&diagnostic.fix)));
+                text += &Renderer::styled().render(&[group]);
+                text += "\n\n";
+                shown += 1;
+            }
+            if findings.diagnostics.len() > shown {
+                text += &line(PLAIN, format!("{path}: {} more are not shown", findings.diagnostics.len() - shown));
+            }
+        }
+        text
+    }
+
+    pub fn diagnostics_json(&self) -> Json {
+        let entries = self.0.iter().flat_map(|findings| {
+            located(findings).map(|(diagnostic, position)| {
+                json!({
+                    "file": findings.path.to_string_lossy(),
+                    "line": position.as_ref().map(|position| position.line),
+                    "column": position.as_ref().map(Position::column),
+                    "severity": severity_name(diagnostic.severity),
+                    "message": diagnostic.message,
+                    "fix": diagnostic.fix,
+                })
+            })
+        });
+        entries.collect()
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.0.iter().all(|findings| findings.count(Severity::Error) == 0)
+    }
+}
+
+impl Report for Validation<'_> {
+    fn text(&self) -> String {
+        let summary = |findings: &Findings| {
+            let (errors, warnings) = (findings.count(Severity::Error), findings.count(Severity::Warning));
+            let (style, verdict) = if errors == 0 { (GOOD, "valid".to_owned()) } else { (BAD, count(errors, "error")) };
+            let warnings = if warnings == 0 { String::new() } else { format!(", {}", count(warnings, "warning")) };
+            line(style, format!("{}: {verdict}{warnings}", findings.path.display()))
+        };
+        self.0.iter().map(summary).collect()
+    }
+
+    fn json(&self) -> Json {
+        json!({ "valid": self.is_valid(), "diagnostics": self.diagnostics_json() })
+    }
+
+    fn rows(&self) -> Rows {
+        let cells = self.0.iter().flat_map(|findings| {
+            located(findings).map(|(diagnostic, position)| {
+                vec![
+                    findings.path.display().to_string(),
+                    position.map(|position| position.line.to_string()).unwrap_or_default(),
+                    severity_name(diagnostic.severity).to_owned(),
+                    diagnostic.message.clone(),
+                    diagnostic.fix.clone(),
+                ]
+            })
+        });
+        Rows { header: &["file", "line", "severity", "message", "fix"], cells: cells.collect() }
+    }
+}

@@ -1,0 +1,160 @@
+//! A plan as a diff with totals.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value as Json, json};
+
+use super::text::{BAD, CAUTION, GOOD, PLAIN, STRONG, count, line};
+use super::{Place, Report, Rows};
+use crate::model::{ChangeMode, Identity, Key, Link, Value, gib};
+use crate::plan::{Change, Conflict, FieldChange, Motive, Plan, Work};
+
+pub struct PlanReport<'a> {
+    pub identity: &'a Identity,
+    pub place: &'a Place,
+    pub plan: &'a Plan,
+    /// What a destroy spares, with ids.
+    pub kept: &'a [(Key, String)],
+}
+
+impl Report for PlanReport<'_> {
+    fn text(&self) -> String {
+        let plan = self.plan;
+        let mut text = line(STRONG, format!("Stack {} in {}", self.identity, self.place));
+        text.extend(plan.since.map(|since| line(PLAIN, format!("Its oldest object was created at {since:.0}."))));
+        let mut body: String = plan.changes.iter().map(change_text).collect();
+        body.extend(plan.unsettled.iter().map(|(key, status)| line(CAUTION, format!("? {key} is {status}"))));
+        body.extend(self.kept.iter().map(|(key, id)| line(PLAIN, format!("= keep {key} ({id})"))));
+        for conflict in &plan.conflicts {
+            let subject = conflict.resource().map_or_else(|| conflict.ids().join(", "), Key::to_string);
+            body += &line(BAD.bold(), format!("! conflict {subject}"));
+        }
+        if !body.is_empty() {
+            text += &format!("\n{body}");
+        }
+        text + "\n" + &line(STRONG, totals(plan))
+    }
+
+    fn json(&self) -> Json {
+        let change = |change: &Change| {
+            let fields: Vec<_> = change.fields.iter().map(field_json).collect();
+            let (resource, work) = (change.resource.to_string(), &change.work);
+            json!({ "resource": resource, "action": work.action(), "id": work.id(), "fields": fields })
+        };
+        let unsettled = self.plan.unsettled.iter();
+        json!({
+            "stack": self.place.stack_json(self.identity),
+            "searched": self.place.kind_names(),
+            "changes": self.plan.changes.iter().map(change).collect::<Json>(),
+            "conflicts": conflicts_json(&self.plan.conflicts),
+            "unsettled": unsettled.map(|(key, status)| json!({ "resource": key.to_string(), "status": status.to_string() })).collect::<Json>(),
+            "kept": kept_json(self.kept),
+        })
+    }
+
+    fn rows(&self) -> Rows {
+        let row = |change: &Change| {
+            let fields: Vec<_> = change.fields.iter().map(|field| field.field.as_str()).collect();
+            let id = change.work.id().unwrap_or_default();
+            vec![change.resource.to_string(), change.work.action().to_owned(), id.to_owned(), fields.join(" ")]
+        };
+        Rows { header: &["resource", "action", "id", "fields"], cells: self.plan.changes.iter().map(row).collect() }
+    }
+}
+
+pub fn conflicts_json(conflicts: &[Conflict]) -> Json {
+    let entry = |conflict: &Conflict| {
+        json!({
+            "resource": conflict.resource().map(Key::to_string),
+            "ids": conflict.ids(),
+            "message": conflict.to_string(),
+            "hint": conflict.way_out(),
+        })
+    };
+    conflicts.iter().map(entry).collect()
+}
+
+pub(super) fn kept_json(kept: &[(Key, String)]) -> Json {
+    kept.iter().map(|(key, id)| json!({ "resource": key.to_string(), "id": id })).collect()
+}
+
+fn totals(plan: &Plan) -> String {
+    let of_action = |action| (plan.changes.iter().filter(|change| change.work.action() == action).count(), action);
+    let actions =
+        ["create", "update", "replace", "delete"].map(of_action).into_iter().filter(|(number, _)| *number > 0);
+    let mut parts: Vec<_> = actions.map(|(number, action)| format!("{number} to {action}")).collect();
+    parts.extend((!plan.unsettled.is_empty()).then(|| format!("{} to wait for", plan.unsettled.len())));
+    parts.extend((!plan.conflicts.is_empty()).then(|| count(plan.conflicts.len(), "conflict")));
+    match (parts.join(", "), plan.unchanged) {
+        (parts, 0) if parts.is_empty() => "No changes.".to_owned(),
+        (parts, unchanged) if parts.is_empty() => format!("No changes: {} as declared.", count(unchanged, "resource")),
+        (parts, 0) => format!("Plan: {parts}."),
+        (parts, unchanged) => format!("Plan: {parts}; {unchanged} unchanged."),
+    }
+}
+
+fn change_text(change: &Change) -> String {
+    let (style, sign, remark) = match &change.work {
+        Work::Create(_) => (GOOD, "+", String::new()),
+        Work::Update { id } => (CAUTION, "~", format!(" ({id})")),
+        Work::Replace { id } => (BAD, "-/+", format!(" ({id})")),
+        Work::Delete(deletion) => {
+            let why = match deletion.motive {
+                Motive::Destroy => "",
+                Motive::Undeclared => ": no longer in the file",
+                Motive::Twin => ": an unused twin",
+            };
+            (BAD, "-", format!(" ({}, \"{}\"){why}", deletion.id, deletion.name))
+        }
+    };
+    let mut text = line(style.bold(), format!("{sign} {} {}{remark}", change.work.action(), change.resource));
+    text.extend(change.fields.iter().map(field_text));
+    if let Work::Delete(deletion) = &change.work {
+        text.extend(deletion.held_by.iter().map(|holder| line(CAUTION, format!("    still used by {holder}"))));
+    }
+    text
+}
+
+fn field_text(FieldChange { field, old, new, mode }: &FieldChange) -> String {
+    let remark = match mode {
+        Some(ChangeMode::Replace) => "  (forces replacement)",
+        Some(ChangeMode::Restart) => "  (needs a stop)",
+        Some(ChangeMode::InPlace) | None => "",
+    };
+    let none = BTreeSet::new();
+    let shown = |value: &Option<Value>| value.as_ref().map_or("(none)".to_owned(), Value::to_string);
+    let (before, after) = match (old, new, mode) {
+        (Some(Value::Set(before)), Some(Value::Set(after)), _) => (before, after),
+        (Some(Value::Set(before)), None, _) => (before, &none),
+        (None, Some(Value::Set(after)), _) if after.iter().any(|it| matches!(it, Value::Record(_))) => (&none, after),
+        (_, _, None) => return line(PLAIN, format!("    {field} = {}", shown(new))),
+        _ => return line(CAUTION, format!("    {field}: {} -> {}{remark}", shown(old), shown(new))),
+    };
+    let mut text = line(PLAIN, format!("    {field}:{remark}"));
+    text.extend(before.difference(after).map(|member| line(BAD, format!("      - {member}"))));
+    text.extend(after.difference(before).map(|member| line(GOOD, format!("      + {member}"))));
+    text
+}
+
+fn field_json(FieldChange { field, old, new, mode }: &FieldChange) -> Json {
+    let mode = mode.map(|mode| match mode {
+        ChangeMode::InPlace => "in_place",
+        ChangeMode::Restart => "restart",
+        ChangeMode::Replace => "replace",
+    });
+    json!({ "field": field, "old": old.as_ref().map(value_json), "new": new.as_ref().map(value_json), "mode": mode })
+}
+
+fn value_json(value: &Value) -> Json {
+    match value {
+        Value::Unknown => Json::Null,
+        Value::Bool(flag) => json!(flag),
+        Value::Integer(number) => json!(number),
+        Value::Size(bytes) if gib(*bytes).fract() == 0.0 => json!(bytes >> 30),
+        Value::Size(bytes) => json!(gib(*bytes)),
+        Value::Text(text) | Value::Link(Link::Id(text)) => json!(text),
+        Value::Secret(_) | Value::Link(Link::Resource(_)) => json!(value.to_string()),
+        Value::Set(members) => members.iter().map(value_json).collect(),
+        Value::Record(fields) => fields.iter().map(|(name, value)| (name, value_json(value))).collect(),
+    }
+}

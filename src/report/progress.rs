@@ -1,0 +1,67 @@
+//! Progress on standard error: a live line for each running step at a terminal, and plain lines in a log.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+use super::text::{BAD, CAUTION, GOOD, PLAIN, line, paint};
+use crate::exec::{Outcome, Progress, Step};
+use crate::plan::Change;
+
+pub struct ProgressDisplay {
+    /// Draws nothing unless standard error is a capable terminal.
+    live: MultiProgress,
+    bars: Mutex<HashMap<usize, ProgressBar>>,
+}
+
+impl Default for ProgressDisplay {
+    fn default() -> Self {
+        Self { live: MultiProgress::new(), bars: Mutex::default() }
+    }
+}
+
+impl ProgressDisplay {
+    /// Writes above the live lines. A standard error that cannot be written to must not stop the work.
+    pub fn print(&self, text: &str) {
+        let mut bytes = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stderr()));
+        let _ = bytes.write_all(text.as_bytes());
+        self.live.suspend(|| _ = io::stderr().write_all(&bytes.into_inner()));
+    }
+}
+
+impl Progress for ProgressDisplay {
+    fn started(&self, position: usize, change: &Change) {
+        let what = format!("{} {}", change.work.action(), change.resource);
+        if self.live.is_hidden() {
+            return self.print(&line(PLAIN, format!("{:<9} {what}", "started")));
+        }
+        let style = ProgressStyle::with_template("{spinner:<9} {msg} ({elapsed})");
+        let bar = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let bar = self.live.add(bar.with_message(what));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        self.bars.lock().unwrap_or_else(PoisonError::into_inner).insert(position, bar);
+    }
+
+    fn finished(&self, position: usize, step: &Step) {
+        if let Some(bar) = self.bars.lock().unwrap_or_else(PoisonError::into_inner).remove(&position) {
+            bar.finish_and_clear();
+            self.live.remove(&bar);
+        }
+        let took = format!(" ({:.1}s)", step.took.as_secs_f64());
+        let (style, took) = match step.outcome {
+            Outcome::Done => (GOOD, took),
+            Outcome::Failed(_) => (BAD, took),
+            Outcome::Uncertain(_) => (CAUTION, took),
+            Outcome::Skipped(_) => (PLAIN, String::new()),
+        };
+        let outcome = paint(style, format!("{:<9}", step.outcome.name()));
+        self.print(&format!("{outcome} {} {}{took}\n", step.action, step.resource));
+    }
+
+    fn note(&self, text: &str) {
+        self.print(&line(CAUTION, text));
+    }
+}

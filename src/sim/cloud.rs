@@ -1,0 +1,136 @@
+//! All that the simulated cloud holds. An object is stored as the JSON that `yc` would print for it.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::error::{Code, Error};
+use super::kinds::{self, Kind};
+use super::operation::Operation;
+
+pub const FORMAT: u32 = 1;
+const FINISHED_OPERATIONS_KEPT: usize = 200;
+
+#[derive(Serialize, Deserialize)]
+pub struct Cloud {
+    format: u32,
+    /// Counts the ids handed out.
+    serial: u64,
+    pub objects: Vec<Record>,
+    pub operations: Vec<Operation>,
+    #[serde(skip, default = "Timestamp::now")]
+    pub now: Timestamp,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Record {
+    /// The kind's noun on the command line.
+    pub kind: String,
+    pub body: Json,
+}
+
+impl Default for Cloud {
+    fn default() -> Self {
+        Self { format: FORMAT, serial: 0, objects: Vec::new(), operations: Vec::new(), now: Timestamp::now() }
+    }
+}
+
+/// The text of a JSON value, or nothing.
+pub fn text(value: &Json) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// The items of a JSON list, or none.
+pub fn items(value: &Json) -> &[Json] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+impl Cloud {
+    pub fn is_sound(&self) -> bool {
+        self.format == FORMAT && self.objects.iter().all(|record| record.body["id"].is_string())
+    }
+
+    /// The same calls give the same ids, which keeps transcripts and tests stable.
+    pub fn new_id(&mut self, prefix: &str) -> String {
+        self.serial = self.serial.wrapping_add(1);
+        format!("{prefix}{:017x}", self.serial.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    pub fn of_kind(&self, kind: &Kind) -> impl Iterator<Item = &Json> {
+        self.objects.iter().filter(move |record| record.kind == kind.noun).map(|record| &record.body)
+    }
+
+    /// Access by id is global: it ignores the folder.
+    pub fn get(&self, kind: &Kind, id: &str) -> Result<&Json, Error> {
+        if id.len() != 20 || !id.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+            return Err(Code::InvalidArgument.says(format!("invalid {} id '{id}'", kind.title.to_lowercase())));
+        }
+        self.of_kind(kind).find(|body| body["id"] == id).ok_or_else(|| Code::NotFound.says((kind.not_found)(id)))
+    }
+
+    /// As [`Self::get`], for an object that a new operation is about to involve.
+    pub fn get_idle(&self, kind: &Kind, id: &str) -> Result<&Json, Error> {
+        match self.operations.iter().find(|operation| !operation.done && operation.target == id) {
+            Some(operation) => {
+                Err(Code::FailedPrecondition.says(format!("Conflicting operation {} detected", operation.id)))
+            }
+            None => self.get(kind, id),
+        }
+    }
+
+    pub fn edit(&mut self, id: &str, change: impl FnOnce(&mut Json)) {
+        if let Some(record) = self.objects.iter_mut().find(|record| record.body["id"] == id) {
+            change(&mut record.body);
+        }
+    }
+
+    pub fn insert(&mut self, kind: &Kind, body: Json) {
+        self.objects.push(Record { kind: kind.noun.to_owned(), body });
+    }
+
+    pub fn remove(&mut self, doomed: impl Fn(&Json) -> bool) {
+        self.objects.retain(|record| !doomed(&record.body));
+    }
+
+    /// An object as `yc` prints it.
+    pub fn view(&self, kind: &Kind, body: &Json) -> Json {
+        let mut view = body.clone();
+        (kind.present)(self, &mut view);
+        omit_defaults(&mut view);
+        view
+    }
+
+    /// No process runs between calls: whoever looks next finishes the operations whose time has come.
+    pub fn catch_up(&mut self) {
+        for position in 0..self.operations.len() {
+            let operation = &self.operations[position];
+            if !operation.done
+                && operation.finishes_at <= self.now.as_millisecond()
+                && let Some(kind) = kinds::by_noun(&operation.kind)
+            {
+                self.operations[position] = operation.clone().finish(kind, self);
+            }
+        }
+        let finished = self.operations.iter().filter(|operation| operation.done).count();
+        let mut surplus = 0..finished.saturating_sub(FINISHED_OPERATIONS_KEPT);
+        self.operations.retain(|operation| !operation.done || surplus.next().is_none());
+    }
+}
+
+/// Like any proto3 JSON, `yc` leaves out false, zero and empty fields, but keeps an empty message as `{}`.
+fn omit_defaults(value: &mut Json) {
+    match value {
+        Json::Array(members) => members.iter_mut().for_each(omit_defaults),
+        Json::Object(fields) => fields.retain(|name, field| match field {
+            Json::Object(map) if matches!(name.as_str(), "labels" | "metadata") => !map.is_empty(),
+            Json::Null | Json::Bool(false) => false,
+            Json::String(text) => !(text.is_empty() || (text == "0" && name.ends_with("_port"))),
+            Json::Array(members) if members.is_empty() => false,
+            _ => {
+                omit_defaults(field);
+                true
+            }
+        }),
+        _ => {}
+    }
+}

@@ -1,0 +1,150 @@
+use serde_json::{Value as Json, json};
+use sha2::{Digest, Sha256};
+
+use super::{COMPUTE, Kind, instance};
+use crate::sim::cloud::{Cloud, text};
+use crate::sim::command_line::{Properties, parse_size};
+use crate::sim::error::{Code, Error};
+use crate::sim::session::Session;
+use crate::sim::verbs::check_name_is_free;
+
+pub const KIND: Kind = Kind {
+    noun: "disk",
+    title: "Disk",
+    message: "Disk",
+    quota: "compute.disks.count",
+    create_flags: &[
+        "--zone",
+        "--type",
+        "--size",
+        "--source-image-id",
+        "--source-image-family",
+        "--source-image-folder-id",
+    ],
+    create_seconds: 10.0,
+    delete_seconds: 8.0,
+    create_statuses: Some(("CREATING", "READY")),
+    create,
+    present: |cloud, disk| disk["instance_ids"] = user(cloud, &disk["id"]).into_iter().collect(),
+    obstacle: |cloud, disk| user(cloud, &disk["id"]).map(|user| attached(text(&disk["id"]), user)),
+    not_found: |id| format!("Disk {id} not found"),
+    ..COMPUTE
+};
+
+pub const INLINE_PROPERTIES: &[&str] =
+    &["name", "type", "size", "image-id", "image-family", "image-folder-id", "device-name", "auto-delete"];
+
+const GIB: u64 = 1 << 30;
+const IMAGE_SIZE: u64 = 10 * GIB;
+const FAMILIES: &[&str] = &[
+    "container-optimized-image",
+    "debian-11",
+    "debian-12",
+    "nat-instance-ubuntu",
+    "ubuntu-1804-lts",
+    "ubuntu-2004-lts",
+    "ubuntu-2204-lts",
+    "ubuntu-2404-lts",
+];
+
+struct Order<'a> {
+    zone: &'a str,
+    disk_type: Option<&'a str>,
+    size: Option<u64>,
+    image_id: Option<&'a str>,
+    family: Option<&'a str>,
+    image_folder: Option<&'a str>,
+}
+
+fn create(session: &Session<'_>, _: &mut Cloud, _: &Json) -> Result<Json, Error> {
+    let line = session.line;
+    fields(&Order {
+        zone: session.zone(line.text("--zone"))?,
+        disk_type: line.text("--type"),
+        size: line.size("--size")?,
+        image_id: line.text("--source-image-id"),
+        family: line.text("--source-image-family"),
+        image_folder: line.text("--source-image-folder-id"),
+    })
+}
+
+/// A disk made inside `instance create`. It cannot be given labels. Returns its id.
+pub fn create_inline(cloud: &mut Cloud, spec: &Properties, folder: &Json, zone: &str) -> Result<String, Error> {
+    let mut disk = fields(&Order {
+        zone,
+        disk_type: spec.text("type"),
+        size: spec.text("size").map(|size| parse_size("size", size)).transpose()?,
+        image_id: spec.text("image-id"),
+        family: spec.text("image-family"),
+        image_folder: spec.text("image-folder-id"),
+    })?;
+    let id = cloud.new_id(KIND.id_prefix);
+    (disk["id"], disk["folder_id"], disk["name"]) = (json!(id), folder.clone(), json!(spec.text("name")));
+    disk["created_at"] = json!(format!("{:.0}", cloud.now));
+    check_name_is_free(cloud, &KIND, &disk)?;
+    cloud.insert(&KIND, disk);
+    Ok(id)
+}
+
+fn fields(order: &Order<'_>) -> Result<Json, Error> {
+    let image = image_id(order)?;
+    let size = order.size.unwrap_or(IMAGE_SIZE);
+    let disk_type = order.disk_type.unwrap_or("network-hdd");
+    let step = match disk_type {
+        "network-hdd" | "network-ssd" => 4 << 20,
+        "network-ssd-nonreplicated" | "network-ssd-io-m3" => 93 * GIB,
+        other => return Err(Code::NotFound.says(format!("Disk type \"{other}\" not found"))),
+    };
+    if size == 0 || size > 8192 * GIB || !size.is_multiple_of(step) {
+        return Err(Error::invalid("Size", format!("must be a multiple of {step}, up to 8 TB")));
+    }
+    if image.is_some() && size < IMAGE_SIZE {
+        return Err(Error::invalid("Size", format!("must be at least the image's minimum of {IMAGE_SIZE}")));
+    }
+    Ok(json!({
+        "type_id": disk_type,
+        "zone_id": order.zone,
+        "size": size.to_string(),
+        "block_size": "4096",
+        "status": "READY",
+        "source_image_id": image,
+        "disk_placement_policy": {},
+    }))
+}
+
+/// Any id that looks like an image's is taken for a public one, so that real stack files can be rehearsed.
+fn image_id(order: &Order<'_>) -> Result<Option<String>, Error> {
+    match (order.image_id, order.family) {
+        (None, None) => Ok(None),
+        (Some(_), Some(_)) => Err(Error::run("only one source can be specified")),
+        (Some(id), None) if id.starts_with("fd8") => Ok(Some(id.to_owned())),
+        (Some(id), None) => Err(Code::FailedPrecondition.says(format!("Image \"{id}\" not found"))),
+        (None, Some(family)) if order.image_folder == Some("standard-images") && FAMILIES.contains(&family) => {
+            let digest = Sha256::digest(family).iter().take(8).fold(0_u64, |sum, byte| sum << 8 | u64::from(*byte));
+            Ok(Some(format!("fd8{digest:017x}")))
+        }
+        (None, Some(family)) => Err(Code::NotFound.says(format!("Image family \"{family}\" not found"))),
+    }
+}
+
+fn user<'a>(cloud: &'a Cloud, disk_id: &Json) -> Option<&'a str> {
+    let has_disk = |body: &&Json| instance::attachments(body).any(|attachment| attachment["disk_id"] == *disk_id);
+    cloud.of_kind(&instance::KIND).find(has_disk).map(|body| text(&body["id"]))
+}
+
+fn attached(disk_id: &str, user: &str) -> String {
+    format!("Disk \"{disk_id}\" already attached to \"{user}\"")
+}
+
+/// Checks that a disk can be attached to `instance`, which may not be stored yet.
+pub fn check_available(cloud: &Cloud, id: &str, instance: &Json) -> Result<(), Error> {
+    let disk = cloud.get_idle(&KIND, id)?;
+    let is_repeated = instance::attachments(instance).any(|attachment| attachment["disk_id"] == id);
+    if let Some(user) = user(cloud, &disk["id"]).or(is_repeated.then(|| text(&instance["id"]))) {
+        Err(Code::FailedPrecondition.says(attached(id, user)))
+    } else if disk["zone_id"] != instance["zone_id"] {
+        Err(Code::InvalidArgument.says(format!("Disk \"{id}\" is not in zone {}", text(&instance["zone_id"]))))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,272 @@
+use serde_json::{Value as Json, json};
+
+use super::{COMPUTE, Kind, address, disk, metadata, security_group, subnet};
+use crate::sim::cloud::{Cloud, items, text};
+use crate::sim::command_line::Properties;
+use crate::sim::error::{Code, Error};
+use crate::sim::session::{Pending, Session};
+use crate::sim::verbs::{ADD_LABELS, REMOVE_LABELS, TARGET_FLAGS, check_name_is_free};
+
+pub const KIND: Kind = Kind {
+    noun: "instance",
+    title: "Instance",
+    message: "Instance",
+    quota: "compute.instances.count",
+    create_flags: &[
+        "--zone",
+        "--platform",
+        "--cores",
+        "--core-fraction",
+        "--memory",
+        "--preemptible",
+        "--hostname",
+        "--service-account-id",
+        "--network-interface",
+        "--use-boot-disk",
+        "--create-boot-disk",
+        "--attach-disk",
+        "--create-disk",
+        "--metadata",
+        "--metadata-from-file",
+    ],
+    get_flags: &["--full"],
+    verbs: &[ADD_LABELS, REMOVE_LABELS, ("stop", stop), ("start", start), ("attach-disk", attach_disk)],
+    create_seconds: 35.0,
+    delete_seconds: 30.0,
+    create_statuses: Some(("PROVISIONING", "RUNNING")),
+    create,
+    present,
+    take_along,
+    not_found: |id| format!("Instance {id} not found"),
+    ..COMPUTE
+};
+
+const ATTACH_PROPERTIES: &[&str] = &["disk-id", "disk-name", "device-name", "auto-delete"];
+const INTERFACE_PROPERTIES: &[&str] =
+    &["subnet-id", "subnet-name", "address", "ipv4-address", "nat-ip-version", "nat-address", "security-group-ids"];
+const PLATFORMS: &[(&str, &[u64])] = &[
+    ("standard-v1", &[5, 20, 100]),
+    ("standard-v2", &[5, 20, 50, 100]),
+    ("standard-v3", &[20, 50, 100]),
+    ("standard-v4a", &[20, 50, 100]),
+    ("highfreq-v3", &[100]),
+];
+
+pub fn interfaces(cloud: &Cloud) -> impl Iterator<Item = &Json> {
+    cloud.of_kind(&KIND).flat_map(|instance| items(&instance["network_interfaces"]))
+}
+
+pub fn attachments(instance: &Json) -> impl Iterator<Item = &Json> {
+    items(&instance["secondary_disks"]).iter().chain([&instance["boot_disk"]])
+}
+
+pub fn public_ip(interface: &Json) -> &str {
+    text(&interface["primary_v4_address"]["one_to_one_nat"]["address"])
+}
+
+fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json, Error> {
+    let line = session.line;
+    // A repeated create is refused for its name, not for the disks that the first one took.
+    check_name_is_free(cloud, &KIND, head)?;
+    let platform = line.text("--platform").unwrap_or("standard-v2");
+    let mut instance = json!({
+        "id": head["id"],
+        "folder_id": head["folder_id"],
+        "zone_id": session.zone(line.text("--zone"))?,
+        "platform_id": platform,
+        "resources": resources(session, platform)?,
+        "status": "PROVISIONING",
+        "metadata": metadata::gather(line)?,
+        "metadata_options": { "gce_http_endpoint": "ENABLED", "gce_http_token": "ENABLED" },
+        "boot_disk": null,
+        "secondary_disks": [],
+        "network_interfaces": [],
+        "fqdn": fqdn(line.text("--hostname"), text(&head["id"])),
+        "scheduling_policy": { "preemptible": line.switch("--preemptible") },
+        "service_account_id": line.text("--service-account-id"),
+        "network_settings": { "type": "STANDARD" },
+        "placement_policy": {},
+    });
+    add_disks(session, cloud, &mut instance)?;
+    let specs = line.properties("--network-interface", INTERFACE_PROPERTIES)?;
+    let [spec] = &specs[..] else { return Err(Error::run("the simulator needs exactly one --network-interface")) };
+    instance["network_interfaces"] = json!([interface(session, cloud, spec, &instance)?]);
+    Ok(instance)
+}
+
+fn resources(session: &Session<'_>, platform: &str) -> Result<Json, Error> {
+    let line = session.line;
+    let (cores, fraction) = (line.number("--cores")?.unwrap_or(2), line.number("--core-fraction")?.unwrap_or(100));
+    let memory = line.size("--memory")?.unwrap_or(2 << 30);
+    let Some((_, fractions)) = PLATFORMS.iter().find(|(name, _)| *name == platform) else {
+        return Err(Code::FailedPrecondition.says(format!("Platform \"{platform}\" not found")));
+    };
+    let most_cores = if fraction == 100 { 288 } else { 4 };
+    let sells_cores = fractions.contains(&fraction) && (2..=most_cores).contains(&cores) && cores.is_multiple_of(2);
+    if !sells_cores || !memory.is_multiple_of(cores << 28) || !(1..=64).contains(&(memory / (cores << 28))) {
+        return Err(
+            Code::InvalidArgument.says(format!("the specified resources are not available on platform \"{platform}\""))
+        );
+    }
+    Ok(json!({ "memory": memory.to_string(), "cores": cores.to_string(), "core_fraction": fraction.to_string() }))
+}
+
+fn fqdn(hostname: Option<&str>, id: &str) -> String {
+    match hostname {
+        None => format!("{id}.auto.internal"),
+        Some(name) if name.contains('.') => name.trim_end_matches('.').to_owned(),
+        Some(name) => format!("{name}.ru-central1.internal"),
+    }
+}
+
+fn add_disks(session: &Session<'_>, cloud: &mut Cloud, instance: &mut Json) -> Result<(), Error> {
+    for flag in ["--use-boot-disk", "--create-boot-disk", "--attach-disk", "--create-disk"] {
+        let is_inline = flag.starts_with("--create");
+        for spec in
+            session.line.properties(flag, if is_inline { disk::INLINE_PROPERTIES } else { ATTACH_PROPERTIES })?
+        {
+            let id = if is_inline {
+                disk::create_inline(cloud, &spec, &instance["folder_id"], text(&instance["zone_id"]))?
+            } else {
+                session.resolve(cloud, &disk::KIND, spec.text("disk-id"), spec.text("disk-name"))?
+            };
+            let auto_delete = spec.text("auto-delete").map_or(flag == "--create-boot-disk", |value| value == "true");
+            attach(cloud, instance, flag.contains("boot"), &id, spec.text("device-name"), auto_delete)?;
+        }
+    }
+    if instance["boot_disk"].is_null() {
+        Err(Error::invalid("BootDiskSpec", "field is required"))
+    } else if items(&instance["secondary_disks"]).len() > 3 {
+        Err(Error::invalid("SecondaryDiskSpecs", "size must be at most 3"))
+    } else {
+        Ok(())
+    }
+}
+
+fn attach(
+    cloud: &Cloud,
+    instance: &mut Json,
+    is_boot: bool,
+    id: &str,
+    device: Option<&str>,
+    auto_delete: bool,
+) -> Result<(), Error> {
+    disk::check_available(cloud, id, instance)?;
+    let attachment =
+        json!({ "mode": "READ_WRITE", "device_name": device.unwrap_or(id), "auto_delete": auto_delete, "disk_id": id });
+    if is_boot {
+        instance["boot_disk"] = attachment;
+    } else {
+        instance["secondary_disks"] = items(&instance["secondary_disks"]).iter().cloned().chain([attachment]).collect();
+    }
+    Ok(())
+}
+
+fn interface(session: &Session<'_>, cloud: &mut Cloud, spec: &Properties, instance: &Json) -> Result<Json, Error> {
+    let zone = text(&instance["zone_id"]);
+    let subnet_id = session.resolve(cloud, &subnet::KIND, spec.text("subnet-id"), spec.text("subnet-name"))?;
+    let subnet = cloud.get_idle(&subnet::KIND, &subnet_id)?;
+    if subnet["zone_id"] != zone {
+        return Err(Code::InvalidArgument.says(format!("Subnet {subnet_id} is not in zone {zone}")));
+    }
+    let groups = spec.list("security-group-ids");
+    for id in &groups {
+        if cloud.get_idle(&security_group::KIND, id)?["network_id"] != subnet["network_id"] {
+            return Err(Code::InvalidArgument.says(format!("Security group {id} is not in the network of the subnet")));
+        }
+    }
+    let shares_network = |other: &Json| {
+        let other = cloud.get(&subnet::KIND, text(&other["network_interfaces"][0]["subnet_id"]));
+        other.is_ok_and(|other| other["network_id"] == subnet["network_id"])
+    };
+    if cloud.of_kind(&KIND).any(|other| other["fqdn"] == instance["fqdn"] && shares_network(other)) {
+        let hostname = session.line.text("--hostname").unwrap_or_default();
+        return Err(
+            Code::AlreadyExists.says(format!("Instance with hostname {hostname} already connected to this network"))
+        );
+    }
+
+    let private = subnet::allocate(cloud, subnet, spec.text("ipv4-address").or(spec.text("address")))?;
+    let public = match (spec.text("nat-address"), spec.text("nat-ip-version")) {
+        (Some(ip), _) => Some(address::check_available(cloud, ip, zone).map(|()| ip.to_owned())?),
+        (None, Some(_)) => Some(address::lend(cloud, &instance["folder_id"], zone)?),
+        (None, None) => None,
+    };
+    let [_, b, c, d] = private.octets();
+    Ok(json!({
+        "index": "0",
+        "mac_address": format!("d0:0d:00:{b:02x}:{c:02x}:{d:02x}"),
+        "subnet_id": subnet_id,
+        "primary_v4_address": {
+            "address": private.to_string(),
+            "one_to_one_nat": public.map(|ip| json!({ "address": ip, "ip_version": "IPV4" })),
+        },
+        "security_group_ids": groups,
+    }))
+}
+
+/// An instance is listed before it has its addresses.
+fn present(_: &Cloud, instance: &mut Json) {
+    if instance["status"] == "PROVISIONING"
+        && let Some(addresses) = instance.pointer_mut("/network_interfaces/0/primary_v4_address")
+    {
+        *addresses = Json::Null;
+    }
+}
+
+/// Every auto-delete disk goes too, whoever made it.
+fn take_along(cloud: &mut Cloud, instance: &Json) {
+    cloud.remove(|other| {
+        attachments(instance).any(|disk| disk["auto_delete"] == true && disk["disk_id"] == other["id"])
+    });
+    address::take_back(cloud, public_ip(&instance["network_interfaces"][0]));
+}
+
+const NAT_ADDRESS: &str = "/network_interfaces/0/primary_v4_address/one_to_one_nat/address";
+
+/// A stopped instance gives up its dynamic address.
+fn stop(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS])?;
+    alter(session, kind, "Stop", Some(("STOPPING", "STOPPED")), |cloud, instance| {
+        if let Some(ip) = instance.pointer_mut(NAT_ADDRESS).filter(|ip| address::take_back(cloud, text(ip))) {
+            *ip = Json::Null;
+        }
+        Ok(())
+    })
+}
+
+fn start(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS])?;
+    alter(session, kind, "Start", Some(("STARTING", "RUNNING")), |cloud, instance| {
+        let (folder, zone) = (instance["folder_id"].clone(), instance["zone_id"].clone());
+        if let Some(ip) = instance.pointer_mut(NAT_ADDRESS).filter(|ip| ip.is_null()) {
+            *ip = json!(address::lend(cloud, &folder, text(&zone))?);
+        }
+        Ok(())
+    })
+}
+
+fn attach_disk(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    let line = session.line;
+    line.allow_only(&[TARGET_FLAGS, &["--disk-id", "--disk-name", "--device-name", "--auto-delete"]])?;
+    alter(session, kind, "AttachDisk", None, |cloud, instance| {
+        let id = session.resolve(cloud, &disk::KIND, line.text("--disk-id"), line.text("--disk-name"))?;
+        attach(cloud, instance, false, &id, line.text("--device-name"), line.switch("--auto-delete"))
+    })
+}
+
+fn alter(
+    session: &Session<'_>,
+    kind: &Kind,
+    verb: &'static str,
+    statuses: Option<(&'static str, &'static str)>,
+    change: impl FnOnce(&mut Cloud, &mut Json) -> Result<(), Error>,
+) -> Result<Json, Error> {
+    session.mutate(kind, |cloud| {
+        let id = session.target(cloud, kind)?;
+        let mut instance = cloud.get_idle(kind, &id)?.clone();
+        change(cloud, &mut instance)?;
+        cloud.edit(&id, |stored| *stored = instance);
+        Ok(Pending { verb, target: id, real_seconds: 15.0, statuses })
+    })
+}

@@ -1,0 +1,81 @@
+//! A file per kind of object: how it is made, shown, and kept from being deleted.
+
+mod address;
+mod disk;
+mod instance;
+mod metadata;
+mod network;
+mod security_group;
+mod subnet;
+
+use serde_json::Value as Json;
+
+use super::cloud::Cloud;
+use super::error::Error;
+use super::session::Session;
+use super::verbs::{ADD_LABELS, REMOVE_LABELS};
+
+pub const ALL: &[&Kind] =
+    &[&network::KIND, &subnet::KIND, &security_group::KIND, &address::KIND, &disk::KIND, &instance::KIND];
+
+pub type Verb = (&'static str, fn(&Session<'_>, &Kind) -> Result<Json, Error>);
+
+pub struct Kind {
+    pub service: &'static str,
+    pub noun: &'static str,
+    /// In error messages.
+    pub title: &'static str,
+    /// The API's message type.
+    pub message: &'static str,
+    pub id_prefix: &'static str,
+    pub quota: &'static str,
+    /// What labels may hold beside a-z, 0-9, `-` and `_`.
+    pub label_punctuation: &'static str,
+    pub create_flags: &'static [&'static str],
+    pub get_flags: &'static [&'static str],
+    /// Beside those that every kind has.
+    pub verbs: &'static [Verb],
+    /// In the real cloud.
+    pub create_seconds: f64,
+    pub delete_seconds: f64,
+    /// While being created, and afterwards. `None` for a kind without a status.
+    pub create_statuses: Option<(&'static str, &'static str)>,
+    /// Given the fields that every object has, checks the request and gives the kind's own fields.
+    pub create: fn(&Session<'_>, &mut Cloud, &Json) -> Result<Json, Error>,
+    /// Adds to an object what follows from others.
+    pub present: fn(&Cloud, &mut Json),
+    /// Why an object cannot be deleted now.
+    pub obstacle: fn(&Cloud, &Json) -> Option<String>,
+    /// Removes what goes with a deleted object.
+    pub take_along: fn(&mut Cloud, &Json),
+    pub not_found: fn(&str) -> String,
+}
+
+const WIDE_LABELS: &str = "./\\@";
+
+/// What a kind does unless it says otherwise.
+const VPC: Kind = Kind {
+    service: "vpc",
+    noun: "",
+    title: "",
+    message: "",
+    id_prefix: "enp",
+    quota: "",
+    label_punctuation: "",
+    create_flags: &[],
+    get_flags: &[],
+    verbs: &[ADD_LABELS, REMOVE_LABELS],
+    create_seconds: 2.0,
+    delete_seconds: 2.0,
+    create_statuses: None,
+    create: |_, _, _| Ok(Json::Null),
+    present: |_, _| {},
+    obstacle: |_, _| None,
+    take_along: |_, _| {},
+    not_found: |id| format!("Resource {id} not found"),
+};
+const COMPUTE: Kind = Kind { service: "compute", id_prefix: "fhm", label_punctuation: WIDE_LABELS, ..VPC };
+
+pub fn by_noun(noun: &str) -> Option<&'static Kind> {
+    ALL.iter().copied().find(|kind| kind.noun == noun)
+}

@@ -1,0 +1,81 @@
+//! A mutation that the cloud has accepted. It finishes at its time, whether or not its caller is still there.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::cloud::Cloud;
+use super::kinds::Kind;
+
+const TYPE_PREFIX: &str = "type.googleapis.com/";
+const CALLER: &str = "ajesimulateduser0001";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Operation {
+    pub id: String,
+    pub folder: String,
+    pub kind: String,
+    pub target: String,
+    /// As in the API's message names: `Create`, `Stop`, `AttachDisk`.
+    pub verb: String,
+    /// In Unix milliseconds.
+    pub created_at: i64,
+    pub finishes_at: i64,
+    /// The target's status afterwards.
+    pub final_status: Option<String>,
+    pub done: bool,
+    /// The target as it was when the operation finished.
+    pub response: Json,
+}
+
+impl Operation {
+    pub fn finish(mut self, kind: &Kind, cloud: &mut Cloud) -> Self {
+        if let Some(status) = &self.final_status {
+            cloud.edit(&self.target, |body| body["status"] = json!(status));
+        }
+        match cloud.get(kind, &self.target).cloned() {
+            Ok(body) if self.verb == "Delete" => {
+                cloud.remove(|other| other["id"] == body["id"]);
+                (kind.take_along)(cloud, &body);
+            }
+            Ok(body) => self.response = without_metadata(cloud.view(kind, &body)),
+            Err(_) => {}
+        }
+        Self { done: true, ..self }
+    }
+
+    pub fn view(&self, kind: &Kind) -> Json {
+        let time = |at| Timestamp::from_millisecond(at).unwrap_or_default().to_string();
+        let package = format!("{TYPE_PREFIX}yandex.cloud.{}.v1", kind.service);
+        let (action, object) = self.verb.split_at(self.verb.find("Disk").unwrap_or(self.verb.len()));
+        let mut view = json!({
+            "id": self.id,
+            "description": format!("{action} {}", if object.is_empty() { kind.title } else { object }.to_lowercase()),
+            "created_at": time(self.created_at),
+            "created_by": CALLER,
+            "modified_at": time(if self.done { self.finishes_at } else { self.created_at }),
+            "metadata": {
+                "@type": format!("{package}.{action}{}{object}Metadata", kind.message),
+                format!("{}_id", kind.noun.replace('-', "_")): self.target,
+            },
+        });
+        if self.done {
+            view["done"] = json!(true);
+            view["response"] = json!({ "@type": format!("{TYPE_PREFIX}google.protobuf.Empty") });
+        }
+        // A stop, like a delete, answers with nothing.
+        if let Some(fields) = self.response.as_object().filter(|_| self.verb != "Stop") {
+            view["response"]["@type"] = json!(format!("{package}.{}", kind.message));
+            fields.iter().for_each(|(name, value)| view["response"][name] = value.clone());
+        }
+        view
+    }
+}
+
+/// Only `get --full` shows an instance's metadata.
+pub fn without_metadata(mut view: Json) -> Json {
+    if let Some(fields) = view.as_object_mut() {
+        fields.shift_remove("metadata");
+    }
+    view
+}

@@ -1,0 +1,159 @@
+//! The verbs that every kind has.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
+use super::cloud::Cloud;
+use super::error::{Code, Error};
+use super::kinds::{Kind, Verb};
+use super::operation::without_metadata;
+use super::session::{Pending, Session};
+use super::store;
+
+pub const COMMON: &[Verb] = &[("create", create), ("get", get), ("list", list), ("delete", delete), ("update", update)];
+/// For the kinds that have them.
+pub const ADD_LABELS: Verb = ("add-labels", add_labels);
+pub const REMOVE_LABELS: Verb = ("remove-labels", remove_labels);
+
+pub const TARGET_FLAGS: &[&str] = &["--id", "--name", "--async"];
+const DEFAULT_LIMIT: u64 = 1000;
+
+type Labels = BTreeMap<String, String>;
+
+fn create(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    let line = session.line;
+    line.allow_only(&[&["--name", "--description", "--labels", "--async"], kind.create_flags])?;
+    let (folder, labels) = (session.folder()?, line.map("--labels")?);
+    let name = line.text("--name").or(session.positional).unwrap_or_default();
+    let description = line.text("--description").unwrap_or_default();
+    validate(kind, name, description, &labels)?;
+    session.mutate(kind, |cloud| {
+        let id = cloud.new_id(kind.id_prefix);
+        let mut body = json!({
+            "id": id,
+            "folder_id": folder,
+            "created_at": format!("{:.0}", cloud.now),
+            "name": name,
+            "description": description,
+            "labels": labels,
+        });
+        // The kind's own checks come before that of the name, as a subnet's overlap does in the real cloud.
+        let own = (kind.create)(session, cloud, &body)?;
+        own.as_object().into_iter().flatten().for_each(|(field, value)| body[field] = value.clone());
+        check_name_is_free(cloud, kind, &body)?;
+        if cloud.of_kind(kind).filter(|body| body["reserved"] != false).count() >= session.settings.quota(kind.quota) {
+            return Err(Code::ResourceExhausted.says(format!("Quota limit {} exceeded", kind.quota)));
+        }
+        cloud.insert(kind, body);
+        Ok(Pending { verb: "Create", target: id, real_seconds: kind.create_seconds, statuses: kind.create_statuses })
+    })
+}
+
+fn get(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[&["--id", "--name"], kind.get_flags])?;
+    let cloud = store::read()?;
+    let view = cloud.view(kind, cloud.get(kind, &session.target(&cloud, kind)?)?);
+    Ok(if session.line.switch("--full") { view } else { without_metadata(view) })
+}
+
+fn list(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[&["--limit"]])?;
+    let (folder, cloud) = (session.folder()?, store::read()?);
+    let limit = session.line.number("--limit")?.unwrap_or(DEFAULT_LIMIT).try_into().unwrap_or(usize::MAX);
+    let listed = cloud.of_kind(kind).filter(|body| body["folder_id"] == folder).take(limit);
+    Ok(listed.map(|body| without_metadata(cloud.view(kind, body))).collect())
+}
+
+fn delete(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS])?;
+    session.mutate(kind, |cloud| {
+        let id = session.target(cloud, kind)?;
+        if let Some(obstacle) = (kind.obstacle)(cloud, cloud.get_idle(kind, &id)?) {
+            return Err(Code::FailedPrecondition.says(obstacle));
+        }
+        let statuses = kind.create_statuses.map(|_| ("DELETING", "DELETING"));
+        Ok(Pending { verb: "Delete", target: id, real_seconds: kind.delete_seconds, statuses })
+    })
+}
+
+fn update(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    let line = session.line;
+    line.allow_only(&[TARGET_FLAGS, &["--new-name", "--description", "--labels"]])?;
+    let labels = line.text("--labels").map(|_| line.map("--labels")).transpose()?;
+    rewrite(session, kind, |name, description, old_labels| {
+        line.text("--new-name").inspect(|new| *name = (*new).to_owned());
+        line.text("--description").inspect(|new| *description = (*new).to_owned());
+        labels.into_iter().for_each(|new| *old_labels = new);
+    })
+}
+
+fn add_labels(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS, &["--labels"]])?;
+    let added = session.line.map("--labels")?;
+    rewrite(session, kind, |_, _, labels| labels.extend(added))
+}
+
+fn remove_labels(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS, &["--labels"]])?;
+    let removed = session.line.list("--labels");
+    rewrite(session, kind, |_, _, labels| labels.retain(|key, _| !removed.contains(&key.as_str())))
+}
+
+/// Changes an object's name, description and labels.
+fn rewrite(
+    session: &Session<'_>,
+    kind: &Kind,
+    change: impl FnOnce(&mut String, &mut String, &mut Labels),
+) -> Result<Json, Error> {
+    session.mutate(kind, |cloud| {
+        let id = session.target(cloud, kind)?;
+        let mut body = cloud.get_idle(kind, &id)?.clone();
+        let [mut name, mut description] =
+            ["name", "description"].map(|field| super::cloud::text(&body[field]).to_owned());
+        let mut labels = serde_json::from_value(body["labels"].take()).unwrap_or_default();
+        change(&mut name, &mut description, &mut labels);
+        validate(kind, &name, &description, &labels)?;
+        (body["name"], body["description"], body["labels"]) = (json!(name), json!(description), json!(labels));
+        check_name_is_free(cloud, kind, &body)?;
+        cloud.edit(&id, |stored| *stored = body);
+        Ok(Pending { verb: "Update", target: id, real_seconds: 1.0, statuses: None })
+    })
+}
+
+pub fn check_name_is_free(cloud: &Cloud, kind: &Kind, body: &Json) -> Result<(), Error> {
+    let name = super::cloud::text(&body["name"]);
+    let is_namesake =
+        |other: &Json| other["name"] == name && other["folder_id"] == body["folder_id"] && other["id"] != body["id"];
+    if name.is_empty() || !cloud.of_kind(kind).any(is_namesake) {
+        return Ok(());
+    }
+    let name = if kind.service == "compute" { format!("\"{name}\"") } else { name.to_owned() };
+    Err(Code::AlreadyExists.says(format!("{} with name {name} already exists", kind.title)))
+}
+
+fn validate(kind: &Kind, name: &str, description: &str, labels: &Labels) -> Result<(), Error> {
+    let holds_only = |text: &str, extra: &str| {
+        text.len() <= 63 && text.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '_') || extra.contains(c))
+    };
+    let starts_with_letter = |text: &str| text.starts_with(|c: char| c.is_ascii_lowercase());
+    let folded = if kind.service == "vpc" { name.to_ascii_lowercase() } else { name.to_owned() };
+    if !(name.is_empty() || (holds_only(&folded, "") && starts_with_letter(&folded) && !name.ends_with(['-', '_']))) {
+        return Err(Error::invalid("Name", "invalid resource name"));
+    }
+    if description.chars().count() > 256 {
+        return Err(Error::invalid("Description", "length must be at most 256"));
+    }
+    if labels.len() > 64 {
+        return Err(Error::invalid("Labels", "size must be at most 64"));
+    }
+    for (key, value) in labels {
+        if !holds_only(key, kind.label_punctuation) || !starts_with_letter(key) {
+            return Err(Error::invalid("Labels", format!("invalid label key \"{key}\"")));
+        }
+        if !holds_only(value, kind.label_punctuation) {
+            return Err(Error::invalid("Labels", format!("invalid label value \"{value}\"")));
+        }
+    }
+    Ok(())
+}

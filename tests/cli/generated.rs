@@ -1,0 +1,55 @@
+//! Files that follow from the code, and must not fall behind it.
+
+use std::fs;
+
+use crate::lab::{Lab, repository};
+
+#[test]
+fn completions_are_current() {
+    let lab = Lab::new("");
+    for (shell, file) in [("bash", "earmark.bash"), ("zsh", "_earmark"), ("fish", "earmark.fish")] {
+        let stored = fs::read_to_string(repository("completions").join(file)).unwrap();
+        let fresh = lab.run(&format!("completions {shell}")).exits(0).stdout;
+        assert!(stored == fresh, "run: cargo run -- completions {shell} > completions/{file}");
+    }
+}
+
+#[test]
+fn the_example_in_the_manual_is_valid() {
+    let manual = fs::read_to_string(repository("docs/stack-file.md")).unwrap();
+    let lab = Lab::new(manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
+    fs::create_dir(lab.path(".ssh")).unwrap();
+    fs::copy(lab.path("keys/ed25519.pub"), lab.path(".ssh/id_ed25519.pub")).unwrap();
+    assert_eq!(lab.run("validate stack.toml").exits(0).stderr, "");
+}
+
+#[test]
+fn modules_keep_to_the_code_map() {
+    let may_use = [
+        ("model", ""),
+        ("source", ""),
+        ("sim", ""),
+        ("kinds", "model source"),
+        ("stack", "model source kinds"),
+        ("plan", "model"),
+        ("driver", "model kinds"),
+        ("exec", "model plan driver"),
+        ("report", "model source stack plan driver exec"),
+    ];
+    for (module, allowed) in may_use {
+        let mut pending = vec![repository("src").join(module)];
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+                continue;
+            }
+            let source = fs::read_to_string(&path).unwrap();
+            for used in
+                source.split("crate::").skip(1).map(|rest| rest.split(|c: char| !c.is_alphabetic()).next().unwrap())
+            {
+                assert!(used == module || allowed.split_whitespace().any(|name| name == used), "{path:?} uses {used}");
+            }
+            assert!(matches!(module, "driver" | "sim") || !source.contains("yandex::"), "{path:?} knows a driver");
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! A private simulated cloud, and an environment whose `PATH` holds nothing but a stand-in for `yc`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+use crate::flags;
+
+pub const EARMARK: &str = env!("CARGO_BIN_EXE_earmark");
+pub const FOLDER: &str = "b1gsimulatedfolder01";
+pub const GATEWAY: &str = include_str!("../../stacks/gateway.toml");
+pub const KINDS: [&str; 6] =
+    ["vpc network", "vpc subnet", "vpc security-group", "vpc address", "compute disk", "compute instance"];
+const HEADER: &str = "[stack]\nproject = \"demo\"\nname = \"gateway\"\nzone = \"ru-central1-a\"\n";
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A file with the gateway's identity.
+pub fn stack(resources: &str) -> String {
+    format!("{HEADER}{resources}")
+}
+
+/// The labels that earmark would give a resource of the gateway.
+pub fn our_labels(resource: &str) -> String {
+    format!(
+        "managed-by=earmark,earmark-format=1,earmark-project=demo,earmark-stack=gateway,earmark-owner=demo,\
+         earmark-resource={resource}"
+    )
+}
+
+pub fn id(object: &Json) -> &str {
+    object["id"].as_str().unwrap()
+}
+
+pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !condition() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub struct Lab {
+    root: TempDir,
+    variables: BTreeMap<&'static str, String>,
+}
+
+impl Lab {
+    /// With `stack.toml` holding the given text.
+    pub fn new(stack_file: &str) -> Self {
+        let lab = Self { root: TempDir::new().unwrap(), variables: BTreeMap::new() };
+        ["bin", "tmp", "keys"].iter().for_each(|name| fs::create_dir(lab.path(name)).unwrap());
+        std::os::unix::fs::symlink(repository("tests/fixtures/yc"), lab.path("bin/yc")).unwrap();
+        for name in ["boot.sh", "keys/rsa.pub", "keys/ecdsa.pub", "keys/ed25519.pub"] {
+            fs::copy(repository("tests/fixtures").join(name), lab.path(name)).unwrap();
+        }
+        lab.write("stack.toml", stack_file);
+        lab
+    }
+
+    pub fn applied(stack_file: &str) -> Self {
+        let lab = Self::new(stack_file);
+        lab.apply().exits(0);
+        lab.take_calls();
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn set(&mut self, variable: &'static str, value: &str) {
+        self.variables.insert(variable, value.to_owned());
+    }
+
+    /// Branches of a shell `case` over each `yc` command line. tests/fixtures/yc has the helpers that they may use.
+    pub fn hook(&self, branches: &str) {
+        self.write("hook", format!("case \"$*\" in\n{branches}\nesac\n"));
+    }
+
+    pub fn unhook(&self) {
+        self.hook("");
+    }
+
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.root.path()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env_clear().env("PATH", self.path("bin")).env("TMPDIR", self.path("tmp")).env("HOME", self.root.path());
+        command.env("LAB", self.root.path()).env("EARMARK", EARMARK).env("EARMARK_HOME", self.path("home"));
+        command.env("EARMARK_PROVIDER", "yandex").env("EARMARK_SIM_TIME_SCALE", "0").envs(&self.variables);
+        command
+    }
+
+    /// `line` is split as a shell would split it.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(EARMARK);
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    pub fn spawn(&self, line: &str) -> Child {
+        self.command(line).spawn().unwrap()
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.spawn(line).into()
+    }
+
+    pub fn apply(&self) -> Ran {
+        self.run("apply stack.toml --yes --settle 300ms")
+    }
+
+    pub fn destroy(&self) -> Ran {
+        self.run("destroy --project demo --stack gateway --yes --settle 300ms")
+    }
+
+    /// Someone using `yc` by hand.
+    pub fn try_yc(&self, line: &str) -> Ran {
+        self.run(&format!("sim yc {line} --format json"))
+    }
+
+    pub fn yc(&self, line: &str) -> Json {
+        serde_json::from_str(&self.try_yc(line).exits(0).stdout).unwrap_or_default()
+    }
+
+    /// The objects of a kind, the cloud's own default groups aside.
+    pub fn all(&self, kind: &str) -> Vec<Json> {
+        let listed = self.yc(&format!("{kind} list"));
+        listed.as_array().unwrap().iter().filter(|object| object["default_for_network"] != true).cloned().collect()
+    }
+
+    /// The one object of a kind that has this logical name.
+    pub fn the(&self, kind: &str, resource: &str) -> Json {
+        let mut found = self.all(kind);
+        found.retain(|object| object["labels"]["earmark-resource"] == resource);
+        assert_eq!(found.len(), 1, "{kind} {resource}: {found:#?}");
+        found.remove(0)
+    }
+
+    pub fn inventory(&self) -> Vec<Json> {
+        KINDS.iter().flat_map(|kind| self.yc(&format!("{kind} list")).as_array().unwrap().clone()).collect()
+    }
+
+    /// Edits stored objects, for states that no command brings about.
+    pub fn tamper(&self, change: impl FnOnce(&mut Vec<Json>)) {
+        // A write stores the outcome of every operation that is due.
+        self.yc("vpc address create --external-ipv4 zone=ru-central1-a --folder-id b1gscratch");
+        let mut cloud: Json = serde_json::from_slice(&fs::read(self.path("home/sim/cloud.json")).unwrap()).unwrap();
+        change(cloud["objects"].as_array_mut().unwrap());
+        self.write("home/sim/cloud.json", cloud.to_string());
+    }
+
+    /// The `yc` command lines since the last time, each checked against the reference.
+    pub fn take_calls(&self) -> Vec<Vec<String>> {
+        let log = fs::read_to_string(self.path("calls")).unwrap_or_default();
+        self.write("calls", "");
+        let calls: Vec<Vec<_>> = log.lines().map(|line| line.split('\u{1f}').map(str::to_owned).collect()).collect();
+        for call in &calls {
+            assert_eq!(flags::check(call), Ok(()), "{call:?}");
+        }
+        calls
+    }
+
+    /// As [`Self::take_calls`], as "noun verb".
+    pub fn take_verbs(&self) -> Vec<String> {
+        self.take_calls().iter().map(|call| flags::words(call)[1..3].join(" ")).collect()
+    }
+
+    pub fn take_mutations(&self) -> Vec<String> {
+        let mut verbs = self.take_verbs();
+        verbs.retain(|verb| !["list", "get", "folder-id"].iter().any(|read| verb.ends_with(read)));
+        verbs
+    }
+}
+
+/// Whatever a test was about, earmark used only documented flags and left no file behind.
+impl Drop for Lab {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.take_calls();
+            assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0, "a temporary file was left");
+        }
+    }
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Child> for Ran {
+    fn from(child: Child) -> Self {
+        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        Self {
+            code: status.code(),
+            stdout: String::from_utf8(stdout).unwrap(),
+            stderr: String::from_utf8(stderr).unwrap(),
+        }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.transcript());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.transcript().contains(text), "no `{text}` in:\n{}", self.transcript());
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.transcript().contains(text), "`{text}` in:\n{}", self.transcript());
+        self
+    }
+
+    pub fn json(&self) -> Json {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}", self.transcript()))
+    }
+
+    /// From a JSON report: each resource's outcome.
+    pub fn outcomes(&self) -> BTreeMap<String, String> {
+        let text = |value: &Json| value.as_str().unwrap().to_owned();
+        self.json()["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| (text(&step["resource"]), text(&step["outcome"])))
+            .collect()
+    }
+
+    pub fn transcript(&self) -> String {
+        format!("exit: {:?}\n--- stdout\n{}--- stderr\n{}", self.code, self.stdout, self.stderr)
+    }
+}
+
+/// A snapshot with times blanked. Ids are stable as long as the simulator is called one call at a time.
+#[macro_export]
+macro_rules! snapshot {
+    ($name:expr, $text:expr) => {
+        insta::with_settings!({
+            omit_expression => true,
+            filters => vec![
+                (r"\d{4}-\d\d-\d\dT[\d:]+Z", "[time]"),
+                (r"\(\d+\.\ds\)", "([took])"),
+                (r"\b[0-9a-f]{32}\b", "[operation]"),
+            ],
+        }, { insta::assert_snapshot!($name, $text) })
+    };
+}
