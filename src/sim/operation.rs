@@ -45,7 +45,6 @@ impl Operation {
     }
 
     pub fn view(&self, kind: &Kind) -> Json {
-        let time = |at| Timestamp::from_millisecond(at).unwrap_or_default().to_string();
         let package = format!("{TYPE_PREFIX}yandex.cloud.{}.v1", kind.service);
         let (action, object) = self.verb.split_at(self.verb.find("Disk").unwrap_or(self.verb.len()));
         let mut view = json!({
@@ -70,6 +69,12 @@ impl Operation {
         }
         view
     }
+}
+
+/// As protobuf's JSON spells it: with three digits after the second, or none.
+fn time(unix_milliseconds: i64) -> String {
+    let digits = if unix_milliseconds % 1000 == 0 { 0 } else { 3 };
+    format!("{:.digits$}", Timestamp::from_millisecond(unix_milliseconds).unwrap_or_default())
 }
 
 /// Only `get --full` shows an instance's metadata.

@@ -1,0 +1,130 @@
+"""What the simulator prints must parse strictly into the message types of Yandex's own SDK."""
+
+import pytest
+from google.protobuf import empty_pb2, json_format
+from yandex.cloud.compute.v1 import disk_pb2, disk_service_pb2, instance_pb2, instance_service_pb2
+from yandex.cloud.operation.operation_pb2 import Operation
+from yandex.cloud.resourcemanager.v1.folder_pb2 import Folder
+from yandex.cloud.vpc.v1 import (
+    address_pb2,
+    address_service_pb2,
+    network_pb2,
+    network_service_pb2,
+    security_group_pb2,
+    security_group_service_pb2,
+    subnet_pb2,
+    subnet_service_pb2,
+)
+
+from conftest import SERVICES
+
+# Each kind's message, and the module that holds its operations' metadata.
+TYPES = {
+    "network": (network_pb2.Network, network_service_pb2),
+    "subnet": (subnet_pb2.Subnet, subnet_service_pb2),
+    "security-group": (security_group_pb2.SecurityGroup, security_group_service_pb2),
+    "address": (address_pb2.Address, address_service_pb2),
+    "disk": (disk_pb2.Disk, disk_service_pb2),
+    "instance": (instance_pb2.Instance, instance_service_pb2),
+}
+INSTANCE_FLAGS = "--network-interface subnet-name=base,nat-ip-version=ipv4 --create-boot-disk size=10"
+CREATE_FLAGS = {
+    "network": "",
+    "subnet": "--network-name base --zone ru-central1-a --range 10.2.0.0/24",
+    "security-group": "--network-name base --rule direction=ingress,protocol=tcp,port=22,v4-cidrs=[10.0.0.0/8]",
+    "address": "--external-ipv4 zone=ru-central1-a",
+    "disk": "--size 10",
+    "instance": INSTANCE_FLAGS,
+}
+
+
+def parse(document, message_type):
+    """Refuses unknown fields, and anything that the real API would spell differently or leave out."""
+    message = json_format.ParseDict(document, message_type(), ignore_unknown_fields=False)
+    assert json_format.MessageToDict(message, preserving_proto_field_name=True) == document
+    return message
+
+
+def parse_operation(document, noun, metadata_name):
+    operation = parse(document, Operation)
+    metadata = getattr(TYPES[noun][1], metadata_name)()
+    assert operation.metadata.Unpack(metadata)
+    return operation, getattr(metadata, noun.replace("-", "_") + "_id")
+
+
+@pytest.fixture
+def base(cloud):
+    cloud.yc("vpc network create --name base")
+    cloud.yc("vpc subnet create --name base --network-name base --zone ru-central1-a --range 10.1.0.0/24")
+
+
+def test_every_object_of_a_full_stack(cloud):
+    cloud.earmark("apply", "tests/fixtures/everything.toml")
+
+    for noun, listed in cloud.inventory().items():
+        assert listed, f"the stack has no {noun}"
+        for item in listed:
+            full = "--full" if noun == "instance" else ""
+            assert parse(item, TYPES[noun][0]).id
+            assert parse(cloud.yc(f"{SERVICES[noun]} {noun} get --id {item['id']} {full}"), TYPES[noun][0]).id
+
+
+def test_the_folder(cloud):
+    assert parse(cloud.yc(f"resource-manager folder get --id {cloud.folder}"), Folder).id == cloud.folder
+
+
+@pytest.mark.parametrize("noun", TYPES)
+@pytest.mark.usefixtures("base")
+def test_finished_operations(cloud, noun):
+    message_type = TYPES[noun][0]
+    for verb, flags, response_type in [
+        ("create", CREATE_FLAGS[noun], message_type),
+        ("update", "--labels a=b", message_type),
+        ("delete", "", empty_pb2.Empty),
+    ]:
+        started = cloud.yc(f"{SERVICES[noun]} {noun} {verb} --name it {flags} --async")
+        finished = cloud.yc(f"operation get {started['id']}")
+
+        operation, target = parse_operation(finished, noun, f"{verb.title()}{message_type.__name__}Metadata")
+        assert target
+        assert operation.done
+        assert operation.response.Unpack(response_type())
+
+
+@pytest.mark.parametrize("noun", TYPES)
+@pytest.mark.usefixtures("base")
+def test_a_running_create_and_its_unfinished_object(cloud, noun):
+    cloud.slow_down()
+
+    started = cloud.yc(f"{SERVICES[noun]} {noun} create --name it {CREATE_FLAGS[noun]} --async")
+
+    operation, target = parse_operation(started, noun, f"Create{TYPES[noun][0].__name__}Metadata")
+    assert not operation.done
+    assert parse(cloud.yc(f"{SERVICES[noun]} {noun} get --id {target}"), TYPES[noun][0]).name == "it"
+
+
+@pytest.mark.usefixtures("base")
+def test_operations_on_an_instance(cloud):
+    instance = cloud.yc(f"compute instance create --name it {INSTANCE_FLAGS}")
+    cloud.yc("compute disk create --name extra --size 10")
+
+    for line, metadata_name, status in [
+        ("stop", "StopInstanceMetadata", "STOPPED"),
+        ("start", "StartInstanceMetadata", "RUNNING"),
+        ("attach-disk --disk-name extra", "AttachInstanceDiskMetadata", "RUNNING"),
+    ]:
+        started = cloud.yc(f"compute instance {line} --name it --async")
+
+        _, target = parse_operation(cloud.yc(f"operation get {started['id']}"), "instance", metadata_name)
+        assert target == instance["id"]
+        after = parse(cloud.yc("compute instance get --name it"), instance_pb2.Instance)
+        assert after.status == instance_pb2.Instance.Status.Value(status)
+
+
+@pytest.mark.parametrize("flaw", [{"colour": "red"}, {"status": "FINE"}, {"size": 10}, {"description": ""}])
+def test_the_judge_notices_a_flaw(cloud, flaw):
+    disk = cloud.yc("compute disk create --size 10")
+    parse(disk, disk_pb2.Disk)
+
+    with pytest.raises((json_format.ParseError, AssertionError)):
+        parse(disk | flaw, disk_pb2.Disk)
