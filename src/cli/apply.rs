@@ -4,7 +4,7 @@ use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::exec::Run;
 use crate::model::{Key, Status};
-use crate::plan::{self, Plan, Work};
+use crate::plan::{self, Work};
 use crate::report::{PlanReport, RunReport};
 use crate::stack;
 
@@ -14,14 +14,15 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, &header, &stack)?;
-    let (cloud, place, identity) = (connection.cloud(), &connection.place, &stack.identity);
+    let (cloud, identity) = (connection.cloud(), &stack.identity);
     // Another run, perhaps a killed one, may have left operations going.
     let in_motion = |status: Status| !status.is_settled() && status != Status::Unknown;
     let survey = cloud.survey_patiently(identity, || cloud.survey_in_full(&stack), in_motion);
-    let survey = connection.accept(survey, &stack)?;
-    let plan = plan::converge(&stack, cloud.world(identity, &survey));
-    console.preview(&PlanReport { identity, place, plan: &plan, kept: &[] });
-    approve(&plan, arguments, console)?;
+    let (survey, place) = &connection.accept(survey, &stack)?;
+    let plan = plan::converge(&stack, cloud.world(identity, survey));
+    let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
+    console.preview(&preview);
+    approve(&preview, arguments, console)?;
 
     console.catch_signals()?;
     let operation = &new_operation_id()?;
@@ -43,9 +44,10 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
 }
 
 /// The whole plan is approved or refused before its first change.
-fn approve(plan: &Plan, arguments: &Apply, console: &Console) -> Result<(), Failure> {
+fn approve(preview: &PlanReport<'_>, arguments: &Apply, console: &Console) -> Result<(), Failure> {
+    let plan = preview.plan;
     let live = plan.changes.iter().filter(|change| matches!(change.work, Work::Update { .. } | Work::Replace { .. }));
-    let live: Vec<_> = live.map(|change| change.resource.clone()).collect();
+    let live: Vec<_> = live.map(|change| (change.resource.clone(), change.fields.clone())).collect();
     let losses = plan.data_losses().filter(|_| !arguments.allow_data_loss);
     let losses: Vec<_> = losses.map(|change| change.resource.clone()).collect();
     if !plan.conflicts.is_empty() {
@@ -59,9 +61,9 @@ fn approve(plan: &Plan, arguments: &Apply, console: &Console) -> Result<(), Fail
     } else if arguments.yes {
         if losses.is_empty() { Ok(()) } else { Err(Failure::DataLoss(losses)) }
     } else if losses.is_empty() {
-        console.ask("Make these changes?")
+        console.ask(preview, "Make these changes?")
     } else {
         let names: Vec<_> = losses.iter().map(Key::to_string).collect();
-        console.ask(&format!("Make these changes, and lose {} for good?", names.join(", ")))
+        console.ask(preview, &format!("Make these changes, and lose {} for good?", names.join(", ")))
     }
 }

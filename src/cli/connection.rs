@@ -69,14 +69,17 @@ impl<'a> Connection<'a> {
     }
 
     /// Fails on any gap, except that being denied a kind that the stack does not declare is only a warning.
-    pub fn accept(&self, mut survey: Survey, stack: &Stack) -> Result<Survey, Failure> {
+    /// The place that it gives leaves such a kind out.
+    pub fn accept(&self, mut survey: Survey, stack: &Stack) -> Result<(Survey, Place), Failure> {
         let gaps = std::mem::take(&mut survey.gaps);
         let is_declared = |kind| stack.keys().any(|key| key.kind == kind);
         if gaps.iter().any(|gap| gap.error.reason != Reason::Denied || is_declared(gap.kind)) {
             return Err(Failure::Unlisted(gaps));
         }
         Complaint::of_gaps(&gaps).iter().for_each(|complaint| self.console.progress.print(&complaint.as_warning()));
-        Ok(survey)
+        let mut place = self.place.clone();
+        place.kinds.retain(|kind| gaps.iter().all(|gap| gap.kind != *kind));
+        Ok((survey, place))
     }
 
     /// `words` with this provider and scope spelled out, so that it means the same on any machine.

@@ -19,6 +19,8 @@ pub struct Console {
     pub interrupt: Interrupt,
     /// For the document of a command that fails, once it is known.
     pub stack_json: OnceCell<Json>,
+    /// What was said of the stack file, for the document.
+    diagnostics_json: OnceCell<Json>,
     output_lost: Cell<bool>,
 }
 
@@ -35,13 +37,16 @@ impl Console {
             progress: Arc::default(),
             interrupt: Interrupt::default(),
             stack_json: OnceCell::new(),
+            diagnostics_json: OnceCell::new(),
             output_lost: Cell::new(false),
         }
     }
 
     /// Shows a file's warnings, and fails on its errors.
     pub fn accept<T>(&self, (value, findings): (Option<T>, Findings)) -> Result<T, Failure> {
-        self.progress.print(&Validation(std::slice::from_ref(&findings)).excerpts());
+        let validation = Validation(std::slice::from_ref(&findings));
+        self.progress.print(&validation.excerpts());
+        self.diagnostics_json.get_or_init(|| validation.diagnostics_json());
         value.ok_or(Failure::InvalidFile(findings))
     }
 
@@ -88,21 +93,22 @@ impl Console {
             if signal.is_some() {
                 document["outcome"] = json!("interrupted");
             }
-            match failure {
-                Failure::Conflicts(conflicts) => document["conflicts"] = conflicts_json(conflicts),
-                Failure::InvalidFile(findings) => {
-                    document["diagnostics"] = Validation(std::slice::from_ref(findings)).diagnostics_json();
-                }
-                _ => {}
+            if let Failure::Conflicts(conflicts) = failure {
+                document["conflicts"] = conflicts_json(conflicts);
             }
             self.write_document(document, &complaints);
         }
         signal.map_or(failure.exit(), Exit::Signal)
     }
 
-    pub fn ask(&self, question: &str) -> Result<(), Failure> {
+    /// About a report that has been given to [`Self::preview`].
+    pub fn ask(&self, subject: &dyn Report, question: &str) -> Result<(), Failure> {
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return Err(Failure::NoTerminal);
+        }
+        // Nobody should agree to a plan that went to a file.
+        if self.options.format == Format::Table && !io::stdout().is_terminal() {
+            self.progress.print(&subject.text());
         }
         self.progress.print(&format!("\n{question} Type yes to go on: "));
         let mut answer = String::new();
@@ -123,6 +129,9 @@ impl Console {
         let mut document = json!({ "format": 1 });
         for (key, value) in body.as_object().into_iter().flatten() {
             document[key] = value.clone();
+        }
+        if let Some(diagnostics) = self.diagnostics_json.get() {
+            document["diagnostics"] = diagnostics.clone();
         }
         document["errors"] = complaints.iter().map(Complaint::json).collect();
         self.write_out(format!("{document:#}\n").as_bytes());

@@ -36,7 +36,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
             return Err(Failure::Conflicts(teardown.plan.conflicts));
         }
         if !arguments.yes {
-            console.ask("Delete all of these, for good?")?;
+            console.ask(&preview, "Delete all of these, for good?")?;
         }
     }
 

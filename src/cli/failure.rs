@@ -4,8 +4,8 @@ use std::io;
 
 use crate::driver::CloudError;
 use crate::exec::Gap;
-use crate::model::{Identity, Key, Status};
-use crate::plan::Conflict;
+use crate::model::{Identity, Key, Status, Value, mark};
+use crate::plan::{Conflict, FieldChange};
 use crate::report::text::count;
 use crate::report::{Complaint, Verdict};
 use crate::sim;
@@ -58,7 +58,7 @@ pub enum Failure {
     Cloud(CloudError),
     Unlisted(Vec<Gap>),
     Conflicts(Vec<Conflict>),
-    LiveChanges(Vec<Key>),
+    LiveChanges(Vec<(Key, Vec<FieldChange>)>),
     Unsettled(Vec<(Key, Status)>),
     DataLoss(Vec<Key>),
     Declined,
@@ -86,6 +86,7 @@ impl Failure {
             Self::Cloud(error) => return vec![Complaint::new(error).caused_by(error)],
             Self::Unlisted(gaps) => return Complaint::of_gaps(gaps),
             Self::Conflicts(conflicts) => return conflicts.iter().map(Complaint::from).collect(),
+            Self::LiveChanges(changes) => return changes.iter().map(refuse_live_change).collect(),
             Self::InvalidFile(findings) => (
                 format!("{} has {}", findings.path.display(), count(findings.count(Severity::Error), "error")),
                 "nothing was changed; mend the file and run it again".to_owned(),
@@ -107,18 +108,15 @@ impl Failure {
                 "there is no terminal to ask at, so nothing was changed".to_owned(),
                 "pass --yes to go ahead without asking".to_owned(),
             ),
-            Self::LiveChanges(keys) => (
-                format!("this version of earmark cannot update or replace {}, so nothing was changed", list(keys)),
-                "make the file and the cloud agree again; or, to make it anew, take it out of the file, apply, \
-                 and put it back"
-                    .to_owned(),
-            ),
             Self::Unsettled(objects) => (
                 format!(
                     "{}, so nothing was changed",
-                    list(objects.iter().map(|(key, it)| format!("{key} is still {it}")))
+                    list(objects.iter().map(|(key, status)| match status {
+                        Status::Unknown => format!("{key} has a status that this version of earmark does not know"),
+                        _ => format!("{key} is still {status}"),
+                    }))
                 ),
-                "run it again later, or wait longer with --timeout".to_owned(),
+                "look at it in the cloud, and run this again when it is at rest".to_owned(),
             ),
             Self::DataLoss(keys) => (
                 format!("deleting {} cannot be undone, so nothing was changed", list(keys)),
@@ -136,6 +134,23 @@ impl Failure {
         };
         vec![Complaint::new(message).hint(hint)]
     }
+}
+
+fn refuse_live_change((key, fields): &(Key, Vec<FieldChange>)) -> Complaint {
+    let wants = |field: &str, value: Value| fields.iter().any(|it| it.field == field && it.new == Some(value.clone()));
+    let hint = if wants("protect", true.into()) {
+        format!("it is NOT protected yet: give it the label `{}=true` in the cloud", mark::PROTECT)
+    } else if wants("protect", false.into()) {
+        format!("to lift its protection, remove its `{}` label in the cloud", mark::PROTECT)
+    } else if wants("state", "running".into()) {
+        "start it in the cloud".to_owned()
+    } else {
+        "change it in the cloud, or undo the change in the file; \
+         taking it out of the file deletes it, with its data and its inline disks"
+            .to_owned()
+    };
+    let names = list(fields.iter().map(|it| &it.field));
+    Complaint::new(format!("this version of earmark cannot change {names} of {key}, so nothing was changed")).hint(hint)
 }
 
 fn list(items: impl IntoIterator<Item = impl ToString>) -> String {

@@ -9,14 +9,11 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     let (header, stack) = console.accept(stack::load(&arguments.file))?;
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
-    let survey = connection.accept(cloud.survey_in_full(&stack), &stack)?;
+    let (survey, place) = connection.accept(cloud.survey_in_full(&stack), &stack)?;
     let plan = plan::converge(&stack, cloud.world(&stack.identity, &survey));
 
     let complaints: Vec<_> = plan.conflicts.iter().map(Complaint::from).collect();
-    console.finish(
-        &PlanReport { identity: &stack.identity, place: &connection.place, plan: &plan, kept: &[] },
-        &complaints,
-    );
+    console.finish(&PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] }, &complaints);
     Ok(if !complaints.is_empty() {
         Exit::Failed
     } else if arguments.check && !(plan.changes.is_empty() && plan.unsettled.is_empty()) {

@@ -10,10 +10,10 @@ pub fn run(arguments: &Status, console: &Console) -> Result<Exit, Failure> {
     let (header, stack) = console.accept(stack::load(&arguments.file))?;
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
-    let survey = connection.accept(cloud.survey(), &stack)?;
+    let (survey, place) = connection.accept(cloud.survey(), &stack)?;
     let bindings = Bindings::new(&stack, cloud.world(&stack.identity, &survey));
 
-    console.finish(&StatusReport { stack: &stack, place: &connection.place, bindings: &bindings }, &[]);
+    console.finish(&StatusReport { stack: &stack, place: &place, bindings: &bindings }, &[]);
     bindings.conflicts.iter().for_each(|conflict| console.progress.print(&Complaint::from(conflict).as_warning()));
     Ok(Exit::Done)
 }

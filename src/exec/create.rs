@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::outcome::Sighting;
+use super::parallel::{self, Permits};
 use super::patience::Patience;
-use super::{Outcome, Run, Step, StepError, parallel};
+use super::{Outcome, Run, Step, StepError};
 use crate::driver::{Answer, CloudError, Creation, Reason};
 use crate::model::{Claim, Key, Object, Resource, Status, mark};
 use crate::plan::{Binding, Change, diff};
 
 impl Run<'_> {
-    pub(super) fn create(&self, change: &Change, resource: &Resource, used: &[Binding]) -> Step {
+    pub(super) fn create(&self, change: &Change, resource: &Resource, used: &[Binding], checks: &Permits) -> Step {
         let mut attempt = Attempt {
             run: self,
             resource,
+            checks,
             dependencies: BTreeMap::new(),
             step_time: Patience::before_acting(self.cloud, self.cloud.limits.timeout),
             made: None,
@@ -30,6 +32,8 @@ impl Run<'_> {
 struct Attempt<'a> {
     run: &'a Run<'a>,
     resource: &'a Resource,
+    /// Shared by all steps, since each read may cost a process.
+    checks: &'a Permits,
     dependencies: BTreeMap<Key, Object>,
     step_time: Patience<'a>,
     /// The latest sight of the object.
@@ -70,7 +74,10 @@ impl Attempt<'_> {
 
     fn check_dependencies(&mut self, used: &[Binding]) -> Result<(), StepError> {
         let (cloud, identity) = (self.run.cloud, self.run.identity);
-        let reads = parallel::map(used, used.len(), |binding| cloud.get(binding.key.kind, &binding.id));
+        let reads = parallel::map(used, used.len(), |binding| {
+            let _permit = self.checks.take();
+            cloud.get(binding.key.kind, &binding.id)
+        });
         for (Binding { key, owned, .. }, read) in used.iter().zip(reads) {
             let is_as_planned = |object: &Object| match object.claim(identity, cloud.driver.scope()) {
                 Claim::Ours(claimed) => *owned && claimed == *key,

@@ -6,7 +6,7 @@ use super::outcome::Sighting;
 use super::patience::Patience;
 use super::{Outcome, Run, StepError};
 use crate::driver::{Answer, CloudError, Reason};
-use crate::model::{Claim, Key, Object, Status};
+use crate::model::{Claim, Key, Kind, Object, Status};
 use crate::plan::Deletion;
 
 impl Run<'_> {
@@ -21,13 +21,14 @@ impl Run<'_> {
                 Ok(None) => return Outcome::Done,
                 Err(error) => return Outcome::Failed(StepError::unchecked("its ownership", error)),
             };
-            if let Err(error) = self.authorise(key, &object, doomed) {
+            let is_deleting = object.status == Status::Deleting;
+            if let Err(error) = self.authorise(key, object, deletion, doomed) {
                 return Outcome::Failed(error);
             }
             if cloud.is_interrupted() {
                 return Outcome::Skipped(StepError::Interrupted);
             }
-            if object.status == Status::Deleting {
+            if is_deleting {
                 return self.see_gone(key, id, None, &step_time);
             }
             let refusal = match cloud.driver.delete(key.kind, id, step_time.mutation_timeout()) {
@@ -51,21 +52,33 @@ impl Run<'_> {
     }
 
     /// Promise 1. `object` must come from a read made just now.
-    fn authorise(&self, key: &Key, object: &Object, doomed: &HashSet<&str>) -> Result<(), StepError> {
+    fn authorise(
+        &self,
+        key: &Key,
+        object: Object,
+        deletion: &Deletion,
+        doomed: &HashSet<&str>,
+    ) -> Result<(), StepError> {
         let claim = |object: &Object| object.claim(self.identity, self.cloud.driver.scope());
-        if claim(object) != Claim::Ours(key.clone()) {
+        if claim(&object) != Claim::Ours(key.clone()) {
             return Err(StepError::NoLongerOurs);
         }
         if object.is_protected() {
             return Err(StepError::Protected);
         }
-        for (kind, id) in &object.takes_along {
-            let victim =
-                self.cloud.get(*kind, id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))?;
+        let read = |(kind, id): &(Kind, String)| {
+            self.cloud.get(*kind, id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))
+        };
+        let mut linked = vec![object];
+        for companion in &deletion.companions {
+            linked.extend(read(companion)?);
+        }
+        self.cloud.driver.link(&mut linked);
+        for taken in &linked[0].takes_along {
             let may_go = |victim: &Object| {
-                matches!(claim(victim), Claim::Ours(_)) && !victim.is_protected() && doomed.contains(id.as_str())
+                matches!(claim(victim), Claim::Ours(_)) && !victim.is_protected() && doomed.contains(victim.id.as_str())
             };
-            if let Some(victim) = victim.filter(|victim| !may_go(victim)) {
+            if let Some(victim) = read(taken)?.filter(|victim| !may_go(victim)) {
                 return Err(StepError::TakesAlong(victim.to_string()));
             }
         }

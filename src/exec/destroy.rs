@@ -1,12 +1,12 @@
 //! A whole destroy. It is done when a complete listing, made after its last delete, shows nothing of ours.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::patience::Patience;
 use super::{Cloud, Gap, Outcome, Run, Step};
 use crate::model::{Identity, Key, Status};
-use crate::plan::{self, Change, Conflict, Teardown};
+use crate::plan::{self, Change, Conflict, Plan, Teardown};
 
 /// Before believing that there is nothing: a create that was sent a moment ago may not be listed yet.
 const SECOND_LOOK_PAUSE: Duration = Duration::from_secs(2);
@@ -52,23 +52,18 @@ impl Cloud<'_> {
 impl Run<'_> {
     /// `teardown` comes from [`Cloud::plan_teardown`], and has no conflicts.
     pub fn destroy(&self, mut teardown: Teardown, keep_protected: bool) -> Destruction {
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps = Vec::new();
         let mut rounds = 0;
         let mut patience = Patience::for_settling(self.cloud);
-        while !teardown.plan.changes.is_empty() && !self.cloud.is_interrupted() {
-            let tried: HashSet<_> = steps.iter().map(|step| step.id.as_deref()).collect();
-            let has_newcomer = teardown.plan.changes.iter().any(|change| !tried.contains(&change.work.id()));
-            let all_done = steps.iter().all(|step| matches!(step.outcome, Outcome::Done));
-            if has_newcomer && teardown.plan.conflicts.is_empty() && rounds < MOST_ROUNDS {
-                let latest = self.execute(&teardown.plan);
-                let retried: HashSet<_> = latest.iter().map(|step| step.id.clone()).collect();
-                steps.retain(|step| !retried.contains(&step.id));
-                steps.extend(latest);
-                rounds += 1;
-                patience = Patience::for_settling(self.cloud);
-            } else if has_newcomer || !all_done || !patience.pause() {
-                // The one case worth waiting out is a listing that lags behind deletes that were all seen done.
-                break;
+        while !self.cloud.is_interrupted() {
+            match next_move(&teardown.plan, &steps) {
+                Move::Delete if rounds < MOST_ROUNDS => {
+                    merge(&mut steps, self.execute(&teardown.plan));
+                    rounds += 1;
+                    patience = Patience::for_settling(self.cloud);
+                }
+                Move::Wait if patience.pause() => {}
+                Move::Delete | Move::Wait | Move::Stop => break,
             }
             match self.cloud.look_for_teardown(self.identity, keep_protected) {
                 Ok(next) => teardown = next,
@@ -85,5 +80,44 @@ impl Run<'_> {
         let conflicts = teardown.plan.conflicts.into_iter().chain(teardown.unreadable).map(Leftover::Conflict);
         let leftovers = unexplained.filter_map(listed).chain(conflicts).collect();
         Destruction { steps, leftovers, kept: teardown.kept }
+    }
+}
+
+enum Move {
+    /// The listing shows something that no step has tried yet.
+    Delete,
+    /// The listing lags behind deletes that were all seen done.
+    Wait,
+    Stop,
+}
+
+fn next_move(remaining: &Plan, steps: &[Step]) -> Move {
+    let tried: HashSet<_> = steps.iter().map(|step| step.id.as_deref()).collect();
+    if remaining.changes.is_empty() || !remaining.conflicts.is_empty() {
+        Move::Stop
+    } else if remaining.changes.iter().any(|change| !tried.contains(&change.work.id())) {
+        Move::Delete
+    } else if steps.iter().all(|step| matches!(step.outcome, Outcome::Done)) {
+        Move::Wait
+    } else {
+        Move::Stop
+    }
+}
+
+/// One step for each object. A later try that sent nothing must not hide what an earlier one did, or may have done.
+fn merge(steps: &mut Vec<Step>, latest: Vec<Step>) {
+    let weight = |step: &Step| match step.outcome {
+        Outcome::Skipped(_) => 0,
+        Outcome::Failed(_) => 1,
+        Outcome::Uncertain(_) => 2,
+        Outcome::Done => 3,
+    };
+    let positions: HashMap<_, _> = steps.iter().enumerate().map(|(at, step)| (step.id.clone(), at)).collect();
+    for step in latest {
+        match positions.get(&step.id) {
+            None => steps.push(step),
+            Some(&at) if weight(&step) >= weight(&steps[at]) => steps[at] = step,
+            Some(_) => {}
+        }
     }
 }

@@ -125,7 +125,7 @@ impl StepError {
             Self::Held { .. } => "delete that object, or make it use something else",
             Self::NotAsAsked(_) | Self::Wreck => "it is labelled as this stack's, so destroy removes it",
             Self::Unmarked => "earmark will never touch it: delete it by its id",
-            Self::TakesAlong(_) => "detach it, or turn its auto-delete off, in the cloud",
+            Self::TakesAlong(_) => crate::plan::SPARE_VICTIM,
             Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),
             Self::Unsettled { sighting: Sighting::Unreadable(error), .. } => return error.remedy.clone(),
             _ => return self.cloud_error()?.remedy.clone(),

@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use super::parallel::Permits;
 use super::{Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind};
 use crate::plan::{Binding, Change, Plan, Work};
@@ -30,6 +31,7 @@ impl Run<'_> {
         let mut bindings: HashMap<_, _> = plan.bindings.iter().map(|it| (it.key.clone(), it.clone())).collect();
         let deletions = plan.changes.iter().filter(|change| change.work.deletes());
         let doomed: &HashSet<_> = &deletions.filter_map(|change| change.work.id()).collect();
+        let checks = &Permits::new(self.cloud.limits.parallelism);
         let (sender, receiver) = mpsc::channel();
         thread::scope(|scope| {
             let mut running = 0;
@@ -45,7 +47,7 @@ impl Run<'_> {
                     }
                     self.cloud.progress.started(position, change);
                     let (sender, used) = (sender.clone(), bindings_for(change, &bindings));
-                    let work = move || _ = sender.send((position, self.perform(change, &used, doomed)));
+                    let work = move || _ = sender.send((position, self.perform(change, &used, doomed, checks)));
                     match thread::Builder::new().spawn_scoped(scope, work) {
                         Ok(_) => running += 1,
                         Err(_) => {
@@ -76,10 +78,10 @@ impl Run<'_> {
             .collect()
     }
 
-    fn perform(&self, change: &Change, used: &[Binding], doomed: &HashSet<&str>) -> Step {
+    fn perform(&self, change: &Change, used: &[Binding], doomed: &HashSet<&str>, checks: &Permits) -> Step {
         let started = self.cloud.clock.now();
         let work = || match &change.work {
-            Work::Create(resource) => self.create(change, resource, used),
+            Work::Create(resource) => self.create(change, resource, used, checks),
             Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, doomed)),
             Work::Update { .. } | Work::Replace { .. } => Step::new(change, Outcome::Failed(StepError::Unsupported)),
         };

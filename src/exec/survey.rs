@@ -62,13 +62,13 @@ impl Cloud<'_> {
             for (key, object) in pending.iter().filter(|(_, object)| announced.insert(object.id.clone())) {
                 self.progress.note(&format!("waiting for {key}, which is {}", object.status));
             }
-            let changed = |(_, old): &(_, &Object)| {
-                self.get(old.kind, &old.id).map_or(true, |fresh| fresh.is_none_or(|fresh| !waits_for(fresh.status)))
-            };
+            let Some((_, first)) = pending.first() else { return survey };
             // Reading one object is cheaper than listing every kind again.
             loop {
-                let Some(first) = pending.first().filter(|_| patience.pause()) else { return survey };
-                if changed(first) {
+                if !patience.pause() {
+                    return survey;
+                }
+                if !matches!(self.get(first.kind, &first.id), Ok(Some(fresh)) if waits_for(fresh.status)) {
                     break;
                 }
             }

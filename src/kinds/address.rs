@@ -8,6 +8,8 @@ use crate::source::Table;
 pub const KIND: Kind = Kind { name: "address", service: "network", holds_data: true };
 pub const DEFINITION: Definition = Definition { kind: KIND, read, check: None };
 
+const RESERVED: &str = "reserved";
+
 /// A reserved public IPv4 address.
 #[derive(Debug)]
 pub struct Address {
@@ -17,8 +19,12 @@ pub struct Address {
 
 impl Spec for Address {
     fn fields(&self) -> Fields {
-        Fields::default().with("reserved", self.reserved)
+        Fields::default().with(RESERVED, self.reserved)
     }
+}
+
+pub fn is_reserved(fields: &Fields) -> bool {
+    fields.get(RESERVED) == Some(&true.into())
 }
 
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {

@@ -84,7 +84,8 @@ pub fn read_open_choice(item: Item<'_>, known: &[&str]) -> Option<String> {
 /// Reports the first of fraction, cores and memory that a known platform does not sell.
 pub fn check_shape(table: &Table<'_>, platform: &str, fraction: u64, cores: u64, memory_gib: f64) {
     let complain = |key, what: String, fix: String| {
-        table.diagnostics.error(table.span_of(key), format!("{platform} does not sell {what}"), fix);
+        let note = if table.peek(key).is_none() { format!(", and that is the default `{key}`") } else { String::new() };
+        table.diagnostics.error(table.span_of(key), format!("{platform} does not sell {what}{note}"), fix);
     };
     let on_platform: Vec<_> = OFFERS.iter().filter(|offer| offer.platform == platform).collect();
     if on_platform.is_empty() {

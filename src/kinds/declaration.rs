@@ -23,6 +23,13 @@ pub struct Reference {
     pub exclusive: bool,
 }
 
+/// A claim on one of a pool's addresses.
+pub struct Draw {
+    pub pool: Key,
+    /// It names the address, where others take any.
+    pub is_exact: bool,
+}
+
 pub enum Body {
     Owned(Box<Resource>),
     Existing(Selector),
@@ -35,6 +42,7 @@ pub struct Declaration {
     pub span: Span,
     pub body: Body,
     pub references: Vec<Reference>,
+    pub draw: Option<Draw>,
     value_spans: Vec<(String, Span)>,
 }
 
@@ -105,6 +113,7 @@ impl Declarations {
 /// What a kind's reader learns beside its spec.
 pub struct Draft<'a> {
     pub key: Key,
+    pub draw: Option<Draw>,
     surroundings: &'a Surroundings<'a>,
     protect: bool,
     zone: Option<Zone>,
@@ -119,6 +128,7 @@ impl<'a> Draft<'a> {
     fn new(key: Key, surroundings: &'a Surroundings<'a>) -> Self {
         Self {
             key,
+            draw: None,
             surroundings,
             protect: false,
             zone: None,
@@ -137,7 +147,7 @@ impl<'a> Draft<'a> {
             Some((prefix, name)) if prefix == kind.name => kind.key(name),
             Some(_) => {
                 let message = format!("`{}` takes the name of a `[{kind}.NAME]`, not \"{text}\"", item.key);
-                return item.reject(message, format!("write the NAME of a {kind} in this file"));
+                return item.reject(message, "write the NAME of one in this file");
             }
         };
         self.references.push(Reference { to: key.clone(), span: item.span().clone(), exclusive: false });
@@ -193,11 +203,17 @@ impl<'a> Draft<'a> {
     }
 
     /// A path as written in the file: relative to it, or under `~`.
-    pub fn path(&self, written: &str) -> PathBuf {
-        match (written.strip_prefix("~/"), dirs::home_dir()) {
+    pub fn read_path(&self, item: Item<'_>) -> Option<PathBuf> {
+        let written = item.text()?;
+        // Messages quote a path, and this may be a secret.
+        if grammar::is_content(written) {
+            let message = format!("`{}` takes the path of a file, not its content", item.key);
+            return item.reject(message, "move the text to a file beside the stack file, and give its name");
+        }
+        Some(match (written.strip_prefix("~/"), dirs::home_dir()) {
             (Some(rest), Some(home)) => home.join(rest),
             _ => self.surroundings.directory.join(written),
-        }
+        })
     }
 
     /// The declaration itself, then those of its inline resources.
@@ -211,12 +227,20 @@ impl<'a> Draft<'a> {
             }
         });
         let span = item.key_span.clone();
-        self.children.insert(0, Declaration { key: self.key, span, body, references: self.references, value_spans });
-        self.children
+        let Self { key, references, draw, mut children, .. } = self;
+        children.insert(0, Declaration { key, span, body, references, draw, value_spans });
+        children
     }
 
     fn read_owned(&mut self, definition: &Definition, mut table: Table<'_>) -> Resource {
-        self.protect |= table.get("protect").and_then(|item| item.boolean()).unwrap_or(false);
+        match table.get("protect").and_then(|item| Some((item, item.boolean()?))) {
+            Some((item, false)) if self.protect => item.error(
+                "what is written inside a protected resource is protected too",
+                "remove this, or declare it in a table of its own",
+            ),
+            Some((_, protect)) => self.protect = protect,
+            None => {}
+        }
         let spec = (definition.read)(&mut table, self);
         let mut uses: Vec<_> = self.references.iter().map(|reference| reference.to.clone()).collect();
         uses.sort();
@@ -231,6 +255,7 @@ impl<'a> Draft<'a> {
         let listed = table.get("depends_on").and_then(|item| item.list()).unwrap_or_default();
         let depends_on = listed.into_iter().filter_map(|item| self.refer_to_any(item)).collect();
         table.get("existing");
+        table.suggest_for("labels", &["tags"]);
         table.reserve(&["count", "for_each", "when", "renamed_from"]);
         table.finish(&self.key.to_string());
 

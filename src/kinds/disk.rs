@@ -64,6 +64,7 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     };
     let size = size.and_then(|item| read_size(item, in_blocks));
     refuse_auto_delete(table);
+    table.suggest_for(IMAGE_FAMILY, &["image", "family"]);
     Arc::new(Disk { disk_type, size, image })
 }
 

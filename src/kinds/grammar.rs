@@ -29,6 +29,11 @@ pub fn is_cloud_id(text: &str) -> bool {
         && is_made_of(&text.to_ascii_lowercase(), "-_")
 }
 
+/// Whether text that should name a file is rather what the file would hold.
+pub fn is_content(text: &str) -> bool {
+    text.trim().contains('\n') || text.starts_with("#!")
+}
+
 pub fn cloud_id(item: Item<'_>) -> Option<String> {
     let id = item.keyword()?;
     if is_cloud_id(&id) {
@@ -55,7 +60,7 @@ pub fn cloud_name(item: Item<'_>) -> Option<String> {
         return Some(name.to_owned());
     }
     item.reject(
-        format!("\"{name}\" cannot be a name in the cloud"),
+        format!("\"{name}\" is not a name that every kind of object can have"),
         "use 3 to 63 of a-z, 0-9 and `-`, starting with a letter and not ending with `-`",
     )
 }

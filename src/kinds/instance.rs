@@ -2,11 +2,13 @@ use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
+use ipnet::Ipv4Net;
+
 use super::disk::{self, Disk};
 use super::subnet::{self, Subnet};
 use super::user_data::{self, Metadata};
 pub use super::user_data::{SSH_KEYS, USER_DATA};
-use super::{Declarations, Definition, Draft, address, catalog, grammar, security_group};
+use super::{Declarations, Definition, Draft, Draw, address, catalog, grammar, security_group};
 use crate::model::{Fields, Key, Kind, Link, Spec, Value};
 use crate::source::{Content, Diagnostics, Item, Table};
 
@@ -95,6 +97,24 @@ impl Spec for Instance {
         }
         fields
     }
+
+    fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {
+        if kind == subnet::KIND {
+            return address_fault(self.private_ip?, &subnet::ranges(other));
+        }
+        let holds = |link: &&Link| other.iter().any(|(_, value)| matches!(value, Value::Link(held) if held == *link));
+        let address = match &self.public_address {
+            PublicAddress::Reserved(address) => Some(address),
+            PublicAddress::None | PublicAddress::Dynamic => None,
+        };
+        if let Some(link) = self.boot_disk.iter().chain(self.disks.values()).chain(address).find(holds) {
+            return Some(format!("it already uses {}", Value::from(link.clone())));
+        }
+        let ip = self.private_ip?.to_string();
+        let is_same =
+            self.subnet.iter().any(|subnet| holds(&subnet)) && other.get("private_ip") == Some(&ip.as_str().into());
+        is_same.then(|| format!("it already has the address {ip}"))
+    }
 }
 
 /// The cloud drops a final dot, and turns a bare host name into `NAME.REGION.internal`. Regions end in a digit.
@@ -109,6 +129,10 @@ fn short_hostname(hostname: &str) -> &str {
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     let subnet = table.require("subnet", "\"main\"").and_then(|item| draft.refer(item, subnet::KIND));
     draft.read_zone_within(table, subnet.as_ref());
+    draft.draw = subnet.clone().map(|pool| Draw { pool, is_exact: table.peek("private_ip").is_some() });
+    table.suggest_for("cores", &["cpu", "cpus", "vcpus"]);
+    table.suggest_for("memory_gib", &["ram"]);
+    table.suggest_for("public_ip", &["nat"]);
     let boot_disk = table.require("boot_disk", "{ image_family = \"ubuntu-2404-lts\", size_gib = 20 }");
     if let Some(item) = table.get("state")
         && item.choice(&["running", "stopped"]) == Some("stopped")
@@ -242,7 +266,7 @@ fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
         }
         let subnet = declarations.spec_behind::<Subnet>(instance.subnet.as_ref());
         if let (Some(ip), Some(subnet)) = (instance.private_ip, subnet)
-            && let Some(fault) = address_fault(ip, subnet)
+            && let Some(fault) = address_fault(ip, &subnet.cidrs)
         {
             let fix = "choose an address in the subnet, past its first three and before its last";
             diagnostics.error(declaration.span_of("private_ip"), fault, fix);
@@ -260,9 +284,9 @@ fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
     }
 }
 
-fn address_fault(ip: Ipv4Addr, subnet: &Subnet) -> Option<String> {
-    let first = subnet.cidrs.first()?;
-    match subnet.cidrs.iter().find(|range| range.contains(&ip)) {
+fn address_fault(ip: Ipv4Addr, ranges: &[Ipv4Net]) -> Option<String> {
+    let first = ranges.first()?;
+    match ranges.iter().find(|range| range.contains(&ip)) {
         None => Some(format!("{ip} is outside the subnet's range, {first}")),
         Some(range) if ip.to_bits() - range.network().to_bits() < 3 || ip == range.broadcast() => {
             Some(format!("the cloud keeps {ip} for itself"))

@@ -16,7 +16,7 @@ mod user_data;
 use std::sync::Arc;
 
 pub use catalog::read_zone;
-pub use declaration::{Body, Declaration, Declarations, Draft, Reference, Surroundings, declare};
+pub use declaration::{Body, Declaration, Declarations, Draft, Draw, Reference, Surroundings, declare};
 pub use ssh_key::find_private_key;
 
 use crate::model::{Kind, Spec};

@@ -136,6 +136,8 @@ fn read_rule(item: Item<'_>, draft: &mut Draft<'_>) -> Option<Vec<Rule>> {
     let peer = read_peer(&mut table, draft);
     let description = table.get("description").and_then(read_description).unwrap_or_default();
     table.reserve(&["when"]);
+    table.suggest_for("ports", &["from_port", "to_port"]);
+    table.suggest_for("cidrs", &["v4_cidr_blocks", "source"]);
     table.finish("the rule");
     let (protocol, peer) = (protocol?, peer?);
     let rule =
@@ -184,7 +186,7 @@ fn read_peer(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Option<Peer> {
             "self" => Some(Peer::OwnGroup),
             _ => Some(Peer::HealthChecks),
         },
-        _ if item.keyword()? == draft.key.name => Some(Peer::OwnGroup),
+        _ if [&draft.key.name, &draft.key.to_string()].contains(&&item.keyword()?) => Some(Peer::OwnGroup),
         _ => {
             let group = draft.refer(item, KIND)?;
             draft.agree("network", draft.key.clone(), group.clone());

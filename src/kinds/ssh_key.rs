@@ -43,7 +43,10 @@ fn read_user(item: Item<'_>) -> Option<String> {
 }
 
 fn read_key_file(item: Item<'_>, draft: &Draft<'_>) -> Option<String> {
-    let path = draft.path(item.text()?);
+    if item.text()?.split_whitespace().nth(1).is_some_and(|word| word.starts_with("AAAA")) {
+        return item.reject("this is a key, not the path of a file", "put it under `ssh_public_key`");
+    }
+    let path = draft.read_path(item)?;
     match source::read_text(&path, LARGEST_KEY_FILE) {
         Ok(text) => parse_key(item, &text),
         Err(error) => item.reject(format!("cannot read the key file {}: {error}", path.display()), error.fix()),
@@ -56,6 +59,9 @@ fn parse_key(item: Item<'_>, text: &str) -> Option<String> {
     }
     if text.contains("BEGIN") && text.contains("PUBLIC KEY") {
         return item.reject("the key is not in OpenSSH's one-line form", "convert it with `ssh-keygen -i -f FILE`");
+    }
+    if item.key == "ssh_public_key" && text.ends_with(".pub") && !text.contains(' ') {
+        return item.reject("this is the path of a file, not a key", "put it under `ssh_public_key_file`");
     }
     let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let keys: Vec<_> = lines.map(|line| line.split_whitespace().take(2).collect::<Vec<_>>().join(" ")).collect();

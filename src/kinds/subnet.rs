@@ -23,6 +23,23 @@ impl Spec for Subnet {
             .with_some("cidrs", Value::set(self.cidrs.iter().map(Ipv4Net::to_string)))
             .with_some("route_table", self.route_table.clone())
     }
+
+    fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {
+        if kind != KIND || other.get("network") != self.network.clone().map(Value::from).as_ref() {
+            return None;
+        }
+        ranges(other).into_iter().find_map(|taken| {
+            let wanted = self.cidrs.iter().find(|wanted| wanted.contains(&taken) || taken.contains(*wanted))?;
+            Some(format!("its range {taken} overlaps {wanted}"))
+        })
+    }
+}
+
+/// Those of a live subnet.
+pub(super) fn ranges(fields: &Fields) -> Vec<Ipv4Net> {
+    let Some(Value::Set(members)) = fields.get("cidrs") else { return Vec::new() };
+    let parse = |member: &Value| if let Value::Text(range) = member { range.parse().ok() } else { None };
+    members.iter().filter_map(parse).collect()
 }
 
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
@@ -36,6 +53,7 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     if ranges.as_ref().is_some_and(Vec::is_empty) {
         table.report_missing("cidr", "add `cidr = \"10.10.0.0/24\"`, or several in `cidrs`");
     }
+    table.suggest_for("cidrs", &["v4_cidr_blocks"]);
     Arc::new(Subnet {
         network: network.map(Link::Resource),
         cidrs: ranges.into_iter().flatten().filter_map(read_range).collect(),

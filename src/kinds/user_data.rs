@@ -16,6 +16,9 @@ pub const SSH_KEYS: &str = "ssh-keys";
 const LARGEST_VALUE: usize = 256 * 1024;
 const LARGEST_TOTAL: usize = 512 * 1024;
 const MOST_KEYS: usize = 32;
+/// How the forms that guests act on begin: cloud-init's, Windows's, and JSON for Ignition.
+const HEADERS: &[&str] =
+    &["#cloud-", "#!", "#include", "#part-handler", "## template:", "content-type:", "mime-version:", "#ps1", "{"];
 
 pub type Metadata = BTreeMap<String, Secret>;
 
@@ -25,6 +28,7 @@ pub fn read_metadata(table: &mut Table<'_>, draft: &Draft<'_>) -> Metadata {
     let login = ssh_key::read_login(table, draft);
     let (file, digest) = (table.get("user_data_file"), table.get("user_data_sha256"));
     table.reserve(&["user_data_template"]);
+    table.suggest_for("user_data_file", &["user_data", "cloud_init"]);
     if let (None, Some(_)) = (file, digest) {
         table.report_missing("user_data_file", "add the file that `user_data_sha256` pins, or remove the digest");
     }
@@ -85,7 +89,7 @@ fn read_free_form(item: Item<'_>) -> Metadata {
 }
 
 fn read_file(item: Item<'_>, digest: Option<Item<'_>>, draft: &Draft<'_>) -> Option<String> {
-    let path = draft.path(item.text()?);
+    let path = draft.read_path(item)?;
     let shown = path.display();
     let bytes = match source::read_bytes(&path, LARGEST_VALUE) {
         Ok(bytes) => bytes,
@@ -125,7 +129,19 @@ fn check_digest(item: Item<'_>, bytes: &[u8]) {
 fn check_content(item: Item<'_>, text: &str, login: Option<&Login>) {
     let first_line = text.trim_start().split('\n').next().unwrap_or_default();
     let header = first_line.to_ascii_lowercase();
-    if header.starts_with("#cloud-config") && !header.starts_with("#cloud-config-") {
+    match ssh_key::find_private_key(text) {
+        Some(key) if text[..key.start].chars().all(|c| c == '-' || c.is_whitespace()) => {
+            return item.error("this is a private key", "give a #cloud-config or a script; never a private key");
+        }
+        Some(_) => item.warn(
+            "the user data holds a private key, which the cloud will store unencrypted",
+            "have the guest fetch it from a secret store",
+        ),
+        None => {}
+    }
+    if !HEADERS.iter().any(|known| header.starts_with(known)) {
+        item.warn("cloud-init will ignore this user data", "make its first line `#cloud-config` or `#!/bin/sh`");
+    } else if header.starts_with("#cloud-config") && !header.starts_with("#cloud-config-") {
         check_cloud_config(item, text);
     } else if first_line.starts_with("#!") && first_line.ends_with('\r') {
         item.warn("the script has CRLF line endings, so a Linux guest will not run it", "save it with LF endings");
@@ -145,6 +161,9 @@ fn check_cloud_config(item: Item<'_>, text: &str) {
     let mut top_is_mapping = None;
     for next in Parser::new_from_str(text) {
         match next {
+            Ok((Event::DocumentStart { .. }, _)) if top_is_mapping.is_some() => {
+                return item.error("the #cloud-config has a second YAML document", "remove the `---` between them");
+            }
             Ok((Event::MappingStart { .. }, _)) => top_is_mapping = top_is_mapping.or(Some(true)),
             Ok((Event::SequenceStart { .. } | Event::Scalar { .. }, _)) => {
                 top_is_mapping = top_is_mapping.or(Some(false))

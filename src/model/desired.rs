@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Fields, Identity, Key, Labels};
+use super::{Fields, Identity, Key, Kind, Labels};
 
 /// The name under which a zone is shown and compared.
 pub const ZONE: &str = "zone";
@@ -16,6 +16,11 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
     /// Inputs that the cloud never gives back, to be recorded in labels. Never a secret.
     fn inputs(&self) -> Vec<(&'static str, String)> {
         Vec::new()
+    }
+
+    /// Why it cannot be created beside a live object that it uses, or that uses something that it uses.
+    fn clash(&self, _kind: Kind, _other: &Fields) -> Option<String> {
+        None
     }
 }
 

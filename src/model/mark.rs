@@ -84,11 +84,19 @@ impl Object {
     /// The one test of ownership. Access by id ignores the scope on some clouds, so it is part of the test.
     pub fn claim(&self, identity: &Identity, scope: &str) -> Claim {
         match (self.identity(), self.key()) {
+            (None, _) if self.scope == scope && self.has_lost_a_part_of(identity) => Claim::Unreadable,
             (None, _) => Claim::Unlabelled,
             (Some(other), _) if other != *identity || self.scope != scope => Claim::Other(other),
             (Some(_), Some(key)) if self.label(FORMAT) == Some(CURRENT_FORMAT) => Claim::Ours(key),
             (Some(_), _) => Claim::Unreadable,
         }
+    }
+
+    /// For an object without a whole identity: whether two of its three parts are there, and are this one's.
+    fn has_lost_a_part_of(&self, identity: &Identity) -> bool {
+        let parts = [(PROJECT, &identity.project), (STACK, &identity.stack), (OWNER, &identity.owner)];
+        let matching = parts.iter().filter(|(key, value)| self.label(key) == Some(value)).count();
+        !self.cloud_made && self.label(MANAGED_BY) == Some(TOOL) && matching == 2
     }
 
     /// Anything but a plain `false` protects, so that a label typed by hand errs on the safe side.

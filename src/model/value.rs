@@ -28,7 +28,7 @@ impl Secret {
 
 impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "(hidden, {} bytes)", self.0.len())
+        write!(f, "(hidden, {} byte{})", self.0.len(), if self.0.len() == 1 { "" } else { "s" })
     }
 }
 

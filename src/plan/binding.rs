@@ -68,7 +68,9 @@ impl<'a> Bindings<'a> {
         let used: HashSet<_> = users.flat_map(|object| &object.uses).collect();
         let in_use = |object: &Object| object.in_use || used.contains(&object.id);
         for (key, mut objects) in candidates {
-            objects.sort_by_key(|object| (!in_use(object), object.created_at, &object.id));
+            objects.sort_by_key(|object| {
+                (!in_use(object), object.status == Status::Failed, object.created_at, &object.id)
+            });
             let ids: Vec<_> = objects.iter().filter(|object| in_use(object)).map(|object| object.id.clone()).collect();
             let Some((winner, losers)) = objects.split_first() else { continue };
             if ids.len() > 1 {

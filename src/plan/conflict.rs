@@ -2,6 +2,9 @@ use std::fmt;
 
 use crate::model::{Identity, Key, Object, Selector, Value, mark};
 
+pub const SPARE_VICTIM: &str =
+    "in the cloud, detach it, or make it outlive its user: turn off a disk's auto-delete, or reserve an address";
+
 /// Enough of an object to name it in a message.
 #[derive(Clone, Debug)]
 pub struct Named {
@@ -36,8 +39,10 @@ pub enum Conflict {
     ExistingIsOurs { resource: Key, object: Named },
     #[error("{resource} and {other} are both {object}")]
     ExistingTwice { resource: Key, other: Key, object: Named },
-    #[error("{resource}: {} is in {field} {}, but {} is in {}", sides[1].0, sides[1].1, sides[0].0, sides[0].1)]
+    #[error("{resource}: the {field} of {} is {}, but that of {} is {}", sides[1].0, sides[1].1, sides[0].0, sides[0].1)]
     Disagreement { resource: Key, field: &'static str, sides: Box<[(Key, Value); 2]> },
+    #[error("{resource} cannot be created because of {object}: {why}")]
+    Clash { resource: Key, object: Named, why: String },
     #[error("{resource} would be deleted, but {object} is protected")]
     Protected { resource: Key, object: Named },
     #[error("deleting {resource} would take along {victim}, which is not to be deleted")]
@@ -60,6 +65,7 @@ impl Conflict {
             | Self::ExistingIsOurs { resource, .. }
             | Self::ExistingTwice { resource, .. }
             | Self::Disagreement { resource, .. }
+            | Self::Clash { resource, .. }
             | Self::Protected { resource, .. }
             | Self::TakesAlong { resource, .. } => Some(resource),
             Self::Unreadable { .. } => None,
@@ -71,6 +77,7 @@ impl Conflict {
             Self::NameTaken { holder: object, .. }
             | Self::ExistingIsOurs { object, .. }
             | Self::ExistingTwice { object, .. }
+            | Self::Clash { object, .. }
             | Self::Protected { object, .. }
             | Self::Unreadable { object } => vec![object.id.clone()],
             Self::TwinsInUse { ids, .. } | Self::ExistingAmbiguous { ids, .. } => ids.clone(),
@@ -85,19 +92,22 @@ impl Conflict {
                 format!("set another `name`, or use that object as it is: `existing = {{ id = \"{}\" }}`", holder.id)
             }
             Self::TwinsInUse { .. } => "move their users to one of them; the next apply deletes the rest".to_owned(),
-            Self::ExistingMissing { .. } => "check the spelling, and that this is the right scope".to_owned(),
+            Self::ExistingMissing { .. } => {
+                "check the spelling and the scope; an object in another scope cannot be used".to_owned()
+            }
             Self::ExistingAmbiguous { .. } => "choose one with `existing = { id = \"...\" }`".to_owned(),
             Self::ExistingIsOurs { .. } => {
                 "declare it as the stack's own again, or release it first by removing its earmark labels".to_owned()
             }
             Self::ExistingTwice { .. } => "keep one of the two declarations".to_owned(),
             Self::Disagreement { field, .. } => format!("put both in one {field}"),
+            Self::Clash { .. } => "change that setting in the file, or change that object in the cloud".to_owned(),
             Self::Protected { .. } => format!(
                 "keep it (in the file for apply, with --keep-protected for destroy), \
                  or remove its `{}` label in the cloud",
                 mark::PROTECT
             ),
-            Self::TakesAlong { .. } => "detach it, or turn its auto-delete off, in the cloud".to_owned(),
+            Self::TakesAlong { .. } => SPARE_VICTIM.to_owned(),
             Self::Unreadable { .. } => "upgrade earmark, or mend or remove that object's earmark labels".to_owned(),
         }
     }

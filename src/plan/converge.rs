@@ -1,7 +1,8 @@
 //! The plan of an apply.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::clash::Neighbourhood;
 use super::deletion::{self, Doomed};
 use super::{Binding, Bindings, Change, Conflict, FieldChange, Motive, Plan, Work, World, diff};
 use crate::model::{ChangeMode, Claim, Key, Kind, Object, Resource, Stack, Status, Value, ZONE, Zone};
@@ -34,12 +35,7 @@ fn plan_deletions(plan: &mut Plan, bindings: &Bindings<'_>, world: World<'_>) {
         })
         .collect();
     plan.conflicts.extend(deletion::protected(&doomed));
-    let ids: HashSet<_> = doomed.iter().map(|entry| &entry.object.id).collect();
-    for Doomed { key, object, .. } in &doomed {
-        let victims = object.takes_along.iter().filter(|(_, id)| !ids.contains(id));
-        plan.conflicts
-            .extend(victims.map(|(_, id)| Conflict::TakesAlong { resource: key.clone(), victim: id.clone() }));
-    }
+    plan.conflicts.extend(deletion::taken_along(&doomed, |_| true));
     plan.changes = deletion::order(doomed, world);
 }
 
@@ -47,6 +43,7 @@ struct Planner<'a> {
     world: World<'a>,
     bindings: &'a Bindings<'a>,
     declared: HashMap<&'a Key, &'a Resource>,
+    neighbourhood: Neighbourhood<'a>,
     by_name: HashMap<(Kind, &'a str), Vec<&'a Object>>,
     /// Positions in the plan.
     deletions: HashMap<String, usize>,
@@ -65,6 +62,7 @@ impl<'a> Planner<'a> {
             world,
             bindings,
             declared: stack.resources.iter().map(|resource| (&resource.key, resource)).collect(),
+            neighbourhood: Neighbourhood::new(bindings, world),
             by_name,
             deletions: deletions.filter_map(|(at, change)| Some((change.work.id()?.to_owned(), at))).collect(),
             changed: HashMap::new(),
@@ -83,7 +81,10 @@ impl<'a> Planner<'a> {
         self.check_agreements(declared);
 
         let (fields, work) = match self.bindings.live.get(&declared.key) {
-            None => (diff::for_create(&resource), Work::Create(Box::new(resource))),
+            None => {
+                needs.extend(self.make_room(declared));
+                (diff::for_create(&resource), Work::Create(Box::new(resource)))
+            }
             Some(object) if !object.status.is_settled() => {
                 return self.plan.unsettled.push((declared.key.clone(), object.status));
             }
@@ -125,6 +126,23 @@ impl<'a> Planner<'a> {
                 holder: holder.into(),
                 owner,
             });
+        }
+        needs
+    }
+
+    /// Records a conflict for each foreign object in the way. Returns the deletions of our own.
+    fn make_room(&mut self, resource: &Resource) -> Vec<usize> {
+        let mut needs = Vec::new();
+        for (object, why) in self.neighbourhood.clashes(resource) {
+            if matches!(self.world.claim(object), Claim::Ours(_)) {
+                needs.extend(self.deletions.get(&object.id));
+            } else {
+                self.plan.conflicts.push(Conflict::Clash {
+                    resource: resource.key.clone(),
+                    object: object.into(),
+                    why,
+                });
+            }
         }
         needs
     }

@@ -1,9 +1,9 @@
 //! Orders deletions by what the live objects use, since a file may be changed or gone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Change, Conflict, Work, World};
-use crate::model::{Key, Object, graph};
+use crate::model::{Key, Kind, Object, graph};
 
 #[derive(Debug)]
 pub struct Deletion {
@@ -12,6 +12,10 @@ pub struct Deletion {
     pub motive: Motive,
     /// Objects that use it and that this plan does not delete. The cloud will probably refuse because of them.
     pub held_by: Vec<String>,
+    /// Objects that the cloud would delete with it and that this plan does not delete. The step will refuse.
+    pub endangers: Vec<String>,
+    /// What it uses that might go with it, where only a read of that other object tells.
+    pub companions: Vec<(Kind, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +36,14 @@ pub fn protected(doomed: &[Doomed<'_>]) -> impl Iterator<Item = Conflict> {
     protected.map(|entry| Conflict::Protected { resource: entry.key.clone(), object: entry.object.into() })
 }
 
+/// A conflict for each object that is not doomed, but that a doomed one would take along, if its id `matters`.
+pub fn taken_along(doomed: &[Doomed<'_>], matters: impl Fn(&String) -> bool) -> Vec<Conflict> {
+    let ids: HashSet<_> = doomed.iter().map(|entry| &entry.object.id).collect();
+    let victims = doomed.iter().flat_map(|entry| entry.object.takes_along.iter().map(|(_, id)| (&entry.key, id)));
+    let victims = victims.filter(|(_, id)| !ids.contains(id) && matters(id));
+    victims.map(|(key, id)| Conflict::TakesAlong { resource: key.clone(), victim: id.clone() }).collect()
+}
+
 /// Users come before what they use. The positions in `needs` count from the first of these changes.
 pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
     doomed
@@ -48,6 +60,9 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         }
     }
 
+    let fragile = world.objects.iter().filter(|object| world.capability(object.kind).may_go_with_user);
+    let fragile: HashMap<_, _> = fragile.map(|object| (&object.id, object.kind)).collect();
+
     // An edge that closes a cycle is dropped here, and the cloud decides whether it mattered.
     let mut places = vec![None; doomed.len()];
     let mut changes = Vec::new();
@@ -56,7 +71,15 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         let needs = users[position].iter().filter_map(|&user| places[user]).collect();
         let mut held_by = std::mem::take(&mut held_by[position]);
         held_by.dedup();
-        let deletion = Deletion { id: object.id.clone(), name: object.name.clone(), motive: *motive, held_by };
+        let victims = object.takes_along.iter().filter(|(_, id)| !positions.contains_key(id));
+        let deletion = Deletion {
+            id: object.id.clone(),
+            name: object.name.clone(),
+            motive: *motive,
+            held_by,
+            endangers: victims.map(|(kind, id)| format!("{kind} {id}")).collect(),
+            companions: object.uses.iter().filter_map(|id| Some((*fragile.get(id)?, id.clone()))).collect(),
+        };
         places[position] = Some(changes.len());
         changes.push(Change { resource: key.clone(), work: Work::Delete(deletion), fields: Vec::new(), needs });
     }

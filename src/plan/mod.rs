@@ -1,6 +1,7 @@
 //! From what is wanted and what is there to ordered changes. No I/O, and no knowledge of any one kind.
 
 mod binding;
+mod clash;
 mod conflict;
 mod converge;
 mod deletion;
@@ -10,7 +11,7 @@ mod teardown;
 use jiff::Timestamp;
 
 pub use binding::{Binding, Bindings};
-pub use conflict::Conflict;
+pub use conflict::{Conflict, SPARE_VICTIM};
 pub use converge::converge;
 pub use deletion::{Deletion, Motive};
 pub use diff::FieldChange;

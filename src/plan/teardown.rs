@@ -26,13 +26,11 @@ pub fn teardown(world: World<'_>, keep_protected: bool) -> Teardown {
         doomed.into_iter().map(|(key, object)| Doomed { key, object, motive: Motive::Destroy }).collect();
     let mut kept: Vec<_> = kept.into_iter().map(|(key, object)| (key, object.id.clone())).collect();
     kept.sort();
+    let protected: HashSet<_> = world.objects.iter().filter(|it| it.is_protected()).map(|it| &it.id).collect();
+    let mut conflicts = deletion::taken_along(&doomed, |id| protected.contains(id));
+    conflicts.extend(deletion::protected(&doomed));
     Teardown {
-        plan: Plan {
-            conflicts: deletion::protected(&doomed).collect(),
-            changes: deletion::order(doomed, world),
-            since: world.oldest(),
-            ..Plan::default()
-        },
+        plan: Plan { conflicts, changes: deletion::order(doomed, world), since: world.oldest(), ..Plan::default() },
         kept,
         unreadable: world.unreadable().collect(),
         other_owners,

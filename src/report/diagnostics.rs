@@ -26,6 +26,12 @@ impl Position<'_> {
     fn column(&self) -> usize {
         self.text[..self.span.start].chars().count() + 1
     }
+
+    /// The line made safe for a terminal, and where the span lies in that.
+    fn cleaned(&self) -> (String, Range<usize>) {
+        let up_to = |end: usize| clean(self.text[..end].replace('\t', "    "));
+        (up_to(self.text.len()), up_to(self.span.start).len()..up_to(self.span.end).len())
+    }
 }
 
 fn located(findings: &Findings) -> impl Iterator<Item = (&Diagnostic, Option<Position<'_>>)> {
@@ -59,8 +65,10 @@ impl Validation<'_> {
             let mut shown = 0;
             for (diagnostic, position) in located(findings) {
                 let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-                let snippet = position.map(|Position { line, text, span }| {
-                    Snippet::source(text).line_start(line).path(&path).annotation(AnnotationKind::Primary.span(span))
+                let snippet = position.map(|position| {
+                    let (text, span) = position.cleaned();
+                    let snippet = Snippet::source(text).line_start(position.line).path(&path);
+                    snippet.annotation(AnnotationKind::Primary.span(span))
                 });
                 let group = Group::with_title(level.primary_title(clean(&diagnostic.message)))
                     .elements(snippet)

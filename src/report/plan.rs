@@ -111,6 +111,8 @@ fn change_text(change: &Change) -> String {
     text.extend(change.fields.iter().map(field_text));
     if let Work::Delete(deletion) = &change.work {
         text.extend(deletion.held_by.iter().map(|holder| line(CAUTION, format!("    still used by {holder}"))));
+        let endangered = deletion.endangers.iter();
+        text.extend(endangered.map(|it| line(CAUTION, format!("    will be refused: it would take along {it}"))));
     }
     text
 }

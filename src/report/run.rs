@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use super::plan::kept_json;
 use super::text::{BAD, CAUTION, GOOD, PLAIN, count, line};
 use super::{Complaint, Place, Report, Rows};
+use crate::driver::Reason;
 use crate::exec::{Leftover, Outcome, Step};
 use crate::model::{Identity, Key, PRIVATE_IP, PUBLIC_IP};
 
@@ -67,7 +68,13 @@ impl RunReport<'_> {
             if let Some(cause) = error.cloud_error() {
                 complaint = complaint.caused_by(cause);
             }
-            Some(complaint.hint(error.remedy().unwrap_or_else(|| format!("run it again: {}", self.rerun))))
+            let advice = match error.cloud_error().map(|cause| cause.reason) {
+                Some(Reason::NotFound | Reason::Precondition) => {
+                    "put that right, in the file or in the cloud, and then run"
+                }
+                _ => "run it again",
+            };
+            Some(complaint.hint(error.remedy().unwrap_or_else(|| format!("{advice}: {}", self.rerun))))
         };
         self.steps.iter().filter_map(complain).chain(self.leftovers.iter().flat_map(Complaint::of_leftover)).collect()
     }

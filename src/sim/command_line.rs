@@ -36,6 +36,7 @@ impl CommandLine {
                     continue;
                 }
                 Some((name, value)) => (name.to_owned(), value.to_owned()),
+                None if argument == "-h" => ("--help".to_owned(), "true".to_owned()),
                 None if SWITCHES.contains(&argument.as_str()) => (argument, "true".to_owned()),
                 None => match arguments.next() {
                     Some(value) => (argument, value),

@@ -19,9 +19,25 @@ pub struct Diagnostic {
     pub span: Option<Span>,
 }
 
+impl Diagnostic {
+    pub fn start(&self) -> Option<usize> {
+        self.span.as_ref().map(|span| span.start)
+    }
+}
+
+/// An unknown key, and the absent one that it resembles.
+pub struct Misspelling {
+    pub key: Span,
+    pub value: Span,
+    pub meant: &'static str,
+}
+
 /// Collects diagnostics from the many readers that share one file.
 #[derive(Default)]
-pub struct Diagnostics(RefCell<Vec<Diagnostic>>);
+pub struct Diagnostics {
+    list: RefCell<Vec<Diagnostic>>,
+    pub(super) misspellings: RefCell<Vec<Misspelling>>,
+}
 
 impl Diagnostics {
     pub fn error(&self, span: &Span, message: impl Into<String>, fix: impl Into<String>) {
@@ -33,12 +49,12 @@ impl Diagnostics {
     }
 
     fn add(&self, severity: Severity, span: &Span, message: String, fix: String) {
-        self.0.borrow_mut().push(Diagnostic { severity, message, fix, span: Some(span.clone()) });
+        self.list.borrow_mut().push(Diagnostic { severity, message, fix, span: Some(span.clone()) });
     }
 
     pub fn into_file_order(self) -> Vec<Diagnostic> {
-        let mut all = self.0.into_inner();
-        all.sort_by_key(|diagnostic| diagnostic.span.as_ref().map(|span| span.start));
+        let mut all = self.list.into_inner();
+        all.sort_by_key(Diagnostic::start);
         all
     }
 }

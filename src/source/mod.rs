@@ -5,11 +5,13 @@
 mod diagnostic;
 mod file;
 mod node;
+mod reading;
 mod suggest;
 mod table;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Span};
 pub use file::{FileError, decode, read_bytes, read_text};
-pub use node::{Content, Node, parse};
+pub use node::{Content, Entry, Node, parse};
+pub use reading::read_tree;
 pub use suggest::{closest, one_of, suggestion};
 pub use table::{Item, Table};

@@ -1,6 +1,6 @@
 //! TOML as an owned tree with positions. A pass that rewrites the tree can stand between parsing and reading.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -47,8 +47,26 @@ impl Content {
     }
 }
 
-/// `None` after a syntax error: what the parser makes of the rest is a guess, and would draw false complaints.
-pub fn parse(text: &str, diagnostics: &Diagnostics) -> Option<Node> {
+impl Node {
+    /// Gives each misspelt key the name that was probably meant.
+    pub fn respell(&mut self, misspellings: &BTreeMap<usize, &'static str>) {
+        match &mut self.content {
+            Content::List(nodes) => nodes.iter_mut().for_each(|node| node.respell(misspellings)),
+            Content::Table(entries) => {
+                for entry in entries {
+                    if let Some(meant) = misspellings.get(&entry.key_span.start) {
+                        entry.key = (*meant).to_owned();
+                    }
+                    entry.node.respell(misspellings);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// After a syntax error the tree is `Err`: it is the parser's guess, and reading it would draw false complaints.
+pub fn parse(text: &str, diagnostics: &Diagnostics) -> Result<Node, Node> {
     let (table, errors) = DeTable::parse_recoverable(text);
     let line_starts: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
     let mut reported_lines = BTreeSet::new();
@@ -61,7 +79,8 @@ pub fn parse(text: &str, diagnostics: &Diagnostics) -> Option<Node> {
             diagnostics.error(&span, format!("not valid TOML: {}", error.message()), fix);
         }
     }
-    errors.is_empty().then(|| Node { span: 0..0, content: convert_table(table.into_inner()) })
+    let root = Node { span: 0..0, content: convert_table(table.into_inner()) };
+    if errors.is_empty() { Ok(root) } else { Err(root) }
 }
 
 fn syntax_fix(line: &str, message: &str) -> &'static str {

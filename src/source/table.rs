@@ -1,7 +1,7 @@
 //! Typed access to the tree. A table remembers which keys were asked for, and so knows the unknown ones.
 
-use super::node::Entry;
-use super::{Content, Diagnostics, Node, Span, closest, suggestion};
+use super::diagnostic::Misspelling;
+use super::{Content, Diagnostics, Entry, Node, Span, closest, suggestion};
 
 /// A value, with the key that it stands under.
 #[derive(Clone, Copy)]
@@ -124,6 +124,7 @@ impl<'a> Item<'a> {
             diagnostics: self.diagnostics,
             known: Vec::new(),
             refused: Vec::new(),
+            synonyms: Vec::new(),
             missing: Vec::new(),
         })
     }
@@ -135,6 +136,7 @@ pub struct Table<'a> {
     entries: &'a [Entry],
     known: Vec<&'static str>,
     refused: Vec<&'static str>,
+    synonyms: Vec<(&'static str, &'static str)>,
     missing: Vec<(&'static str, String)>,
 }
 
@@ -167,7 +169,7 @@ impl<'a> Table<'a> {
         item
     }
 
-    /// Reported by [`Self::finish`], unless a misspelling of the key explains it.
+    /// Reported by [`Self::finish`], which knows the table's name.
     pub fn report_missing(&mut self, key: &'static str, fix: impl Into<String>) {
         self.missing.push((key, fix.into()));
     }
@@ -190,6 +192,11 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// What other tools call `key`. They are unknown keys all the same.
+    pub fn suggest_for(&mut self, key: &'static str, synonyms: &[&'static str]) {
+        self.synonyms.extend(synonyms.iter().map(|synonym| (*synonym, key)));
+    }
+
     /// Keys that the format keeps for a later version.
     pub fn reserve(&mut self, keys: &[&'static str]) {
         for key in keys {
@@ -198,12 +205,17 @@ impl<'a> Table<'a> {
     }
 
     /// Reports unknown and missing keys. `place` completes "unknown key in ...".
-    pub fn finish(mut self, place: &str) {
-        for item in self.items() {
-            if !self.known.contains(&item.key) && !self.refused.contains(&item.key) {
-                let meant = closest(item.key, self.known.iter().copied());
-                self.missing.retain(|(key, _)| Some(*key) != meant);
-                item.key_error(format!("unknown key `{}` in {place}", item.key), suggestion(item.key, &self.known));
+    pub fn finish(self, place: &str) {
+        let mut absent: Vec<_> = self.known.iter().copied().filter(|key| self.peek(key).is_none()).collect();
+        for item in self.items().filter(|item| !self.known.contains(&item.key) && !self.refused.contains(&item.key)) {
+            let synonym = self.synonyms.iter().find(|(word, _)| *word == item.key).map(|(_, key)| *key);
+            let meant = synonym.or_else(|| closest(item.key, self.known.iter().copied()));
+            let fix = suggestion(meant.unwrap_or(item.key), &self.known);
+            item.key_error(format!("unknown key `{}` in {place}", item.key), fix);
+            if let Some(meant) = meant.filter(|meant| absent.contains(meant)) {
+                absent.retain(|key| *key != meant);
+                let (key, value) = (item.key_span.clone(), item.span().clone());
+                self.diagnostics.misspellings.borrow_mut().push(Misspelling { key, value, meant });
             }
         }
         for (key, fix) in self.missing {

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::kinds::find_private_key;
-use crate::source::{self, Diagnostic, Diagnostics, Item, Severity, Span, Table};
+use super::concealment;
+use crate::source::{self, Diagnostic, Diagnostics, Severity, Span, Table};
 
 const LARGEST_FILE: usize = 4 * 1024 * 1024;
 
@@ -11,7 +11,7 @@ const LARGEST_FILE: usize = 4 * 1024 * 1024;
 #[derive(Debug)]
 pub struct Findings {
     pub path: PathBuf,
-    /// With private keys blanked out.
+    /// With private keys and other secrets blanked out.
     pub text: String,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -23,7 +23,7 @@ impl Findings {
 }
 
 /// Gives what `read_root` makes of the file, unless there is an error.
-pub fn read<T>(path: &Path, read_root: impl FnOnce(Table<'_>) -> T) -> (Option<T>, Findings) {
+pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>) -> T) -> (Option<T>, Findings) {
     let mut findings = Findings { path: path.to_owned(), text: String::new(), diagnostics: Vec::new() };
     match source::read_text(path, LARGEST_FILE) {
         Ok(text) => findings.text = text,
@@ -33,14 +33,22 @@ pub fn read<T>(path: &Path, read_root: impl FnOnce(Table<'_>) -> T) -> (Option<T
             return (None, findings);
         }
     }
-    let private_keys = blank_private_keys(&mut findings.text);
-    let diagnostics = Diagnostics::default();
-    // A pasted key often breaks the syntax too, and an error for each of its lines would bury the cause.
-    let ignored = Diagnostics::default();
-    let root = source::parse(&findings.text, if private_keys.is_empty() { &diagnostics } else { &ignored });
-    let value = root.and_then(|root| Item::root(&root, &diagnostics).table().map(read_root));
-
-    findings.diagnostics = diagnostics.into_file_order();
+    let private_keys = concealment::blank_private_keys(&mut findings.text);
+    let syntax = Diagnostics::default();
+    let parsed = source::parse(&findings.text, &syntax);
+    let (Ok(root) | Err(root)) = &parsed;
+    let secrets = concealment::secret_values(root);
+    let mut value = None;
+    match parsed {
+        Ok(root) => (value, findings.diagnostics) = source::read_tree(root, read_root),
+        // A pasted key often breaks the syntax too, and an error for each of its lines would bury the cause.
+        Err(_) if !private_keys.is_empty() => {}
+        Err(_) => {
+            findings.diagnostics = syntax.into_file_order();
+            stop_at_secret(&mut findings, &secrets);
+        }
+    }
+    secrets.iter().for_each(|secret| concealment::blank(&mut findings.text, secret));
     if let Some(key) = private_keys.first() {
         findings.diagnostics.retain(|other| other.span.as_ref().is_none_or(|span| !span.contains(&key.start)));
         findings.diagnostics.push(Diagnostic {
@@ -53,17 +61,20 @@ pub fn read<T>(path: &Path, read_root: impl FnOnce(Table<'_>) -> T) -> (Option<T
     (value.filter(|_| findings.count(Severity::Error) == 0), findings)
 }
 
-/// Done before parsing, so that no excerpt or message, whatever it is about, can quote a key.
-fn blank_private_keys(text: &mut String) -> Vec<Span> {
-    const MOST_KEYS: usize = 16;
-    let mut found = Vec::new();
-    while let Some(mut key) = find_private_key(text) {
-        if found.len() == MOST_KEYS {
-            key.end = text.len();
-        }
-        let blank: String = text[key.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { '*' }).collect();
-        text.replace_range(key.clone(), &blank);
-        found.push(key);
+/// A string that was left open makes each of its lines a syntax error, so a secret one ends the report.
+fn stop_at_secret(findings: &mut Findings, secrets: &[Span]) {
+    let text = &findings.text;
+    let line_around = |offset: usize| {
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        before.rfind('\n').map_or(0, |at| at + 1)..before.len() + after.find('\n').unwrap_or(after.len())
+    };
+    let mut lines = findings.diagnostics.iter().filter_map(Diagnostic::start).map(line_around);
+    let first_secret = |line: Span| {
+        let first = secrets.get(secrets.partition_point(|secret| secret.end < line.start))?;
+        (first.start <= line.end).then_some(first.start..line.end)
+    };
+    if let Some(rest_of_line) = lines.find_map(first_secret) {
+        findings.diagnostics.retain(|diagnostic| diagnostic.start() <= Some(rest_of_line.end));
+        concealment::blank(&mut findings.text, &rest_of_line);
     }
-    found
 }

@@ -21,11 +21,23 @@ pub struct Defaults {
     pub labels: Labels,
 }
 
+/// Passes over the defaults, so that a mistake in one cannot keep a stack from being destroyed.
 pub fn read(root: &mut Table<'_>) -> Header {
-    read_with_defaults(root).0
+    read_table(root, |_, _| Defaults::default()).0
 }
 
 pub fn read_with_defaults(root: &mut Table<'_>) -> (Header, Defaults) {
+    read_table(root, |zone, labels| {
+        let mut defaults = Defaults { zone: zone.map(kinds::read_zone), labels: Labels::new() };
+        labels.into_iter().for_each(|item| grammar::add_labels(item, &mut defaults.labels));
+        defaults
+    })
+}
+
+fn read_table(
+    root: &mut Table<'_>,
+    read_defaults: fn(Option<Item<'_>>, Option<Item<'_>>) -> Defaults,
+) -> (Header, Defaults) {
     if let Some(item) = root.get("format")
         && let Some(format) = item.positive_integer().filter(|format| *format != FORMAT)
     {
@@ -49,10 +61,9 @@ pub fn read_with_defaults(root: &mut Table<'_>) -> (Header, Defaults) {
         provider: table.get("provider").and_then(|item| item.keyword()),
         scope: table.get("scope").and_then(grammar::cloud_id),
     };
-    let mut defaults = Defaults { zone: table.get("zone").map(kinds::read_zone), labels: Labels::new() };
-    if let Some(item) = table.get("labels") {
-        grammar::add_labels(item, &mut defaults.labels);
-    }
+    let defaults = read_defaults(table.get("zone"), table.get("labels"));
+    table.suggest_for("labels", &["tags"]);
+    table.suggest_for("scope", &["folder", "folder_id"]);
     table.reserve(&["ttl"]);
     table.finish("[stack]");
     (header, defaults)

@@ -1,7 +1,9 @@
 //! From a file to a validated stack. Offline: it reads the file and those that the file names, and nothing else.
 
+mod concealment;
 mod document;
 mod header;
+mod order;
 mod relations;
 
 use std::path::Path;
@@ -25,12 +27,16 @@ pub fn load(path: &Path) -> (Option<(Header, Stack)>, Findings) {
             directory: path.parent().unwrap_or(Path::new("")),
         };
         let declarations = read_resources(root, &surroundings);
-        let order = relations::check(&declarations, diagnostics);
+        relations::check(&declarations, diagnostics);
 
         let mut stack = Stack { identity: header.identity.clone(), resources: Vec::new(), existing: Vec::new() };
-        for declaration in order.into_iter().map(|position| &declarations.all()[position]) {
+        for (declaration, goes_first) in order::sort(&declarations, diagnostics) {
             match &declaration.body {
-                Body::Owned(resource) => stack.resources.push(resource.as_ref().clone()),
+                Body::Owned(resource) => {
+                    let mut resource = resource.as_ref().clone();
+                    resource.depends_on.extend(goes_first);
+                    stack.resources.push(resource);
+                }
                 Body::Existing(selector) => {
                     stack.existing.push(Existing { key: declaration.key.clone(), selector: selector.clone() });
                 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::kinds::{self, Body, Declaration, Declarations, Reference};
-use crate::model::{Key, Link, Selector, Value, ZONE, Zone, graph};
+use crate::model::{Key, Link, Selector, Value, ZONE, Zone};
 use crate::source::{Diagnostics, closest};
 
-/// Returns the positions of the declarations in dependency order.
-pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<usize> {
+pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
     check_references(declarations, diagnostics);
     check_names(declarations, diagnostics);
     for declaration in declarations.all() {
@@ -16,7 +15,6 @@ pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<usiz
     for check in kinds::ALL.iter().filter_map(|definition| definition.check) {
         check(declarations, diagnostics);
     }
-    sort(declarations, diagnostics)
 }
 
 fn check_references(declarations: &Declarations, diagnostics: &Diagnostics) {
@@ -81,7 +79,7 @@ fn check_agreements(declaration: &Declaration, declarations: &Declarations, diag
             let reference = declaration.references.iter().find(|reference| reference.to == *second);
             diagnostics.error(
                 reference.map_or(&declaration.span, |reference| &reference.span),
-                format!("{second} is in {field} {other}, but {first} is in {one}"),
+                format!("the {field} of {second} is {other}, but that of {first} is {one}"),
                 format!("put both in one {field}"),
             );
         }
@@ -100,23 +98,4 @@ fn known(key: &Key, field: &str, declarations: &Declarations) -> Option<Value> {
         Zone::Named(name) => Some(name.as_str().into()),
         Zone::Of(host) => declarations.get(host)?.resource()?.zone_name().map(Value::from),
     }
-}
-
-fn sort(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<usize> {
-    let all = declarations.all();
-    let targets = |declaration: &Declaration| {
-        declaration.references.iter().filter_map(|reference| declarations.position(&reference.to)).collect()
-    };
-    let sorted = graph::sort(&all.iter().map(targets).collect::<Vec<_>>());
-    for cycle in &sorted.cycles {
-        let (Some(&first), Some(&last)) = (cycle.first(), cycle.last()) else { continue };
-        let path: Vec<_> = cycle.iter().chain([&first]).map(|&position| all[position].key.to_string()).collect();
-        let closing = all[last].references.iter().find(|reference| reference.to == all[first].key);
-        diagnostics.error(
-            closing.map_or(&all[last].span, |reference| &reference.span),
-            format!("these wait for each other: {}", path.join(" -> ")),
-            "remove one of the references",
-        );
-    }
-    sorted.order
 }

@@ -128,6 +128,20 @@ fn fifteen_operations_run_at_once_and_no_more() {
 }
 
 #[test]
+fn reads_of_dependencies_keep_to_the_parallelism_too() {
+    let lab = Lab::applied(GATEWAY.split("[instance.").next().unwrap());
+    lab.write("stack.toml", GATEWAY);
+    lab.hook(
+        r#"*" get --id"*)
+            count() { set -- "$LAB"/slot.*; echo $#; }
+            : >"$LAB/slot.$$"; /bin/sleep 0.2; count >>"$LAB/counts"; /bin/rm "$LAB/slot.$$";;"#,
+    );
+    lab.run("apply stack.toml --yes --parallelism 2").exits(0);
+    let counts = std::fs::read_to_string(lab.path("counts")).unwrap();
+    assert!(counts.lines().count() >= 4 && counts.lines().all(|count| count <= "2"), "{counts}");
+}
+
+#[test]
 fn a_step_waits_only_for_what_it_needs() {
     let lab = Lab::new(GATEWAY);
     lab.hook("*\"disk create\"*) until marked; do /bin/sleep 0.05; done;;\n*\"subnet create\"*) mark;;");

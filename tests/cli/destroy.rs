@@ -20,7 +20,7 @@ fn by_name_it_needs_no_file_and_a_second_run_finds_nothing() {
 #[test]
 fn from_a_file_it_reads_only_the_stack_table() {
     let lab = Lab::applied(GATEWAY);
-    lab.write("stack.toml", stack("[instance.broken]\nuser_data_file = \"gone\"\nnonsense = 1"));
+    lab.write("stack.toml", stack("labels = 1\n[instance.broken]\nuser_data_file = \"gone\"\nnonsense = 1"));
     lab.run("destroy stack.toml --yes").exits(0);
     assert!(lab.inventory().is_empty());
 }
@@ -43,7 +43,9 @@ fn each_object_is_read_then_deleted_then_seen_gone() {
     for object in &ours {
         let about: Vec<_> =
             calls.iter().filter(|call| call.contains(&id(object).to_owned())).map(|call| &call[3]).collect();
-        assert_eq!(about, ["get", "delete", "get"]);
+        // An address is also read before its instance goes, in case it would go too.
+        let earlier = usize::from(object["reserved"] == true);
+        assert_eq!(about[earlier..], ["get", "delete", "get"]);
     }
 }
 
@@ -51,9 +53,7 @@ fn each_object_is_read_then_deleted_then_seen_gone() {
 fn look_alikes_survive() {
     let lab = Lab::applied(&stack("[disk.main]\nsize_gib = 10"));
     let ours = lab.the("compute disk", "main");
-    for twist in
-        ["earmark-owner=demo2", "earmark-stack=gateway-2", "earmark-project=dem", "managed-by=other", "earmark-owner="]
-    {
+    for twist in ["earmark-owner=demo2", "earmark-stack=gateway-2", "earmark-project=dem", "managed-by=other"] {
         lab.yc(&format!("compute disk create --labels {},{twist}", our_labels("main")));
     }
     lab.yc(&format!("vpc network create --name {}", ours["name"]));
@@ -63,6 +63,18 @@ fn look_alikes_survive() {
     lab.destroy().exits(0);
     assert_eq!(lab.inventory(), expected);
     assert_eq!(lab.yc("compute disk list --folder-id b1gother"), json!([elsewhere]));
+}
+
+#[test]
+fn an_object_that_lost_a_label_is_left_and_named() {
+    for label in ["earmark-project", "earmark-stack", "earmark-owner", "earmark-resource", "earmark-format"] {
+        let lab = Lab::applied(&stack("[disk.main]\nsize_gib = 10"));
+        let disk = lab.the("compute disk", "main");
+        lab.yc(&format!("compute disk remove-labels --id {} --labels {label}", id(&disk)));
+        lab.destroy().exits(1).says(id(&disk)).says("its labels are incomplete");
+        lab.apply().exits(1);
+        assert!(lab.take_mutations().is_empty());
+    }
 }
 
 #[test]
@@ -118,6 +130,38 @@ fn a_delete_that_would_take_a_foreign_or_wanted_disk_along_is_refused() {
     lab.yc(&format!("compute instance attach-disk --id {} --disk-name foreign --auto-delete", id(&instance)));
     lab.destroy().exits(1).says(&format!("would take along disk {}", id(&foreign)));
     assert!(lab.take_mutations().is_empty());
+}
+
+#[test]
+fn a_protected_disk_that_would_be_taken_along_refuses_the_whole_destroy() {
+    let lab = Lab::applied(&format!("{GATEWAY}[disk.spare]\nsize_gib = 10\nprotect = true\n[network.other]"));
+    let (instance, spare) = (lab.the("compute instance", "gateway"), lab.the("compute disk", "spare"));
+    lab.yc(&format!("compute instance attach-disk --id {} --disk-id {} --auto-delete", id(&instance), id(&spare)));
+    for flag in ["--dry-run", "--yes"] {
+        lab.run(&format!("destroy stack.toml --keep-protected {flag}")).exits(1).says("would take along");
+    }
+    assert!(lab.take_mutations().is_empty());
+}
+
+#[test]
+fn an_address_that_was_made_dynamic_goes_with_its_instance_only_if_it_may() {
+    let lab = Lab::applied(&GATEWAY.replace("[address.gateway]", "[address.gateway]\nprotect = true"));
+    let address = lab.the("vpc address", "gateway");
+    lab.tamper(|records| {
+        let ours = records.iter_mut().filter(|record| record["body"]["id"] == address["id"]);
+        ours.for_each(|record| record["body"]["reserved"] = json!(false));
+    });
+    let destroy = "destroy stack.toml --yes --keep-protected";
+    lab.run(destroy).exits(1).says("would take along");
+    // The same, when it happens after the listing.
+    lab.hook(&format!("*\"address list\"*) echo '[{address}]'; exit;;"));
+    lab.run(destroy).exits(1).says(&format!("would take along address {}", id(&address)));
+    assert!(lab.take_mutations().is_empty());
+
+    lab.unhook();
+    lab.yc(&format!("vpc address update --id {} --labels {}", id(&address), our_labels("gateway")));
+    lab.destroy().exits(0);
+    assert!(lab.inventory().is_empty());
 }
 
 #[test]
@@ -181,6 +225,18 @@ fn what_lands_during_the_destroy_is_deleted_too() {
     lab.hook(&format!("*\"network delete\"*) unheard compute disk create --labels {};;", our_labels("late")));
     lab.destroy().exits(0).says("disk.late");
     assert!(lab.inventory().is_empty());
+}
+
+#[test]
+fn a_later_round_does_not_hide_an_uncertain_delete() {
+    let lab = Lab::applied(&stack("[disk.main]\nsize_gib = 10"));
+    lab.hook(&format!(
+        "*\"disk delete\"*) mark; unheard vpc network create --labels {}; rpc Unavailable down;;\n\
+         *\"disk get\"*) if marked; then rpc Unavailable down; fi;;",
+        our_labels("late")
+    ));
+    let outcomes = lab.run("destroy stack.toml --yes --settle 300ms --format json").exits(3).outcomes();
+    assert_eq!([&outcomes["disk.main"], &outcomes["network.late"]], ["uncertain", "done"]);
 }
 
 #[test]

@@ -57,6 +57,8 @@ fn a_denied_kind_is_a_warning_only_to_a_stack_without_it() {
     let lab = Lab::new(&stack("[network.main]"));
     lab.hook("compute*) rpc PermissionDenied 'Permission denied';;");
     lab.apply().exits(0).says("warning: could not list disk, instance");
+    let searched = &lab.run("plan stack.toml --format json").exits(0).json()["searched"];
+    assert_eq!(searched.to_string(), r#"["network","subnet","security_group","address"]"#);
     lab.destroy().exits(1).says("--services");
     lab.run("apply stack.toml --yes --services compute").exits(2).says("add `network` to --services");
     lab.run("destroy stack.toml --yes --services network").exits(0).says("is left among the kinds searched");

@@ -33,7 +33,7 @@ fn changed_fields_are_shown_and_apply_refuses_them() {
     lab.write("stack.toml", &edited);
     snapshot!("changes", lab.run("plan stack.toml").exits(0).transcript());
     snapshot!("changes_json", lab.run("plan stack.toml --format json").exits(0).stdout);
-    lab.apply().exits(1).says("cannot update or replace subnet.main, security_group.gateway");
+    lab.apply().exits(1).says("cannot change size_gib of disk.gateway").says("it is NOT protected yet");
 
     lab.write("stack.toml", GATEWAY.replace("size_gib = 20", "size_gib = 15").replace("ubuntu-2404-lts", "debian-12"));
     snapshot!("replacement", lab.run("apply stack.toml --yes --allow-data-loss").exits(1).transcript());
@@ -115,6 +115,32 @@ fn a_stopped_instance_is_shown_and_a_deleted_one_is_planned() {
     lab.yc(&format!("compute instance delete --id {}", id(&lab.the("compute instance", "web"))));
     let ran = lab.run("plan stack.toml").exits(0).says("+ create instance.web");
     ran.says("state: \"stopped\" -> \"running\"").says("1 to create, 1 to update;").never_says("public_ip");
+}
+
+#[test]
+fn a_wreck_loses_to_its_healthy_twin() {
+    let lab = Lab::applied(&stack("[disk.main]\nsize_gib = 10\nname = \"disk\""));
+    let wreck = lab.the("compute disk", "main");
+    lab.yc(&format!("compute disk create --size 10 --labels {}", our_labels("main")));
+    lab.tamper(|records| {
+        let body = &mut records.iter_mut().find(|record| record["body"]["id"] == wreck["id"]).unwrap()["body"];
+        (body["status"], body["created_at"]) = (json!("ERROR"), json!("2020-01-01T00:00:00Z"));
+    });
+    lab.run("plan stack.toml").exits(0).says(&format!("- delete disk.main ({}", id(&wreck)));
+}
+
+#[test]
+fn a_missing_status_and_a_second_interface_are_not_as_declared() {
+    let lab = Lab::applied(GATEWAY);
+    lab.tamper(|records| {
+        let body = &mut records.iter_mut().find(|record| record["kind"] == "instance").unwrap()["body"];
+        body["network_interfaces"].as_array_mut().unwrap().push(json!({ "index": "1" }));
+    });
+    lab.run("plan stack.toml --check").exits(4).says("interfaces: 2 -> (none)");
+    lab.tamper(|records| {
+        records.iter_mut().find(|record| record["kind"] == "disk").unwrap()["body"]["status"] = json!(null);
+    });
+    lab.apply().exits(1).says("disk.gateway has a status that this version of earmark does not know");
 }
 
 #[test]

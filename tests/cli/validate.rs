@@ -55,6 +55,11 @@ fn user_data_faults_are_named_and_not_quoted() {
         (b"#cloud-config\nhunter2\n", 2, "not a YAML mapping"),
         (b"#cloud-config\nfiles: !!binary aGk=\nmode: 0644\nmode: 1\n", 0, "valid"),
         (b"#cloud-config\n", 0, "valid"),
+        (b"#cloud-config\n---\na: 1\n", 0, "valid"),
+        (b"#cloud-config\na: 1\n---\nb: hunter2\n", 2, "a second YAML document"),
+        (b"# cloud-config\npassword: hunter2\n", 0, "cloud-init will ignore"),
+        (b"-----BEGIN RSA PRIVATE KEY-----\nhunter2\n", 2, "this is a private key"),
+        (b"#!/bin/sh\necho '-----BEGIN PRIVATE KEY-----\nhunter2'\n", 0, "holds a private key"),
         (b"\xef\xbb\xbf#cloud-config\n", 2, "byte order mark"),
         (b"hunter2\n\xff", 2, "line 2 is not UTF-8"),
         (b"#!/bin/sh\r\nhunter2\r\n", 0, "CRLF"),
@@ -84,6 +89,60 @@ fn a_private_key_is_refused_and_never_echoed() {
             lab.write("stack.toml", format!("{GATEWAY}{setting}"));
             lab.run("validate stack.toml --format json").exits(2).says("this is a private key").never_says(BODY);
         }
+    }
+}
+
+#[test]
+fn no_excerpt_or_message_quotes_what_is_meant_for_a_guest() {
+    let lab = Lab::new("");
+    for setting in [
+        r#"metadata = { token = "hunter2$X", other = "hunter2" }"#,
+        r#"metadata = { user-data = "hunter2", pin = ["hunter2"] }"#,
+        r#"metdata = { token = "hunter2" }"#,
+        "metadata.token = hunter2 hunter2",
+        "[instance.gateway.metadata]\ntoken = \"hunter2\nother = hunter2",
+        r#"user_data = "TOKEN=hunter2""#,
+        r#"user-data = "TOKEN=hunter2""#,
+        r#"userdata_file = "TOKEN=hunter2""#,
+        "user_data = \"#!/bin/sh\nexport TOKEN=hunter2\n\"",
+        r#"user_data_file = "TOKEN=hunter2\nexport TOKEN""#,
+        r##"user_data_file = "#!/bin/sh hunter2""##,
+        r#"ssh_public_key = "hunter2""#,
+    ] {
+        lab.write("stack.toml", format!("{GATEWAY}{setting}"));
+        lab.run("plan stack.toml --format json").exits(2).never_says("hunter2");
+    }
+    lab.write("stack.toml", stack("[disk.metadata]\ntype = \"a\u{9b}31m\""));
+    lab.run("validate stack.toml").exits(2).says("| type = \"a\\u{9b}31m\"").never_says("\u{9b}");
+}
+
+#[test]
+fn one_mistake_draws_one_complaint() {
+    let lab = Lab::new("");
+    for (right, wrong, fix) in [
+        ("cores = 2\ncore_fraction = 20\nmemory_gib = 2", "cores = 4\nmemory = 8", "`memory_gib`"),
+        ("zone =", "zones =", "`zone`"),
+        ("egress =", "egres =", "`egress`"),
+        ("security_groups = [\"gateway\"]", "security_group = \"gateway\"", "`security_groups`"),
+        ("[subnet.main]", "[subnets.main]", "`subnet`"),
+        ("network = \"main\"\ncidr = \"10.10.0.0/24\"", "exisiting = { name = \"a\" }", "`existing`"),
+        ("image_family =", "image =", "`image_family`"),
+        ("cores =", "cpu =", "`cores`"),
+        ("# ssh_public_key_file", "ssh_public_key", "`ssh_public_key_file`"),
+        ("# ssh_username = \"yc-user\"", "ssh_public_key_file = \"ssh-rsa AAAAB3\"", "`ssh_public_key`"),
+        ("boot_disk = \"gateway\"", "protect = true\nboot_disk = { image_id = \"fd8\", protect = false }", "remove"),
+    ] {
+        lab.write("stack.toml", GATEWAY.replace(right, wrong));
+        let found = lab.run("validate stack.toml --format json").exits(2).json()["diagnostics"].take();
+        assert!(found[0]["fix"].as_str().unwrap().contains(fix) && found[1].is_null(), "{wrong}: {found:#}");
+    }
+}
+
+#[test]
+fn a_group_may_name_itself_either_way() {
+    for name in ["gateway", "security_group.gateway"] {
+        let lab = Lab::new(&GATEWAY.replace("cidrs = [\"0.0.0.0/0\"]", &format!("group = \"{name}\"")));
+        lab.run("plan stack.toml").exits(0).says("peer = \"self\"");
     }
 }
 

@@ -68,7 +68,16 @@ impl Codec {
             cloud_made: false,
         };
         (self.decode)(json, &mut object)?;
+        // An unset reference is an empty id.
+        object.uses.retain(|id| !id.is_empty());
         Ok(object)
+    }
+}
+
+/// For a kind that always has a status, so that a missing one does not pass for "ready".
+pub fn require_status(json: &Json, object: &mut Object) {
+    if json["status"].is_null() {
+        object.status = Status::Unknown;
     }
 }
 

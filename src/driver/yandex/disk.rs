@@ -48,6 +48,7 @@ struct Wire {
 
 fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let wire: Wire = reply::read(json)?;
+    codec::require_status(json, object);
     let family = mark::input(&object.labels, IMAGE_FAMILY).map(str::to_owned);
     let id = wire.source_image_id.filter(|id| !id.is_empty());
     let image = (family.is_some() || id.is_some()).then_some(Image { family, id });

@@ -18,8 +18,7 @@ pub struct Failure {
 }
 
 pub fn classify(stderr: &str, folder: &str) -> Failure {
-    let line = stderr.split_once("ERROR: ").map(|(_, rest)| rest.lines().next().unwrap_or_default().trim());
-    let Some(line) = line else {
+    let Some((earlier, rest)) = stderr.split_once("ERROR: ") else {
         let message = match stderr.trim().lines().next_back() {
             Some(last) => format!("`yc` failed without its usual error message: {}", excerpt(last)),
             None => "`yc` failed without a message".to_owned(),
@@ -27,11 +26,15 @@ pub fn classify(stderr: &str, folder: &str) -> Failure {
         return Failure { error: CloudError::new(Reason::NoAnswer, message), changed_nothing: false };
     };
 
-    // Any word of an operation before the status means that the cloud had accepted the request.
+    let line = rest.lines().next().unwrap_or_default().trim();
     let (context, status) = line.split_once("code = ").unwrap_or((line, ""));
-    let operation = between(line, "operation (id=", ")").or_else(|| between(line, "operation-id: ", " "));
-    let accepted = operation.is_some() || context.split_whitespace().any(|word| word == "operation");
-    let ended = accepted && (context.contains(") failed") || context.contains("operation failed"));
+    let operation = between(stderr, "operation (id=", ")").or_else(|| between(line, "operation-id: ", " "));
+    // Any word of an operation before the status, or progress in waiting for one, means that the cloud had accepted it.
+    let has_waited = earlier.split("...").skip(1).any(|tick| tick.starts_with(|c: char| c.is_ascii_digit()))
+        || earlier.contains("done (");
+    let accepted = operation.is_some() || has_waited || context.split_whitespace().any(|word| word == "operation");
+    let lost_track = line.contains("poll fail") || line.contains("wait context done");
+    let ended = accepted && !lost_track && (context.contains(") failed") || context.contains("operation failed"));
 
     let (code, description) = status.split_once(" desc = ").unwrap_or((status, ""));
     let description = description.split("; operation-id: ").next().unwrap_or_default();
@@ -68,10 +71,13 @@ fn local(line: &str) -> CloudError {
 fn remote(code: &str, text: &str, folder: &str) -> Option<CloudError> {
     let lower = text.to_lowercase();
     let error = |reason, message: String, remedy: &str| Some(CloudError::new(reason, message).with_remedy(remedy));
-    let busy = || error(Reason::Busy, text.to_owned(), "run it again when the cloud is less busy, or raise --timeout");
+    let busy = || error(Reason::Busy, text.to_owned(), "run it again when the cloud is less busy");
     match code {
         _ if lower.contains("conflicting operation") => busy(),
-        "ResourceExhausted" if lower.contains("active operations") || lower.contains(".rate exceeded") => busy(),
+        "ResourceExhausted" if lower.contains("active operations") => busy(),
+        "ResourceExhausted" if lower.contains(".rate exceeded") => {
+            error(Reason::Busy, text.to_owned(), "run it again later; such a limit can last for hours")
+        }
         "ResourceExhausted" if lower.contains("not enough resources") => {
             error(Reason::Quota, format!("the zone is full: {text}"), "try later, or choose another zone or platform")
         }
@@ -166,6 +172,7 @@ mod tests {
             format!("operation (id=op1) poll fail: {}", rpc("NotFound: Operation op1 not found")),
             format!("operation (id=op1) poll fail: iam token create failed: {}", rpc("Unauthenticated: expired")),
             "operation (id=op1) wait context done: context canceled".to_owned(),
+            format!("wait for operation failed: operation (id=op1) poll fail: {}", rpc("Unavailable: down")),
             rpc("Unavailable: down"),
             rpc("Aborted: try again"),
             rpc("FromTheFuture: what"),
@@ -173,12 +180,17 @@ mod tests {
             "disk with name \"a\" not found".to_owned(),
         ];
         let verdict = |line: &str| {
-            let failure = classify(&format!("...1s...ERROR: {line}\n\n\nclient-trace-id: t1\n"), "b1g1");
+            let failure = classify(&format!("ERROR: {line}\n\n\nclient-trace-id: t1\n"), "b1g1");
             assert_eq!(*failure.error.request_ids, ["client-trace-id: t1"]);
             (failure.error.reason, failure.changed_nothing, failure.error.operation_failed)
         };
         refusals.iter().for_each(|(line, reason)| assert_eq!(verdict(line), (*reason, true, false), "{line}"));
         ended.iter().for_each(|(line, reason)| assert_eq!(verdict(line), (*reason, false, true), "{line}"));
         open.iter().for_each(|line| assert_eq!(verdict(line), (NoAnswer, false, false), "{line}"));
+        for progress in ["...1s...6s...", "done (2s)\n", "...1m1s"] {
+            let after = |line: &str| classify(&format!("{progress}ERROR: {line}"), "b1g1");
+            assert!(refusals.iter().all(|(line, _)| !after(line).changed_nothing), "{progress}");
+            assert!(ended.iter().all(|(line, _)| after(line).error.operation_failed), "{progress}");
+        }
     }
 }

@@ -16,7 +16,16 @@ pub const CODEC: Codec = Codec {
         unique_names: true,
         needs_full_read: true,
         replace_fields: &[ZONE, "hostname", "boot_disk"],
-        restart_fields: &["platform", "cores", "core_fraction", "memory_gib", "preemptible", "subnet", "private_ip"],
+        restart_fields: &[
+            "platform",
+            "cores",
+            "core_fraction",
+            "memory_gib",
+            "preemptible",
+            "subnet",
+            "private_ip",
+            "interfaces",
+        ],
         ..Capability::of(KIND)
     },
     command: ["compute", "instance"],
@@ -147,6 +156,7 @@ struct Scheduling {
 
 fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let wire: Wire = reply::read(json)?;
+    codec::require_status(json, object);
     for disk in wire.secondary_disks.iter().chain([&wire.boot_disk]) {
         object.uses.push(disk.disk_id.clone());
         object.takes_along.extend(disk.auto_delete.then(|| (disk::KIND, disk.disk_id.clone())));
@@ -156,6 +166,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     }
     object.uses.push(wire.service_account_id.clone());
 
+    let interfaces = wire.network_interfaces.len() as u64;
     let interface = wire.network_interfaces.into_iter().next().unwrap_or_default();
     let PrimaryAddress { address: private_ip, one_to_one_nat: nat } = interface.primary_v4_address;
     let instance = Instance {
@@ -177,7 +188,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
         service_account: reply::link(&wire.service_account_id),
         metadata: wire.metadata.into_iter().map(|(key, value)| (key, Secret::new(value))).collect(),
     };
-    object.fields = instance.fields();
+    object.fields = instance.fields().with_some("interfaces", Some(interfaces).filter(|count| *count > 1));
     object.facts.extend(private_ip.map(|ip| (PRIVATE_IP, ip)));
     object.facts.extend(nat.and_then(|nat| nat.address).map(|ip| (PUBLIC_IP, ip)));
     Ok(())
@@ -185,15 +196,18 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
 
 /// An instance tells only its public IP. Whether that is a reserved address shows in the address list.
 fn link_addresses(objects: &mut [Object]) {
-    let reserved = objects.iter().filter(|object| object.kind == address::KIND && !object.cloud_made);
-    let ids_by_ip: HashMap<_, _> =
-        reserved.filter_map(|address| Some((address.facts.get(PUBLIC_IP)?.clone(), address.id.clone()))).collect();
+    let named = objects.iter().filter(|object| object.kind == address::KIND && !object.cloud_made);
+    let by_ip: HashMap<_, _> = named
+        .filter_map(|it| Some((it.facts.get(PUBLIC_IP)?.clone(), (it.id.clone(), address::is_reserved(&it.fields)))))
+        .collect();
     for instance in objects.iter_mut().filter(|object| object.kind == KIND) {
-        if let Some(id) = instance.facts.get(PUBLIC_IP).and_then(|ip| ids_by_ip.get(ip)) {
+        if let Some((id, is_reserved)) = instance.facts.get(PUBLIC_IP).and_then(|ip| by_ip.get(ip)) {
             PublicAddress::FIELDS.iter().for_each(|field| instance.fields.remove(field));
             let address = PublicAddress::Reserved(Link::Id(id.clone()));
             instance.fields = std::mem::take(&mut instance.fields).followed_by(address.fields());
             instance.uses.push(id.clone());
+            // Someone has made it dynamic, so the cloud will release it with the instance.
+            instance.takes_along.extend((!is_reserved).then(|| (address::KIND, id.clone())));
         }
     }
 }

@@ -55,7 +55,9 @@ impl Yc {
                 let first = String::from_utf8_lossy(&stdout).trim().lines().next().map(|line| line.trim().to_owned());
                 first.ok_or_else(|| unset("the profile of `yc` has none".to_owned()))
             }
-            Err(Failure { error, .. }) if error.reason == Reason::NoAnswer => Err(unset(error.message)),
+            Err(Failure { error, .. }) if error.reason == Reason::NoAnswer => {
+                Err(unset(format!("the profile could not be read ({error})")))
+            }
             Err(Failure { error, .. }) => Err(error),
         }
     }

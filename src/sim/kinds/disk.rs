@@ -36,15 +36,18 @@ pub const INLINE_PROPERTIES: &[&str] =
 
 const GIB: u64 = 1 << 30;
 const IMAGE_SIZE: u64 = 10 * GIB;
+/// How the names of public families begin. The real list is longer, and changes.
 const FAMILIES: &[&str] = &[
+    "almalinux-",
+    "astralinux-",
+    "centos-",
     "container-optimized-image",
-    "debian-11",
-    "debian-12",
+    "debian-",
+    "fedora-",
     "nat-instance-ubuntu",
-    "ubuntu-1804-lts",
-    "ubuntu-2004-lts",
-    "ubuntu-2204-lts",
-    "ubuntu-2404-lts",
+    "opensuse-",
+    "rocky-",
+    "ubuntu-",
 ];
 
 struct Order<'a> {
@@ -119,7 +122,10 @@ fn image_id(order: &Order<'_>) -> Result<Option<String>, Error> {
         (Some(_), Some(_)) => Err(Error::run("only one source can be specified")),
         (Some(id), None) if id.starts_with("fd8") => Ok(Some(id.to_owned())),
         (Some(id), None) => Err(Code::FailedPrecondition.says(format!("Image \"{id}\" not found"))),
-        (None, Some(family)) if order.image_folder == Some("standard-images") && FAMILIES.contains(&family) => {
+        (None, Some(family))
+            if order.image_folder == Some("standard-images")
+                && FAMILIES.iter().any(|start| family.starts_with(start)) =>
+        {
             let digest = Sha256::digest(family).iter().take(8).fold(0_u64, |sum, byte| sum << 8 | u64::from(*byte));
             Ok(Some(format!("fd8{digest:017x}")))
         }

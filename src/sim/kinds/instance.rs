@@ -81,7 +81,7 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
         "boot_disk": null,
         "secondary_disks": [],
         "network_interfaces": [],
-        "fqdn": fqdn(line.text("--hostname"), text(&head["id"])),
+        "fqdn": fqdn(line.text("--hostname"), text(&head["id"]))?,
         "scheduling_policy": { "preemptible": line.switch("--preemptible") },
         "service_account_id": line.text("--service-account-id"),
         "network_settings": { "type": "STANDARD" },
@@ -111,11 +111,14 @@ fn resources(session: &Session<'_>, platform: &str) -> Result<Json, Error> {
     Ok(json!({ "memory": memory.to_string(), "cores": cores.to_string(), "core_fraction": fraction.to_string() }))
 }
 
-fn fqdn(hostname: Option<&str>, id: &str) -> String {
+fn fqdn(hostname: Option<&str>, id: &str) -> Result<String, Error> {
     match hostname {
-        None => format!("{id}.auto.internal"),
-        Some(name) if name.contains('.') => name.trim_end_matches('.').to_owned(),
-        Some(name) => format!("{name}.ru-central1.internal"),
+        None => Ok(format!("{id}.auto.internal")),
+        Some(name) if name.contains(|c| !matches!(c, 'a'..='z' | '0'..='9' | '-' | '_' | '.')) => {
+            Err(Error::invalid("Hostname", "invalid hostname"))
+        }
+        Some(name) if name.contains('.') => Ok(name.trim_end_matches('.').to_owned()),
+        Some(name) => Ok(format!("{name}.ru-central1.internal")),
     }
 }
 
@@ -152,6 +155,9 @@ fn attach(
     auto_delete: bool,
 ) -> Result<(), Error> {
     disk::check_available(cloud, id, instance)?;
+    if attachments(instance).any(|attachment| attachment["device_name"] == device.unwrap_or(id)) {
+        return Err(Error::invalid("DeviceName", "must be unique"));
+    }
     let attachment =
         json!({ "mode": "READ_WRITE", "device_name": device.unwrap_or(id), "auto_delete": auto_delete, "disk_id": id });
     if is_boot {

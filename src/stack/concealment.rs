@@ -1,0 +1,55 @@
+//! Keeps secrets out of the excerpts that diagnostics show. Blanking keeps every byte's offset.
+
+use crate::kinds::{find_private_key, grammar::is_content};
+use crate::source::{Content, Entry, Node, Span, closest};
+
+/// Tables of kinds and of resources hold no secret, whatever their names.
+const SETTINGS_DEPTH: usize = 2;
+
+pub fn blank(text: &mut String, span: &Span) {
+    let Some(secret) = text.get(span.clone()) else { return };
+    let keep = |byte| if matches!(byte, b'\n' | b'"' | b'\'') { char::from(byte) } else { '*' };
+    let stars: String = secret.bytes().map(keep).collect();
+    text.replace_range(span.clone(), &stars);
+}
+
+/// Done before parsing, so that no message, whatever it is about, can quote a key.
+pub fn blank_private_keys(text: &mut String) -> Vec<Span> {
+    const MOST_KEYS: usize = 16;
+    let mut found = Vec::new();
+    while let Some(mut key) = find_private_key(text) {
+        if found.len() == MOST_KEYS {
+            key.end = text.len();
+        }
+        blank(text, &key);
+        found.push(key);
+    }
+    found
+}
+
+/// The values that are meant for a guest, even where the key is misspelt or is not one of ours. In file order.
+pub fn secret_values(root: &Node) -> Vec<Span> {
+    let mut found = Vec::new();
+    let mut pending = vec![(root, 0, false)];
+    while let Some((node, depth, is_secret)) = pending.pop() {
+        match &node.content {
+            Content::Table(entries) => {
+                pending.extend(entries.iter().map(|entry| {
+                    (&entry.node, depth + 1, is_secret || (depth >= SETTINGS_DEPTH && holds_secret(entry)))
+                }))
+            }
+            Content::List(nodes) => pending.extend(nodes.iter().map(|node| (node, depth, is_secret))),
+            _ => found.extend(is_secret.then(|| node.span.clone())),
+        }
+    }
+    found.sort_by_key(|span| span.start);
+    found
+}
+
+fn holds_secret(Entry { key, node, .. }: &Entry) -> bool {
+    match (key.as_str(), &node.content) {
+        ("user_data_file" | "user_data_sha256" | "ssh_public_key_file", Content::Text(text)) => is_content(text),
+        ("ssh_username", _) => false,
+        _ => closest(key, ["metadata", "user_data", "cloud_init", "ssh_public_key"]).is_some(),
+    }
+}

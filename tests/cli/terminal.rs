@@ -1,0 +1,51 @@
+//! What a person at a terminal sees and is asked.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::unix::ffi::OsStrExt;
+
+use rustix::fs::{Mode, OFlags};
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+
+use crate::lab::{GATEWAY, Lab, Ran, stack};
+
+/// Runs with `answer` typed ahead, and standard output going to a pipe. The screen is given as standard error.
+fn at_terminal(lab: &Lab, line: &str, answer: &str) -> Ran {
+    let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
+    let name = ptsname(&master, Vec::new()).unwrap();
+    let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+    let open = || rustix::fs::open(OsStr::from_bytes(name.as_bytes()), flags, Mode::empty()).unwrap();
+    let child = lab.command(line).env("TERM", "xterm").stdin(open()).stderr(open()).spawn().unwrap();
+    let mut master = File::from(master);
+    master.write_all(answer.as_bytes()).unwrap();
+    let mut screen = Vec::new();
+    // Linux ends the read with an error once the other side has closed.
+    let _ = master.read_to_end(&mut screen);
+    Ran { stderr: String::from_utf8(screen).unwrap(), ..Ran::from(child) }
+}
+
+#[test]
+fn only_yes_goes_ahead_and_progress_is_live() {
+    let lab = Lab::new(GATEWAY);
+    for answer in ["y\n", "\n", "no\n", "\u{4}"] {
+        at_terminal(&lab, "apply stack.toml", answer).exits(1).says("Make these changes?").says("cancelled");
+        assert!(lab.inventory().is_empty());
+    }
+    at_terminal(&lab, "apply stack.toml", "yes\n").exits(0).says("\u{1b}[32mdone").never_says("started");
+    assert_eq!(lab.all("compute instance").len(), 1);
+}
+
+#[test]
+fn the_question_names_what_is_lost_and_follows_the_plan_even_when_output_is_redirected() {
+    let lab = Lab::applied(&stack("[network.main]\n[disk.data]\nsize_gib = 10"));
+    let screen = at_terminal(&lab, "destroy stack.toml", "no\n").exits(1).stderr;
+    assert!(screen.contains("- delete disk.data") && screen.contains("Delete all of these"), "{screen}");
+
+    lab.write("stack.toml", stack("[network.main]"));
+    at_terminal(&lab, "apply stack.toml --yes", "yes\n").exits(1).says("--allow-data-loss");
+    assert_eq!(lab.all("compute disk").len(), 1);
+    at_terminal(&lab, "apply stack.toml", "yes\n").exits(0).says("lose disk.data for good?");
+    assert!(lab.all("compute disk").is_empty());
+}
