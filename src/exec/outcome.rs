@@ -52,7 +52,7 @@ impl Outcome {
 pub enum Sighting {
     #[error("it has not appeared")]
     Absent,
-    #[error("it is still there, and {0}")]
+    #[error("when last seen, its status was {0}")]
     Present(Status),
     #[error("looking failed too: {0}")]
     Unreadable(Box<CloudError>),

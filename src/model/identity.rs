@@ -3,6 +3,7 @@
 use std::fmt;
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 const LONGEST: usize = 63;
 const SLUG_HASH_BYTES: usize = 8;
@@ -40,7 +41,8 @@ pub fn is_slug(text: &str) -> bool {
 
 /// Any text as a label value: itself if it fits, else a readable part plus a hash. `None` for blank text.
 pub fn slug(text: &str) -> Option<String> {
-    let text = text.trim();
+    // Systems differ in how they store an accented letter, and one name must not become two stacks.
+    let text = &text.trim().nfc().collect::<String>();
     if text.is_empty() {
         return None;
     }

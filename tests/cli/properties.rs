@@ -4,6 +4,7 @@ use earmark::model::{Identity, graph, is_slug, slug};
 use earmark::report::Validation;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use unicode_normalization::UnicodeNormalization;
 
 fn identity(project: &str, stack: &str, owner: &str) -> Identity {
     Identity { project: slug(project).unwrap(), stack: slug(stack).unwrap(), owner: slug(owner).unwrap() }
@@ -16,6 +17,7 @@ fn both_hashes_are_pinned() {
     assert_eq!(slug("Feature/Login").unwrap(), "feature-login-1ce27709f2ada8c3");
     assert_eq!(slug("ветка").unwrap(), "d3638b68dbf17106");
     assert_eq!(slug(&"a".repeat(64)).unwrap(), format!("{}-ffe054fe7ae0cb6d", "a".repeat(46)));
+    assert_eq!(slug("cafe\u{301}"), slug("caf\u{e9}"));
     assert_eq!(slug(" \t"), None);
     assert_eq!(identity("shop", "pr_1", "ci").default_name("main"), "shop-pr-1-main-01ba7ab8");
     assert_eq!(identity("1c", &"s".repeat(63), "ci").default_name("main"), format!("x1c-{}-1bc1b885", "s".repeat(50)));
@@ -29,7 +31,7 @@ proptest! {
         let identity = identity(&project, &other, "ci");
         prop_assert!(is_slug(&identity.project));
         prop_assert_eq!(&slug(&identity.project).unwrap(), &identity.project);
-        prop_assert_eq!(identity.project == identity.stack, project.trim() == other.trim());
+        prop_assert_eq!(identity.project == identity.stack, project.trim().nfc().eq(other.trim().nfc()));
         let name = identity.default_name(&name);
         prop_assert!(earmark::kinds::grammar::is_word(&name, "-", 63) && !name.ends_with('-'), "{}", name);
     }

@@ -44,7 +44,7 @@ fn a_mutation_that_looking_does_not_settle_is_uncertain() {
 
         lab.hook(&format!("*delete*) {ending};;"));
         lab.apply().exits(0);
-        lab.run("destroy stack.toml --yes --settle 100ms").exits(3).says("it is still there");
+        lab.run("destroy stack.toml --yes --settle 100ms").exits(3).says("its status was ready");
     }
 }
 
@@ -156,7 +156,7 @@ fn a_signal_with_a_create_in_flight_ends_in_an_uncertain_report() {
     let lab = Lab::new(GATEWAY);
     let apply = apply_until_provisioning(&lab, "100");
     kill_process(Pid::from_child(&apply), Signal::TERM).unwrap();
-    let ran = Ran::from(apply).exits(3).says("it is still there, and creating");
+    let ran = Ran::from(apply).exits(3).says("its status was creating");
     assert_eq!(ran.json()["steps"][5]["id"], lab.the("compute instance", "gateway")["id"]);
     let child = std::fs::read_to_string(lab.path("pid")).unwrap().trim().parse().unwrap();
     assert!(rustix::process::test_kill_process(Pid::from_raw(child).unwrap()).is_err(), "yc outlived earmark");
