@@ -9,6 +9,7 @@ pub mod subnet;
 
 mod catalog;
 mod declaration;
+mod draft;
 pub mod grammar;
 mod ssh_key;
 mod user_data;
@@ -16,7 +17,8 @@ mod user_data;
 use std::sync::Arc;
 
 pub use catalog::read_zone;
-pub use declaration::{Body, Declaration, Declarations, Draft, Draw, Reference, Surroundings, declare};
+pub use declaration::{Body, Declaration, Declarations, Draw, Reference};
+pub use draft::{Draft, Surroundings, declare};
 pub use ssh_key::find_private_key;
 
 use crate::model::{Kind, Spec};
