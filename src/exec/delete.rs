@@ -22,7 +22,7 @@ impl Run<'_> {
                 Err(error) => return Outcome::Failed(StepError::unchecked("its ownership", error)),
             };
             let is_deleting = object.status == Status::Deleting;
-            if let Err(error) = self.authorise(key, object, deletion, doomed) {
+            if let Err(error) = self.authorise(key, object, doomed) {
                 return Outcome::Failed(error);
             }
             if cloud.is_interrupted() {
@@ -52,13 +52,7 @@ impl Run<'_> {
     }
 
     /// Promise 1. `object` must come from a read made just now.
-    fn authorise(
-        &self,
-        key: &Key,
-        object: Object,
-        deletion: &Deletion,
-        doomed: &HashSet<&str>,
-    ) -> Result<(), StepError> {
+    fn authorise(&self, key: &Key, object: Object, doomed: &HashSet<&str>) -> Result<(), StepError> {
         let claim = |object: &Object| object.claim(self.identity, self.cloud.driver.scope());
         if claim(&object) != Claim::Ours(key.clone()) {
             return Err(StepError::NoLongerOurs);
@@ -66,23 +60,29 @@ impl Run<'_> {
         if object.is_protected() {
             return Err(StepError::Protected);
         }
-        let read = |(kind, id): &(Kind, String)| {
-            self.cloud.get(*kind, id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))
-        };
-        let mut linked = vec![object];
-        for companion in &deletion.companions {
-            linked.extend(read(companion)?);
-        }
-        self.cloud.driver.link(&mut linked);
-        for taken in &linked[0].takes_along {
+        for (kind, id) in self.taken_along(object)? {
+            let victim =
+                self.cloud.get(kind, &id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))?;
             let may_go = |victim: &Object| {
                 matches!(claim(victim), Claim::Ours(_)) && !victim.is_protected() && doomed.contains(victim.id.as_str())
             };
-            if let Some(victim) = read(taken)?.filter(|victim| !may_go(victim)) {
+            if let Some(victim) = victim.filter(|victim| !may_go(victim)) {
                 return Err(StepError::TakesAlong(victim.to_string()));
             }
         }
         Ok(())
+    }
+
+    /// Asks the cloud now, whatever the plan saw or searched.
+    fn taken_along(&self, object: Object) -> Result<Vec<(Kind, String)>, StepError> {
+        let Some(kind) = object.may_take_along else { return Ok(object.takes_along) };
+        let listing = self.cloud.driver.list(kind, self.cloud.limits.read_timeout());
+        if let Some(gap) = listing.gap {
+            return Err(StepError::unchecked(format!("the {kind} that might go with it"), gap));
+        }
+        let mut objects: Vec<_> = [object].into_iter().chain(listing.objects).collect();
+        self.cloud.driver.link(&mut objects);
+        Ok(objects.swap_remove(0).takes_along)
     }
 
     /// Promise 4: only the cloud's "not found" for this id ends a delete well.

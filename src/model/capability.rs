@@ -16,8 +16,6 @@ pub struct Capability {
     pub unique_names: bool,
     /// Some fields come only from a read by id, not from a listing or a create's reply.
     pub needs_full_read: bool,
-    /// An object may be set to go with its user, and that shows only when the driver links the two.
-    pub may_go_with_user: bool,
     /// Fields that no other list names change in place.
     pub replace_fields: &'static [&'static str],
     pub restart_fields: &'static [&'static str],
@@ -31,7 +29,6 @@ impl Capability {
             kind,
             unique_names: false,
             needs_full_read: false,
-            may_go_with_user: false,
             replace_fields: &[],
             restart_fields: &[],
             grow_only_fields: &[],

@@ -70,6 +70,8 @@ pub struct Object {
     pub uses: Vec<String>,
     /// What the cloud deletes together with this object, its own defaults aside.
     pub takes_along: Vec<(Kind, String)>,
+    /// A kind whose objects must be linked with this one before `takes_along` is whole.
+    pub may_take_along: Option<Kind>,
     /// The cloud says that something uses it, perhaps from outside the scope.
     pub in_use: bool,
     /// The cloud made it for another object, and removes it with that object.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Change, Conflict, Work, World};
-use crate::model::{Key, Kind, Object, graph};
+use crate::model::{Key, Object, graph};
 
 #[derive(Debug)]
 pub struct Deletion {
@@ -14,8 +14,6 @@ pub struct Deletion {
     pub held_by: Vec<String>,
     /// Objects that the cloud would delete with it and that this plan does not delete. The step will refuse.
     pub endangers: Vec<String>,
-    /// What it uses that might go with it, where only a read of that other object tells.
-    pub companions: Vec<(Kind, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,9 +58,6 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         }
     }
 
-    let fragile = world.objects.iter().filter(|object| world.capability(object.kind).may_go_with_user);
-    let fragile: HashMap<_, _> = fragile.map(|object| (&object.id, object.kind)).collect();
-
     // An edge that closes a cycle is dropped here, and the cloud decides whether it mattered.
     let mut places = vec![None; doomed.len()];
     let mut changes = Vec::new();
@@ -78,7 +73,6 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
             motive: *motive,
             held_by,
             endangers: victims.map(|(kind, id)| format!("{kind} {id}")).collect(),
-            companions: object.uses.iter().filter_map(|id| Some((*fragile.get(id)?, id.clone()))).collect(),
         };
         places[position] = Some(changes.len());
         changes.push(Change { resource: key.clone(), work: Work::Delete(deletion), fields: Vec::new(), needs });

@@ -43,9 +43,7 @@ fn each_object_is_read_then_deleted_then_seen_gone() {
     for object in &ours {
         let about: Vec<_> =
             calls.iter().filter(|call| call.contains(&id(object).to_owned())).map(|call| &call[3]).collect();
-        // An address is also read before its instance goes, in case it would go too.
-        let earlier = usize::from(object["reserved"] == true);
-        assert_eq!(about[earlier..], ["get", "delete", "get"]);
+        assert_eq!(about, ["get", "delete", "get"]);
     }
 }
 
@@ -153,9 +151,13 @@ fn an_address_that_was_made_dynamic_goes_with_its_instance_only_if_it_may() {
     });
     let destroy = "destroy stack.toml --yes --keep-protected";
     lab.run(destroy).exits(1).says("would take along");
-    // The same, when it happens after the listing.
-    lab.hook(&format!("*\"address list\"*) echo '[{address}]'; exit;;"));
-    lab.run(destroy).exits(1).says(&format!("would take along address {}", id(&address)));
+    // The same where the plan could not see it: addresses were not searched, or it happened afterwards.
+    let refusal = format!("would take along address {}", id(&address));
+    lab.run("destroy stack.toml --yes --services compute").exits(1).says(&refusal);
+    lab.hook(&format!("*\"address list\"*) if ! marked; then mark; echo '[{address}]'; exit; fi;;"));
+    lab.run(destroy).exits(1).says(&refusal);
+    lab.hook("*\"address list\"*) rpc Unavailable down;;");
+    lab.run("destroy stack.toml --yes --services compute").exits(1).says("nothing was sent");
     assert!(lab.take_mutations().is_empty());
 
     lab.unhook();

@@ -9,7 +9,7 @@ use crate::model::{Capability, Object, PUBLIC_IP, Spec, ZONE};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
 pub const CODEC: Codec = Codec {
-    capability: Capability { may_go_with_user: true, replace_fields: &[ZONE], ..Capability::of(KIND) },
+    capability: Capability { replace_fields: &[ZONE], ..Capability::of(KIND) },
     command: ["vpc", "address"],
     encode: |request, creation| Ok(request.flag("--external-ipv4", format!("zone={}", creation.zone()?))),
     decode,

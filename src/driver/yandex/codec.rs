@@ -64,6 +64,7 @@ impl Codec {
             facts: Default::default(),
             uses: Vec::new(),
             takes_along: Vec::new(),
+            may_take_along: None,
             in_use: false,
             cloud_made: false,
         };

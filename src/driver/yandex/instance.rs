@@ -189,6 +189,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
         metadata: wire.metadata.into_iter().map(|(key, value)| (key, Secret::new(value))).collect(),
     };
     object.fields = instance.fields().with_some("interfaces", Some(interfaces).filter(|count| *count > 1));
+    object.may_take_along = nat.is_some().then_some(address::KIND);
     object.facts.extend(private_ip.map(|ip| (PRIVATE_IP, ip)));
     object.facts.extend(nat.and_then(|nat| nat.address).map(|ip| (PUBLIC_IP, ip)));
     Ok(())
