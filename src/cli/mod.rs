@@ -52,7 +52,7 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Status(arguments) => status::run(arguments, console),
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
         Command::Sim(_) => {
-            sim::reset().map_err(Failure::Simulator)?;
+            sim::Store::in_home().and_then(|store| store.reset()).map_err(Failure::Simulator)?;
             console.confirm_done("The simulated cloud is empty.");
             Ok(Exit::Done)
         }

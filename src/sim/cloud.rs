@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::command_line::CommandLine;
 use super::error::{Code, Error};
 use super::kinds::{self, Kind};
 use super::operation::Operation;
@@ -11,15 +12,37 @@ use super::operation::Operation;
 pub const FORMAT: u32 = 1;
 const FINISHED_OPERATIONS_KEPT: usize = 200;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Cloud {
     format: u32,
     /// Counts the ids handed out.
     serial: u64,
     pub objects: Vec<Record>,
     pub operations: Vec<Operation>,
-    #[serde(skip, default = "Timestamp::now")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub delayed: Vec<Delayed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stale: Vec<Stale>,
+    #[serde(skip)]
     pub now: Timestamp,
+}
+
+/// A request that is still on its way.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Delayed {
+    /// In Unix milliseconds, like every time here.
+    pub lands_at: i64,
+    pub line: CommandLine,
+}
+
+/// What listings go on showing of an object that has changed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Stale {
+    pub kind: String,
+    pub id: String,
+    /// `None` for an object that is new.
+    pub view: Option<Json>,
+    pub until: i64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,7 +54,15 @@ pub struct Record {
 
 impl Default for Cloud {
     fn default() -> Self {
-        Self { format: FORMAT, serial: 0, objects: Vec::new(), operations: Vec::new(), now: Timestamp::now() }
+        Self {
+            format: FORMAT,
+            serial: 0,
+            objects: Vec::new(),
+            operations: Vec::new(),
+            delayed: Vec::new(),
+            stale: Vec::new(),
+            now: Timestamp::UNIX_EPOCH,
+        }
     }
 }
 
@@ -78,6 +109,12 @@ impl Cloud {
         }
     }
 
+    pub fn operation(&self, id: &str) -> Result<(&Operation, &'static Kind), Error> {
+        let operation = self.operations.iter().find(|operation| operation.id == id);
+        let found = operation.and_then(|operation| Some((operation, kinds::by_noun(&operation.kind)?)));
+        found.ok_or_else(|| Code::NotFound.says(format!("Operation {id} not found")))
+    }
+
     pub fn edit(&mut self, id: &str, change: impl FnOnce(&mut Json)) {
         if let Some(record) = self.objects.iter_mut().find(|record| record.body["id"] == id) {
             change(&mut record.body);
@@ -101,7 +138,9 @@ impl Cloud {
     }
 
     /// No process runs between calls: whoever looks next finishes the operations whose time has come.
-    pub fn catch_up(&mut self) {
+    pub fn catch_up(&mut self, now: Timestamp) {
+        self.now = now;
+        self.stale.retain(|stale| stale.until > now.as_millisecond());
         for position in 0..self.operations.len() {
             let operation = &self.operations[position];
             if !operation.done

@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+
+use serde::{Deserialize, Serialize};
 
 use super::error::Error;
 
@@ -19,15 +23,19 @@ const SWITCHES: &[&str] = &[
 ];
 const GLOBAL_FLAGS: &[&str] =
     &["--cloud-id", "--folder-id", "--format", "--no-browser", "--no-user-output", "--profile", "--retry", "--timeout"];
+const LARGEST_FILE: u64 = 1 << 20;
 
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CommandLine {
     pub words: Vec<String>,
     flags: Vec<(String, String)>,
+    /// By path, for a request that outlives the files that it names.
+    files: BTreeMap<String, String>,
 }
 
 impl CommandLine {
     pub fn parse(arguments: &[OsString]) -> Result<Self, Error> {
-        let mut line = Self { words: Vec::new(), flags: Vec::new() };
+        let mut line = Self::default();
         let mut arguments = arguments.iter().map(|argument| argument.to_string_lossy().into_owned());
         while let Some(argument) = arguments.next() {
             let flag = match argument.split_once('=') {
@@ -49,6 +57,25 @@ impl CommandLine {
             None | Some("text" | "yaml" | "json") => Ok(line),
             Some(other) => Err(Error::usage(format!("unknown format: {other}"))),
         }
+    }
+
+    /// The same request, needing neither its caller nor its caller's files.
+    pub fn detached(&self) -> Result<Self, Error> {
+        let mut line = self.clone();
+        line.flags.push(("--async".to_owned(), "true".to_owned()));
+        for path in self.map("--metadata-from-file")?.into_values() {
+            line.files.insert(path.clone(), self.file(&path)?);
+        }
+        Ok(line)
+    }
+
+    pub fn file(&self, path: &str) -> Result<String, Error> {
+        if let Some(text) = self.files.get(path) {
+            return Ok(text.clone());
+        }
+        let mut text = String::new();
+        let read = File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_string(&mut text));
+        read.map(|_| text).map_err(|error| Error::run(format!("open {path}: {error}")))
     }
 
     pub fn allow_only(&self, allowed: &[&[&str]]) -> Result<(), Error> {

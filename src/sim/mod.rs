@@ -2,12 +2,16 @@
 //!
 //! It shares no code with the rest of earmark, since sharing the driver's types would hide the driver's mistakes.
 
+mod caller;
 mod cloud;
 mod command_line;
 mod commands;
 mod error;
+mod fault;
 mod kinds;
+mod mishaps;
 mod operation;
+mod reading;
 mod session;
 mod settings;
 mod store;
@@ -17,30 +21,60 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use serde_json::Value as Json;
+use rustix::process::{Signal, getpid, kill_process};
 
+pub use self::caller::Caller;
+use self::caller::Parent;
+pub use self::cloud::Cloud;
 use self::command_line::CommandLine;
 use self::error::Error;
-pub use self::store::{StoreError, reset};
+pub use self::fault::FAULTS;
+pub use self::reading::READINGS;
+pub use self::settings::{SettingError, Settings};
+pub use self::store::{Store, StoreError};
 
-/// Runs one `yc` command line.
-pub fn yc(arguments: &[OsString]) -> ExitCode {
-    let printed = CommandLine::parse(arguments).and_then(|line| render(commands::run(&line)?, line.text("--format")));
-    match printed {
-        Ok(text) if io::stdout().write_all(text.as_bytes()).is_ok() => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
-        Err(error) => {
-            let _ = io::stderr().write_all(error.render().as_bytes());
-            ExitCode::FAILURE
-        }
+/// All that one call works with.
+#[derive(Clone, Copy)]
+pub struct Simulator<'a> {
+    pub store: &'a Store,
+    pub settings: &'a Settings,
+    pub caller: &'a dyn Caller,
+}
+
+/// What a process would have left.
+pub struct Reply {
+    /// `None` where it was killed.
+    pub code: Option<u8>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Simulator<'_> {
+    pub fn call(self, arguments: &[OsString]) -> Reply {
+        CommandLine::parse(arguments).and_then(|line| commands::run(self, &line)).unwrap_or_else(Reply::from)
     }
 }
 
-fn render(result: Json, format: Option<&str>) -> Result<String, Error> {
-    match (result, format) {
-        (Json::Null, _) => Ok(String::new()),
-        (Json::String(line), _) => Ok(line + "\n"),
-        (result, Some("json")) => Ok(format!("{result:#}\n\n")),
-        (result, _) => serde_saphyr::to_string(&result).map(|yaml| yaml + "\n").map_err(Error::local),
+impl From<Error> for Reply {
+    fn from(error: Error) -> Self {
+        Self { code: (!matches!(error, Error::Killed)).then_some(1), stdout: String::new(), stderr: error.render() }
+    }
+}
+
+/// Runs one `yc` command line as this process.
+pub fn yc(arguments: &[OsString]) -> ExitCode {
+    let call = || {
+        let (store, settings) = (&Store::in_home()?, &Settings::parse(|name| std::env::var(name).ok())?);
+        Ok(Simulator { store, settings, caller: &Parent::new(store) }.call(arguments))
+    };
+    let reply = call().unwrap_or_else(|error: Error| error.into());
+    let _ = io::stderr().write_all(reply.stderr.as_bytes());
+    match (reply.code, io::stdout().write_all(reply.stdout.as_bytes())) {
+        (Some(code), Ok(())) => code.into(),
+        (Some(_), Err(_)) => ExitCode::FAILURE,
+        (None, _) => {
+            let _ = kill_process(getpid(), Signal::KILL);
+            ExitCode::FAILURE
+        }
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::cloud::Cloud;
+use super::error::{Code, Error};
 use super::kinds::Kind;
 
 const TYPE_PREFIX: &str = "type.googleapis.com/";
@@ -26,22 +27,70 @@ pub struct Operation {
     pub done: bool,
     /// The target as it was when the operation finished.
     pub response: Json,
+    #[serde(default)]
+    pub ending: Ending,
+    /// The target beforehand, where the operation will not end well. A create has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Json>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub enum Ending {
+    #[default]
+    Well,
+    /// It fails, and is undone.
+    Failed(Failure),
+    /// It fails, and leaves its target in ERROR.
+    Wrecked(Failure),
+    /// It claims success, and is undone.
+    Ignored,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub code: Code,
+    pub message: String,
 }
 
 impl Operation {
     pub fn finish(mut self, kind: &Kind, cloud: &mut Cloud) -> Self {
-        if let Some(status) = &self.final_status {
-            cloud.edit(&self.target, |body| body["status"] = json!(status));
-        }
+        let is_removed = match (&self.ending, self.before.take()) {
+            (Ending::Well, _) => {
+                self.final_status.iter().for_each(|it| cloud.edit(&self.target, |body| body["status"] = json!(it)));
+                self.verb == "Delete"
+            }
+            (Ending::Wrecked(_), _) => {
+                cloud.edit(&self.target, |body| body["status"] = json!("ERROR"));
+                false
+            }
+            (_, Some(before)) => {
+                cloud.edit(&self.target, |body| *body = before);
+                false
+            }
+            (_, None) => true,
+        };
         match cloud.get(kind, &self.target).cloned() {
-            Ok(body) if self.verb == "Delete" => {
+            Ok(body) if is_removed => {
                 cloud.remove(|other| other["id"] == body["id"]);
                 (kind.take_along)(cloud, &body);
             }
-            Ok(body) => self.response = without_metadata(cloud.view(kind, &body)),
-            Err(_) => {}
+            Ok(body) if self.verb != "Delete" => self.response = without_metadata(cloud.view(kind, &body)),
+            _ => {}
         }
         Self { done: true, ..self }
+    }
+
+    fn failure(&self) -> Option<&Failure> {
+        match &self.ending {
+            Ending::Failed(failure) | Ending::Wrecked(failure) => Some(failure),
+            Ending::Well | Ending::Ignored => None,
+        }
+    }
+
+    /// As a caller that waits for it is told.
+    pub fn error(&self) -> Option<Error> {
+        let context = format!("operation (id={}) failed: ", self.id);
+        self.failure().map(|failure| Error::Operation(context, failure.code, failure.message.clone()))
     }
 
     pub fn view(&self, kind: &Kind) -> Json {
@@ -60,6 +109,13 @@ impl Operation {
         });
         if self.done {
             view["done"] = json!(true);
+        }
+        // An error shows before `done` does, while the service undoes its work.
+        if let Some(Failure { code, message }) = self.failure() {
+            view["error"] = json!({ "code": *code as u8, "message": message });
+            return view;
+        }
+        if self.done {
             view["response"] = json!({ "@type": format!("{TYPE_PREFIX}google.protobuf.Empty") });
         }
         // A stop, like a delete, answers with nothing.

@@ -1,18 +1,20 @@
 //! One call of the simulated tool: its folder, how it names objects, and how it starts and awaits operations.
 
-use std::io::{self, Write};
-use std::thread;
+use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::cloud::{Cloud, text};
+use super::Simulator;
+use super::cloud::{Cloud, Stale, text};
 use super::command_line::CommandLine;
 use super::error::{Code, Error};
-use super::kinds::{self, Kind};
-use super::operation::Operation;
+use super::fault::Fault;
+use super::kinds::Kind;
+use super::mishaps::Mishaps;
+use super::operation::{Ending, Operation};
 use super::settings::Settings;
-use super::store;
 
 /// What the simulated profile would supply.
 pub const DEFAULT_FOLDER: &str = "b1gsimulatedfolder01";
@@ -23,7 +25,11 @@ pub struct Session<'a> {
     pub line: &'a CommandLine,
     /// The word after the verb.
     pub positional: Option<&'a str>,
-    pub settings: Settings,
+    pub settings: &'a Settings,
+    pub mishaps: Mishaps<'a>,
+    /// For standard error.
+    pub progress: RefCell<String>,
+    simulator: Simulator<'a>,
 }
 
 /// What an accepted mutation still has to do.
@@ -35,7 +41,26 @@ pub struct Pending {
     pub statuses: Option<(&'static str, &'static str)>,
 }
 
-impl Session<'_> {
+impl Simulator<'_> {
+    pub(super) fn read(self) -> Result<Arc<Cloud>, Error> {
+        Ok(self.store.read(self.caller.now())?)
+    }
+
+    pub(super) fn update<T>(self, change: impl FnOnce(&mut Cloud) -> Result<T, Error>) -> Result<T, Error> {
+        self.store.update(|| self.caller.now(), change)
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(simulator: Simulator<'a>, line: &'a CommandLine, words: &[&'a str], mishaps: Mishaps<'a>) -> Self {
+        let (positional, settings) = (words.get(3).copied(), simulator.settings);
+        Self { line, positional, settings, mishaps, progress: RefCell::default(), simulator }
+    }
+
+    pub fn read(&self) -> Result<Arc<Cloud>, Error> {
+        self.simulator.read()
+    }
+
     pub fn folder(&self) -> Result<&str, Error> {
         self.existing_folder(self.line.text("--folder-id").unwrap_or(DEFAULT_FOLDER))
     }
@@ -80,58 +105,67 @@ impl Session<'_> {
         change: impl FnOnce(&mut Cloud) -> Result<Pending, Error>,
     ) -> Result<Json, Error> {
         let folder = self.folder()?;
-        let operation = store::update(|cloud| {
+        let operation = self.simulator.update(|cloud| {
             let active = cloud.operations.iter().filter(|operation| !operation.done && operation.folder == folder);
             if active.count() >= self.settings.most_active_operations() {
-                return Err(
-                    Code::ResourceExhausted.says("The limit on maximum number of active operations has exceeded")
-                );
+                return Err(Error::too_many_operations());
             }
-            let Pending { verb, target, real_seconds, statuses } = change(cloud)?;
-            if let Some((meanwhile, _)) = statuses {
-                cloud.edit(&target, |body| body["status"] = json!(meanwhile));
-            }
-            let created_at = cloud.now.as_millisecond();
-            let operation = Operation {
-                id: cloud.new_id(kind.id_prefix),
-                folder: folder.to_owned(),
-                kind: kind.noun.to_owned(),
-                target,
-                verb: verb.to_owned(),
-                created_at,
-                finishes_at: created_at + self.settings.milliseconds(real_seconds),
-                final_status: statuses.map(|(_, afterwards)| afterwards.to_owned()),
-                done: false,
-                response: Json::Null,
-            };
-            cloud.operations.push(operation.clone());
-            Ok(operation)
+            let before = self.target(cloud, kind).and_then(|id| cloud.get(kind, &id).cloned()).ok();
+            let pending = change(cloud)?;
+            let before = before.filter(|body| body["id"] == pending.target);
+            Ok(self.begin(cloud, kind, folder, pending, before))
         })?;
-        if self.line.switch("--async") { Ok(operation.view(kind)) } else { wait(&operation.id) }
+        self.mishaps.midway(Some(&operation.id))?;
+        if self.line.switch("--async") { Ok(operation.view(kind)) } else { self.wait(&operation.id) }
     }
-}
 
-pub fn find_operation<'c>(cloud: &'c Cloud, id: &str) -> Result<(&'c Operation, &'static Kind), Error> {
-    let operation = cloud.operations.iter().find(|operation| operation.id == id);
-    let found = operation.and_then(|operation| Some((operation, kinds::by_noun(&operation.kind)?)));
-    found.ok_or_else(|| Code::NotFound.says(format!("Operation {id} not found")))
-}
-
-/// Gives the resource, or nothing after a delete.
-pub fn wait(id: &str) -> Result<Json, Error> {
-    loop {
-        let cloud = store::read()?;
-        let lost = |_| {
-            Error::local(format!(
-                "operation (id={id}) poll fail: rpc error: code = NotFound desc = Operation {id} not found"
-            ))
-        };
-        let (operation, _) = find_operation(&cloud, id).map_err(lost)?;
-        if operation.done {
-            let _ =
-                writeln!(io::stderr(), "done ({}s)", operation.finishes_at.saturating_sub(operation.created_at) / 1000);
-            return Ok(operation.response.clone());
+    fn begin(&self, cloud: &mut Cloud, kind: &Kind, folder: &str, pending: Pending, before: Option<Json>) -> Operation {
+        let Pending { verb, target, real_seconds, statuses } = pending;
+        if let Some((meanwhile, _)) = statuses {
+            cloud.edit(&target, |body| body["status"] = json!(meanwhile));
         }
-        thread::sleep(Duration::from_millis(operation.finishes_at.abs_diff(cloud.now.as_millisecond())));
+        let created_at = cloud.now.as_millisecond();
+        let finishes_at =
+            created_at + self.mishaps.delay(Fault::Slow).unwrap_or(self.settings.milliseconds(real_seconds));
+        if let Some(lag) = self.mishaps.delay(Fault::Lag) {
+            let view = before.as_ref().map(|body| cloud.view(kind, body));
+            cloud.stale.push(Stale { kind: kind.noun.to_owned(), id: target.clone(), view, until: finishes_at + lag });
+        }
+        let ending = self.mishaps.ending(verb, kind.can_be_wrecked && statuses.is_some());
+        let operation = Operation {
+            id: cloud.new_id(kind.id_prefix),
+            folder: folder.to_owned(),
+            kind: kind.noun.to_owned(),
+            target,
+            verb: verb.to_owned(),
+            created_at,
+            finishes_at,
+            final_status: statuses.map(|(_, afterwards)| afterwards.to_owned()),
+            done: false,
+            response: Json::Null,
+            before: before.filter(|_| !matches!(ending, Ending::Well)),
+            ending,
+        };
+        cloud.operations.push(operation.clone());
+        operation
+    }
+
+    /// Gives the resource, or nothing after a delete.
+    pub fn wait(&self, id: &str) -> Result<Json, Error> {
+        loop {
+            let cloud = self.read()?;
+            let lost = |_| Error::lost_poll(id, Code::NotFound, format!("Operation {id} not found"));
+            let (operation, _) = cloud.operation(id).map_err(lost)?;
+            if operation.done {
+                let seconds = operation.finishes_at.saturating_sub(operation.created_at) / 1000;
+                self.progress.replace(format!("done ({seconds}s)\n"));
+                return operation.error().map_or_else(|| Ok(operation.response.clone()), Err);
+            }
+            let rest = Duration::from_millis(operation.finishes_at.abs_diff(cloud.now.as_millisecond()));
+            drop(cloud);
+            if !self.simulator.caller.sleep(rest) {
+                return Err(Error::Killed);
+            }
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What the environment says about how the simulated cloud behaves.
 
 use std::collections::BTreeMap;
-use std::env;
 
 use super::error::Error;
+use super::fault::Rule;
+use super::reading::{READINGS, Reading};
 
 const DEFAULT_TIME_SCALE: f64 = 0.02;
 const ACTIVE_OPERATIONS: &str = "operations";
@@ -15,24 +16,53 @@ pub struct Settings {
     quotas: BTreeMap<String, usize>,
     /// Empty where every folder exists.
     folders: Vec<String>,
+    pub(super) faults: Vec<Rule>,
+    readings: Vec<Reading>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{variable} cannot hold \"{item}\": {why}")]
+pub struct SettingError {
+    variable: &'static str,
+    item: String,
+    why: String,
+}
+
+impl From<SettingError> for Error {
+    fn from(error: SettingError) -> Self {
+        Self::usage(error)
+    }
 }
 
 impl Settings {
-    pub fn from_environment() -> Result<Self, Error> {
-        let time_scale = match items("EARMARK_SIM_TIME_SCALE").as_slice() {
-            [] => Some(DEFAULT_TIME_SCALE),
-            [text] => text.parse().ok().filter(|scale| (0.0..=100.0).contains(scale)),
-            _ => None,
+    /// `variable` gives the value of an environment variable.
+    pub fn parse(variable: impl Fn(&str) -> Option<String>) -> Result<Self, SettingError> {
+        let time_scale = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|it| (0.0..=100.0).contains(it))
+                .ok_or("it takes a number from 0 to 100".to_owned())
         };
-        let quota =
-            |item: &String| item.split_once('=').and_then(|(name, most)| Some((name.to_owned(), most.parse().ok()?)));
-        let quotas: Option<_> = items("EARMARK_SIM_QUOTAS").iter().map(quota).collect();
+        let quota = |item: &str| {
+            let pair = item.split_once('=').and_then(|(name, most)| Some((name.to_owned(), most.parse().ok()?)));
+            pair.ok_or("it takes pairs like vpc.networks.count=2".to_owned())
+        };
+        let reading = |item: &str| {
+            let known = READINGS.iter().find(|(name, _)| name.eq_ignore_ascii_case(item)).map(|(_, reading)| *reading);
+            known.ok_or_else(|| format!("it takes {}", READINGS.iter().map(|it| it.0).collect::<Vec<_>>().join(", ")))
+        };
+        let with_point = |name: &str| variable(name).map(|text| text.replace(',', "."));
         Ok(Self {
-            time_scale: time_scale
-                .ok_or_else(|| Error::usage("EARMARK_SIM_TIME_SCALE takes a number from 0 to 100"))?,
-            quotas: quotas.ok_or_else(|| Error::usage("EARMARK_SIM_QUOTAS takes pairs like vpc.networks.count=2"))?,
-            folders: items("EARMARK_SIM_FOLDERS"),
+            time_scale: items(with_point, "EARMARK_SIM_TIME_SCALE", time_scale)?.pop().unwrap_or(DEFAULT_TIME_SCALE),
+            quotas: items(&variable, "EARMARK_SIM_QUOTAS", quota)?.into_iter().collect(),
+            folders: items(&variable, "EARMARK_SIM_FOLDERS", |id| Ok(id.to_owned()))?,
+            faults: items(&variable, "EARMARK_SIM_FAULTS", Rule::parse)?,
+            readings: items(&variable, "EARMARK_SIM_READINGS", reading)?,
         })
+    }
+
+    pub(super) fn reads(&self, reading: Reading) -> bool {
+        self.readings.contains(&reading)
     }
 
     pub fn milliseconds(&self, real_seconds: f64) -> i64 {
@@ -52,7 +82,12 @@ impl Settings {
     }
 }
 
-fn items(variable: &str) -> Vec<String> {
-    let value = env::var(variable).unwrap_or_default();
-    value.split(',').map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+fn items<T>(
+    value_of: impl Fn(&str) -> Option<String>,
+    variable: &'static str,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Result<Vec<T>, SettingError> {
+    let value = value_of(variable).unwrap_or_default();
+    let items = value.split(',').map(str::trim).filter(|item| !item.is_empty());
+    items.map(|item| parse(item).map_err(|why| SettingError { variable, item: item.to_owned(), why })).collect()
 }

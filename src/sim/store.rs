@@ -1,18 +1,22 @@
-//! The simulated cloud on disk. Writers take turns and replace the file whole, so a reader needs no lock and a
-//! killed writer leaves no damage.
+//! Where the simulated cloud is kept. On disk, writers take turns and replace the file whole, so a reader needs no
+//! lock and a killed writer leaves no damage.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde::Deserialize;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::cloud::{Cloud, FORMAT};
 
 const DATA: &str = "cloud.json";
+const COUNTS: &str = "fault-counts.json";
 const DRAFT: &str = "cloud.json.new";
 const LOCK: &str = "lock";
+const MOST_COUNTS: usize = 500;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -26,13 +30,82 @@ pub enum StoreError {
     LaterFormat(PathBuf),
 }
 
-fn at(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
-    move |source| StoreError::Io { path: path.to_owned(), source }
+pub enum Store {
+    Directory(PathBuf),
+    /// For tests that make millions of calls.
+    Memory(Mutex<Arc<Cloud>>),
 }
 
-fn directory() -> Result<PathBuf, StoreError> {
-    let home = std::env::var_os("EARMARK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    Ok(home.or_else(|| Some(dirs::data_dir()?.join("earmark"))).ok_or(StoreError::NoHome)?.join("sim"))
+impl Store {
+    pub fn in_home() -> Result<Self, StoreError> {
+        let home = std::env::var_os("EARMARK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let home = home.or_else(|| Some(dirs::data_dir()?.join("earmark"))).ok_or(StoreError::NoHome)?;
+        Ok(Self::Directory(home.join("sim")))
+    }
+
+    /// The cloud as it is `now`, with every operation that is due carried out.
+    pub fn read(&self, now: Timestamp) -> Result<Arc<Cloud>, StoreError> {
+        match self {
+            Self::Directory(directory) => load(directory, now).map(Arc::new),
+            Self::Memory(cloud) => {
+                let mut cloud = cloud.lock().unwrap_or_else(PoisonError::into_inner);
+                Arc::make_mut(&mut cloud).catch_up(now);
+                Ok(Arc::clone(&cloud))
+            }
+        }
+    }
+
+    /// Keeps the change only if it succeeds, so a refused request changes nothing.
+    pub(super) fn update<T, E: From<StoreError>>(
+        &self,
+        now: impl FnOnce() -> Timestamp,
+        change: impl FnOnce(&mut Cloud) -> Result<T, E>,
+    ) -> Result<T, E> {
+        match self {
+            Self::Directory(directory) => {
+                let _turn = lock(directory)?;
+                let mut cloud = load(directory, now())?;
+                let result = change(&mut cloud)?;
+                save(directory, DATA, &cloud)?;
+                Ok(result)
+            }
+            Self::Memory(stored) => {
+                let mut stored = stored.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut cloud = Cloud::clone(&stored);
+                cloud.catch_up(now());
+                change(&mut cloud).inspect(|_| *stored = Arc::new(cloud))
+            }
+        }
+    }
+
+    /// Adds one to a counter that processes share, and gives its value. The oldest counters are forgotten.
+    pub(super) fn count(&self, name: &str) -> Result<u64, StoreError> {
+        let Self::Directory(directory) = self else { return Err(StoreError::NoHome) };
+        let _turn = lock(directory)?;
+        let stored = fs::read(directory.join(COUNTS)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let mut counts: Vec<(String, u64)> = stored.unwrap_or_default();
+        let before = counts.extract_if(.., |(counted, _)| counted == name).last().map_or(0, |(_, count)| count);
+        let count = before.saturating_add(1);
+        counts.insert(0, (name.to_owned(), count));
+        counts.truncate(MOST_COUNTS);
+        save(directory, COUNTS, &counts).map(|()| count)
+    }
+
+    pub fn reset(&self) -> Result<(), StoreError> {
+        let Self::Directory(directory) = self else { return Err(StoreError::NoHome) };
+        let _turn = lock(directory)?;
+        for path in [DATA, COUNTS, DRAFT].map(|name| directory.join(name)) {
+            match fs::remove_file(&path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(at(&path)(error)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+    move |source| StoreError::Io { path: path.to_owned(), source }
 }
 
 /// Held until the file is dropped, or the process dies.
@@ -43,13 +116,12 @@ fn lock(directory: &Path) -> Result<File, StoreError> {
     File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(at(&path))
 }
 
-/// The cloud as it is now, with every operation that is due carried out.
-pub fn read() -> Result<Cloud, StoreError> {
+fn load(directory: &Path, now: Timestamp) -> Result<Cloud, StoreError> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
-    let path = directory()?.join(DATA);
+    let path = directory.join(DATA);
     let mut cloud = match fs::read(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Cloud::default(),
         Err(error) => return Err(at(&path)(error)),
@@ -61,30 +133,13 @@ pub fn read() -> Result<Cloud, StoreError> {
             _ => return Err(StoreError::Damaged(path)),
         },
     };
-    cloud.catch_up();
+    cloud.catch_up(now);
     Ok(cloud)
 }
 
-/// Saves the change only if it succeeds, so a refused request changes nothing.
-pub fn update<T, E: From<StoreError>>(change: impl FnOnce(&mut Cloud) -> Result<T, E>) -> Result<T, E> {
-    let directory = directory()?;
-    let _turn = lock(&directory)?;
-    let mut cloud = read()?;
-    let result = change(&mut cloud)?;
-    let (draft, path) = (directory.join(DRAFT), directory.join(DATA));
-    let bytes = serde_json::to_vec(&cloud).map_err(io::Error::other);
-    bytes.and_then(|bytes| fs::write(&draft, bytes)).and_then(|()| fs::rename(&draft, &path)).map_err(at(&path))?;
-    Ok(result)
-}
-
-pub fn reset() -> Result<(), StoreError> {
-    let directory = directory()?;
-    let _turn = lock(&directory)?;
-    for path in [DATA, DRAFT].map(|name| directory.join(name)) {
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(at(&path)(error)),
-            _ => {}
-        }
-    }
-    Ok(())
+/// The caller holds the lock.
+fn save(directory: &Path, name: &str, content: &impl Serialize) -> Result<(), StoreError> {
+    let (draft, path) = (directory.join(DRAFT), directory.join(name));
+    let bytes = serde_json::to_vec(content).map_err(io::Error::other);
+    bytes.and_then(|bytes| fs::write(&draft, bytes)).and_then(|()| fs::rename(&draft, &path)).map_err(at(&path))
 }

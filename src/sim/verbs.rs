@@ -1,6 +1,6 @@
 //! The verbs that every kind has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value as Json, json};
 
@@ -8,10 +8,17 @@ use super::cloud::Cloud;
 use super::error::{Code, Error};
 use super::kinds::{Kind, Verb};
 use super::operation::without_metadata;
+use super::reading::Reading;
 use super::session::{Pending, Session};
-use super::store;
 
-pub const COMMON: &[Verb] = &[("create", create), ("get", get), ("list", list), ("delete", delete), ("update", update)];
+pub const COMMON: &[Verb] = &[
+    ("create", create),
+    ("get", get),
+    ("list", list),
+    ("delete", delete),
+    ("update", update),
+    ("list-operations", list_operations),
+];
 /// For the kinds that have them.
 pub const ADD_LABELS: Verb = ("add-labels", add_labels);
 pub const REMOVE_LABELS: Verb = ("remove-labels", remove_labels);
@@ -41,7 +48,7 @@ fn create(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
         // The kind's own checks come before that of the name, as a subnet's overlap does in the real cloud.
         let own = (kind.create)(session, cloud, &body)?;
         own.as_object().into_iter().flatten().for_each(|(field, value)| body[field] = value.clone());
-        check_name_is_free(cloud, kind, &body)?;
+        check_name_is_free(session, cloud, kind, &body)?;
         if cloud.of_kind(kind).filter(|body| body["reserved"] != false).count() >= session.settings.quota(kind.quota) {
             return Err(Code::ResourceExhausted.says(format!("Quota limit {} exceeded", kind.quota)));
         }
@@ -52,24 +59,54 @@ fn create(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
 
 fn get(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[&["--id", "--name"], kind.get_flags])?;
-    let cloud = store::read()?;
-    let view = cloud.view(kind, cloud.get(kind, &session.target(&cloud, kind)?)?);
+    let cloud = session.read()?;
+    let view = show(session, &cloud, kind, cloud.get(kind, &session.target(&cloud, kind)?)?);
     Ok(if session.line.switch("--full") { view } else { without_metadata(view) })
 }
 
 fn list(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[&["--limit"]])?;
-    let (folder, cloud) = (session.folder()?, store::read()?);
-    let limit = session.line.number("--limit")?.unwrap_or(DEFAULT_LIMIT).try_into().unwrap_or(usize::MAX);
-    let listed = cloud.of_kind(kind).filter(|body| body["folder_id"] == folder).take(limit);
-    Ok(listed.map(|body| without_metadata(cloud.view(kind, body))).collect())
+    let (folder, cloud, limit) = (session.folder()?, session.read()?, limit(session)?);
+    let current = cloud.of_kind(kind).filter(|body| cloud.stale.iter().all(|stale| body["id"] != stale.id));
+    let mut listed: Vec<_> = current.map(|body| show(session, &cloud, kind, body)).collect();
+    let mut shown = HashSet::new();
+    let stale = cloud.stale.iter().filter(|stale| stale.kind == kind.noun && shown.insert(&stale.id));
+    listed.extend(stale.filter_map(|stale| stale.view.clone()));
+    Ok(listed.into_iter().filter(|view| view["folder_id"] == folder).take(limit).map(without_metadata).collect())
+}
+
+fn list_operations(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[&["--id", "--name", "--limit"]])?;
+    let cloud = session.read()?;
+    let id = &cloud.get(kind, &session.target(&cloud, kind)?)?["id"];
+    let newest_first = cloud.operations.iter().rev().filter(|operation| *id == operation.target);
+    Ok(newest_first.take(limit(session)?).map(|operation| operation.view(kind)).collect())
+}
+
+fn limit(session: &Session<'_>) -> Result<usize, Error> {
+    let limit = match session.line.number("--limit")?.unwrap_or(DEFAULT_LIMIT) {
+        limit if limit <= DEFAULT_LIMIT => limit,
+        _ if session.settings.reads(Reading::LimitIsCapped) => DEFAULT_LIMIT,
+        _ if session.settings.reads(Reading::LimitIsRefused) => return Err(Error::invalid("PageSize", "too large")),
+        limit => limit,
+    };
+    Ok(limit.try_into().unwrap_or(usize::MAX))
+}
+
+fn show(session: &Session<'_>, cloud: &Cloud, kind: &Kind, body: &Json) -> Json {
+    let mut view = cloud.view(kind, body);
+    let is_new = || cloud.operations.iter().any(|it| !it.done && it.verb == "Create" && body["id"] == it.target);
+    if let Some(fields) = view.as_object_mut().filter(|_| session.settings.reads(Reading::LateLabels) && is_new()) {
+        fields.shift_remove("labels");
+    }
+    view
 }
 
 fn delete(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[TARGET_FLAGS])?;
     session.mutate(kind, |cloud| {
         let id = session.target(cloud, kind)?;
-        if let Some(obstacle) = (kind.obstacle)(cloud, cloud.get_idle(kind, &id)?) {
+        if let Some(obstacle) = (kind.obstacle)(session, cloud, cloud.get_idle(kind, &id)?) {
             return Err(Code::FailedPrecondition.says(obstacle));
         }
         let statuses = kind.create_statuses.map(|_| ("DELETING", "DELETING"));
@@ -84,7 +121,10 @@ fn update(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     rewrite(session, kind, |name, description, old_labels| {
         line.text("--new-name").inspect(|new| *name = (*new).to_owned());
         line.text("--description").inspect(|new| *description = (*new).to_owned());
-        labels.into_iter().for_each(|new| *old_labels = new);
+        if labels.is_some() && !session.settings.reads(Reading::UpdateAddsLabels) {
+            old_labels.clear();
+        }
+        old_labels.extend(labels.into_iter().flatten());
     })
 }
 
@@ -115,17 +155,18 @@ fn rewrite(
         change(&mut name, &mut description, &mut labels);
         validate(kind, &name, &description, &labels)?;
         (body["name"], body["description"], body["labels"]) = (json!(name), json!(description), json!(labels));
-        check_name_is_free(cloud, kind, &body)?;
+        check_name_is_free(session, cloud, kind, &body)?;
         cloud.edit(&id, |stored| *stored = body);
         Ok(Pending { verb: "Update", target: id, real_seconds: 1.0, statuses: None })
     })
 }
 
-pub fn check_name_is_free(cloud: &Cloud, kind: &Kind, body: &Json) -> Result<(), Error> {
+pub fn check_name_is_free(session: &Session<'_>, cloud: &Cloud, kind: &Kind, body: &Json) -> Result<(), Error> {
     let name = super::cloud::text(&body["name"]);
     let is_namesake =
         |other: &Json| other["name"] == name && other["folder_id"] == body["folder_id"] && other["id"] != body["id"];
-    if name.is_empty() || !cloud.of_kind(kind).any(is_namesake) {
+    let is_allowed = kind.namesakes.is_some_and(|reading| session.settings.reads(reading));
+    if name.is_empty() || is_allowed || !cloud.of_kind(kind).any(is_namesake) {
         return Ok(());
     }
     let name = if kind.service == "compute" { format!("\"{name}\"") } else { name.to_owned() };

@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use super::{Kind, VPC, instance};
 use crate::sim::cloud::{Cloud, text};
 use crate::sim::error::{Code, Error};
+use crate::sim::reading::Reading;
 use crate::sim::session::Session;
 
 pub const KIND: Kind = Kind {
@@ -18,6 +19,7 @@ pub const KIND: Kind = Kind {
     verbs: &[],
     create_seconds: 1.5,
     delete_seconds: 1.5,
+    namesakes: Some(Reading::AddressNamesakes),
     create,
     present: |cloud, address| address["used"] = json!(is_used(cloud, ip_of(address))),
     obstacle,
@@ -57,7 +59,7 @@ fn is_used(cloud: &Cloud, ip: &str) -> bool {
     instance::interfaces(cloud).any(|interface| instance::public_ip(interface) == ip)
 }
 
-fn obstacle(cloud: &Cloud, address: &Json) -> Option<String> {
+fn obstacle(_: &Session<'_>, cloud: &Cloud, address: &Json) -> Option<String> {
     let id = text(&address["id"]);
     if address["deletion_protection"] == true {
         return Some(format!("Address {id} has deletion protection enabled"));

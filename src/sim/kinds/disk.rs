@@ -5,6 +5,7 @@ use super::{COMPUTE, Kind, instance};
 use crate::sim::cloud::{Cloud, text};
 use crate::sim::command_line::{Properties, parse_size};
 use crate::sim::error::{Code, Error};
+use crate::sim::reading::Reading;
 use crate::sim::session::Session;
 use crate::sim::verbs::check_name_is_free;
 
@@ -24,9 +25,10 @@ pub const KIND: Kind = Kind {
     create_seconds: 10.0,
     delete_seconds: 8.0,
     create_statuses: Some(("CREATING", "READY")),
+    namesakes: Some(Reading::DiskNamesakes),
     create,
     present: |cloud, disk| disk["instance_ids"] = user(cloud, &disk["id"]).into_iter().collect(),
-    obstacle: |cloud, disk| user(cloud, &disk["id"]).map(|user| attached(text(&disk["id"]), user)),
+    obstacle: |_, cloud, disk| user(cloud, &disk["id"]).map(|user| attached(text(&disk["id"]), user)),
     not_found: |id| format!("Disk {id} not found"),
     ..COMPUTE
 };
@@ -72,7 +74,13 @@ fn create(session: &Session<'_>, _: &mut Cloud, _: &Json) -> Result<Json, Error>
 }
 
 /// A disk made inside `instance create`. It cannot be given labels. Returns its id.
-pub fn create_inline(cloud: &mut Cloud, spec: &Properties, folder: &Json, zone: &str) -> Result<String, Error> {
+pub fn create_inline(
+    session: &Session<'_>,
+    cloud: &mut Cloud,
+    spec: &Properties,
+    folder: &Json,
+    zone: &str,
+) -> Result<String, Error> {
     let mut disk = fields(&Order {
         zone,
         disk_type: spec.text("type"),
@@ -84,7 +92,7 @@ pub fn create_inline(cloud: &mut Cloud, spec: &Properties, folder: &Json, zone: 
     let id = cloud.new_id(KIND.id_prefix);
     (disk["id"], disk["folder_id"], disk["name"]) = (json!(id), folder.clone(), json!(spec.text("name")));
     disk["created_at"] = json!(format!("{:.0}", cloud.now));
-    check_name_is_free(cloud, &KIND, &disk)?;
+    check_name_is_free(session, cloud, &KIND, &disk)?;
     cloud.insert(&KIND, disk);
     Ok(id)
 }

@@ -67,7 +67,7 @@ pub fn public_ip(interface: &Json) -> &str {
 fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json, Error> {
     let line = session.line;
     // A repeated create is refused for its name, not for the disks that the first one took.
-    check_name_is_free(cloud, &KIND, head)?;
+    check_name_is_free(session, cloud, &KIND, head)?;
     let platform = line.text("--platform").unwrap_or("standard-v2");
     let mut instance = json!({
         "id": head["id"],
@@ -76,7 +76,7 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
         "platform_id": platform,
         "resources": resources(session, platform)?,
         "status": "PROVISIONING",
-        "metadata": metadata::gather(line)?,
+        "metadata": metadata::gather(session)?,
         "metadata_options": { "gce_http_endpoint": "ENABLED", "gce_http_token": "ENABLED" },
         "boot_disk": null,
         "secondary_disks": [],
@@ -129,7 +129,7 @@ fn add_disks(session: &Session<'_>, cloud: &mut Cloud, instance: &mut Json) -> R
             session.line.properties(flag, if is_inline { disk::INLINE_PROPERTIES } else { ATTACH_PROPERTIES })?
         {
             let id = if is_inline {
-                disk::create_inline(cloud, &spec, &instance["folder_id"], text(&instance["zone_id"]))?
+                disk::create_inline(session, cloud, &spec, &instance["folder_id"], text(&instance["zone_id"]))?
             } else {
                 session.resolve(cloud, &disk::KIND, spec.text("disk-id"), spec.text("disk-name"))?
             };

@@ -1,26 +1,23 @@
 //! How `yc` gathers an instance's metadata from its flags.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 
-use crate::sim::command_line::CommandLine;
 use crate::sim::error::Error;
+use crate::sim::reading::Reading;
+use crate::sim::session::Session;
 
 const LARGEST_VALUE: usize = 256 * 1024;
 const LARGEST_TOTAL: usize = 512 * 1024;
 
-pub fn gather(line: &CommandLine) -> Result<BTreeMap<String, String>, Error> {
+pub fn gather(session: &Session<'_>) -> Result<BTreeMap<String, String>, Error> {
+    let line = session.line;
     let mut metadata = line.map("--metadata")?;
     metadata.values_mut().for_each(|value| *value = value.replace("\\n", "\n"));
     for (key, path) in line.map("--metadata-from-file")? {
-        let mut text = String::new();
-        let read = File::open(&path).and_then(|file| file.take(4 * LARGEST_VALUE as u64).read_to_string(&mut text));
-        read.map_err(|error| Error::run(format!("open {path}: {error}")))?;
-        metadata.insert(key, text);
+        metadata.insert(key, line.file(&path)?);
     }
     if let Some(user_data) = metadata.get_mut("user-data") {
-        *user_data = expand(user_data);
+        *user_data = expand(user_data, session.settings.reads(Reading::NarrowDollars));
     }
     let total: usize = metadata.iter().map(|(key, value)| key.len() + value.len()).sum();
     if total >= LARGEST_TOTAL || metadata.values().any(|value| value.len() > LARGEST_VALUE) {
@@ -29,8 +26,9 @@ pub fn gather(line: &CommandLine) -> Result<BTreeMap<String, String>, Error> {
     Ok(metadata)
 }
 
-/// `$NAME` and `${NAME}` become the caller's environment variable, or silently nothing. `$$` becomes `$`.
-fn expand(mut text: &str) -> String {
+/// `$NAME` and `${NAME}` become the caller's environment variable, or silently nothing. `$$` becomes `$`;
+/// if `is_narrow`, only before a letter, which is all that the documentation shows.
+fn expand(mut text: &str, is_narrow: bool) -> String {
     let mut expanded = String::new();
     while let Some((before, after)) = text.split_once('$') {
         expanded += before;
@@ -39,7 +37,8 @@ fn expand(mut text: &str) -> String {
             after.strip_prefix('{').and_then(|inner| inner.split_once('}')).unwrap_or(after.split_at(bare));
         if name.is_empty() {
             expanded.push('$');
-            text = after.strip_prefix('$').unwrap_or(after);
+            let escaped = after.strip_prefix('$');
+            text = escaped.filter(|rest| !is_narrow || rest.starts_with(char::is_alphabetic)).unwrap_or(after);
         } else {
             expanded.extend(std::env::var(name));
             text = rest;

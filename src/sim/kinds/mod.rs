@@ -12,6 +12,7 @@ use serde_json::Value as Json;
 
 use super::cloud::Cloud;
 use super::error::Error;
+use super::reading::Reading;
 use super::session::Session;
 use super::verbs::{ADD_LABELS, REMOVE_LABELS};
 
@@ -40,12 +41,16 @@ pub struct Kind {
     pub delete_seconds: f64,
     /// While being created, and afterwards. `None` for a kind without a status.
     pub create_statuses: Option<(&'static str, &'static str)>,
+    /// It has the status ERROR.
+    pub can_be_wrecked: bool,
+    /// The reading under which two may share a name.
+    pub namesakes: Option<Reading>,
     /// Given the fields that every object has, checks the request and gives the kind's own fields.
     pub create: fn(&Session<'_>, &mut Cloud, &Json) -> Result<Json, Error>,
     /// Adds to an object what follows from others.
     pub present: fn(&Cloud, &mut Json),
     /// Why an object cannot be deleted now.
-    pub obstacle: fn(&Cloud, &Json) -> Option<String>,
+    pub obstacle: fn(&Session<'_>, &Cloud, &Json) -> Option<String>,
     /// Removes what goes with a deleted object.
     pub take_along: fn(&mut Cloud, &Json),
     pub not_found: fn(&str) -> String,
@@ -68,13 +73,16 @@ const VPC: Kind = Kind {
     create_seconds: 2.0,
     delete_seconds: 2.0,
     create_statuses: None,
+    can_be_wrecked: false,
+    namesakes: None,
     create: |_, _, _| Ok(Json::Null),
     present: |_, _| {},
-    obstacle: |_, _| None,
+    obstacle: |_, _, _| None,
     take_along: |_, _| {},
     not_found: |id| format!("Resource {id} not found"),
 };
-const COMPUTE: Kind = Kind { service: "compute", id_prefix: "fhm", label_punctuation: WIDE_LABELS, ..VPC };
+const COMPUTE: Kind =
+    Kind { service: "compute", id_prefix: "fhm", label_punctuation: WIDE_LABELS, can_be_wrecked: true, ..VPC };
 
 pub fn by_noun(noun: &str) -> Option<&'static Kind> {
     ALL.iter().copied().find(|kind| kind.noun == noun)

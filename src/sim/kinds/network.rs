@@ -17,7 +17,7 @@ pub const KIND: Kind = Kind {
     ..VPC
 };
 
-fn obstacle(cloud: &Cloud, network: &Json) -> Option<String> {
+fn obstacle(_: &Session<'_>, cloud: &Cloud, network: &Json) -> Option<String> {
     let is_member = |body: &Json| body["network_id"] == network["id"] && body["default_for_network"] != true;
     let occupied = cloud.objects.iter().any(|record| is_member(&record.body));
     occupied.then(|| format!("Network {} is not empty", text(&network["id"])))

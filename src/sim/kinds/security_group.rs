@@ -5,6 +5,7 @@ use super::{Kind, VPC, WIDE_LABELS, instance, network};
 use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::command_line::Properties;
 use crate::sim::error::Error;
+use crate::sim::reading::Reading;
 use crate::sim::session::Session;
 
 pub const KIND: Kind = Kind {
@@ -129,13 +130,14 @@ pub fn create_default(cloud: &mut Cloud, network: &Json) -> String {
     id
 }
 
-fn obstacle(cloud: &Cloud, group: &Json) -> Option<String> {
+fn obstacle(session: &Session<'_>, cloud: &Cloud, group: &Json) -> Option<String> {
     let id = &group["id"];
     if group["default_for_network"] == true {
         return Some(format!("Security group with id {} is the default one of its network", text(id)));
     }
     let has_members = instance::interfaces(cloud).any(|interface| items(&interface["security_group_ids"]).contains(id));
     let mut rules = cloud.of_kind(&KIND).filter(|other| other["id"] != *id).flat_map(|other| items(&other["rules"]));
-    let is_named = rules.any(|rule| rule["security_group_id"] == *id);
+    let is_named =
+        !session.settings.reads(Reading::RulesHoldNothing) && rules.any(|rule| rule["security_group_id"] == *id);
     (has_members || is_named).then(|| format!("Security group with id {} not empty", text(id)))
 }

@@ -18,7 +18,7 @@ pub const KIND: Kind = Kind {
     create_seconds: 1.5,
     delete_seconds: 1.5,
     create,
-    obstacle: |cloud, subnet| residents(cloud, subnet).next().map(|_| "Subnet has allocated instances".to_owned()),
+    obstacle: |_, cloud, subnet| residents(cloud, subnet).next().map(|_| "Subnet has allocated instances".to_owned()),
     not_found: |id| format!("Subnet {id} not found"),
     ..VPC
 };
