@@ -34,6 +34,12 @@ _earmark() {
             earmark,plan)
                 cmd="earmark__subcmd__plan"
                 ;;
+            earmark,reap)
+                cmd="earmark__subcmd__reap"
+                ;;
+            earmark,run)
+                cmd="earmark__subcmd__run"
+                ;;
             earmark,sim)
                 cmd="earmark__subcmd__sim"
                 ;;
@@ -60,6 +66,12 @@ _earmark() {
                 ;;
             earmark__subcmd__help,plan)
                 cmd="earmark__subcmd__help__subcmd__plan"
+                ;;
+            earmark__subcmd__help,reap)
+                cmd="earmark__subcmd__help__subcmd__reap"
+                ;;
+            earmark__subcmd__help,run)
+                cmd="earmark__subcmd__help__subcmd__run"
                 ;;
             earmark__subcmd__help,sim)
                 cmd="earmark__subcmd__help__subcmd__sim"
@@ -101,7 +113,7 @@ _earmark() {
 
     case "${cmd}" in
         earmark)
-            opts="-v -h -V --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help --version validate plan apply destroy status list-owned sim completions help"
+            opts="-v -h -V --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help --version validate plan apply destroy reap run status list-owned sim completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -147,7 +159,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__apply)
-            opts="-y -v -h --yes --allow-data-loss --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-y -v -h --yes --allow-data-loss --rollback --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -297,7 +309,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__help)
-            opts="validate plan apply destroy status list-owned sim completions help"
+            opts="validate plan apply destroy reap run status list-owned sim completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -394,6 +406,34 @@ _earmark() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        earmark__subcmd__help__subcmd__reap)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__help__subcmd__run)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         earmark__subcmd__help__subcmd__sim)
             opts="yc reset"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -465,7 +505,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__list__subcmd__owned)
-            opts="-v -h --project --stack --owner --kind --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-v -h --project --stack --owner --kind --expired --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -533,6 +573,110 @@ _earmark() {
                 return 0
             fi
             case "${prev}" in
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --scope)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --services)
+                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "table json csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --parallelism)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --settle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__reap)
+            opts="-y -v -h --project --owner --yes --dry-run --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --project)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --owner)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --scope)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --services)
+                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "table json csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --parallelism)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --settle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__run)
+            opts="-y -v -h --yes --ttl --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --ttl)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0

@@ -44,6 +44,8 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "validate" -d 'Check
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "plan" -d 'Show what apply would change; change nothing'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "apply" -d 'Make the cloud match a stack file'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "status" -d 'Show each resource\'s live state and addresses'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
@@ -95,6 +97,7 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s y -l yes -d 'Do not ask'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-data-loss -d 'Allow deleting disks and reserved addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l rollback -d 'If it fails, delete what this run created'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l project -d 'The stack\'s project, instead of a file' -r
@@ -118,6 +121,42 @@ complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l dry-run -d '
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l keep-protected -d 'Leave protected objects, and all that they use'
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l project -d 'Only this project' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l owner -d 'Only this owner' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l dry-run -d 'Show what would be deleted; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l ttl -d 'When a reap may take the stack if earmark is killed [default: the file\'s ttl, else 2h]' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand run" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand run" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand run" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l scope -d 'The folder to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
@@ -155,6 +194,7 @@ complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l settle -d
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l expired -d 'Only stacks whose ttl has run out'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
@@ -223,14 +263,16 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy status list-owned sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "reset" -d 'Empty the simulated cloud'

@@ -3,9 +3,9 @@ use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::exec::Run;
-use crate::model::{Key, Status};
-use crate::plan::{self, Work};
-use crate::report::{PlanReport, RunReport};
+use crate::model::Key;
+use crate::plan;
+use crate::report::{Job, PlanReport, RunReport};
 use crate::stack;
 
 pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
@@ -15,10 +15,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     }
     let connection = Connection::open_for(console, &header, &stack)?;
     let (cloud, identity) = (connection.cloud(), &stack.identity);
-    // Another run, perhaps a killed one, may have left operations going.
-    let in_motion = |status: Status| !status.is_settled() && status != Status::Unknown;
-    let survey = cloud.survey_patiently(identity, || cloud.survey_in_full(&stack), in_motion);
-    let (survey, place) = &connection.accept(survey, &stack)?;
+    let (survey, place) = &connection.accept(cloud.survey_for_apply(&stack), &stack)?;
     let plan = plan::converge(&stack, cloud.world(identity, survey));
     let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
     console.preview(&preview);
@@ -26,40 +23,53 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
 
     console.catch_signals()?;
     let operation = &new_operation_id()?;
-    let steps = Run { cloud, identity, operation }.execute(&plan);
-    let switches = [("--yes", arguments.yes), ("--allow-data-loss", arguments.allow_data_loss)];
+    let run = Run::new(connection.cloud_in(place), identity, operation, stack.ttl);
+    let mut account = run.apply(&stack, &plan);
+    if arguments.rollback && !account.is_done() {
+        run.roll_back(&plan, &mut account);
+    }
+    let switches = [
+        ("--yes", arguments.yes),
+        ("--allow-data-loss", arguments.allow_data_loss),
+        ("--rollback", arguments.rollback),
+    ];
     let report = RunReport {
         identity,
         place,
         operation,
-        is_destroy: false,
-        steps: &steps,
-        leftovers: &[],
-        kept: &[],
+        job: Job::Apply { expires_at: run.expires_at() },
+        account: &account,
         signal: console.interrupt.signal(),
-        rerun: connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches),
+        rerun: Some(connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches)),
     };
-    console.finish(&report, &report.complaints());
+    console.finish_work(&report, &report.complaints());
     Ok(report.verdict().into())
 }
 
-/// The whole plan is approved or refused before its first change.
-fn approve(preview: &PlanReport<'_>, arguments: &Apply, console: &Console) -> Result<(), Failure> {
-    let plan = preview.plan;
-    let live = plan.changes.iter().filter(|change| matches!(change.work, Work::Update { .. } | Work::Replace { .. }));
-    let live: Vec<_> = live.map(|change| (change.resource.clone(), change.fields.clone())).collect();
-    let losses = plan.data_losses().filter(|_| !arguments.allow_data_loss);
-    let losses: Vec<_> = losses.map(|change| change.resource.clone()).collect();
+/// Refuses a plan that cannot be carried out whole, whatever the user says.
+pub fn check_feasible(plan: &plan::Plan) -> Result<(), Failure> {
+    let live: Vec<_> = plan.unsupported().map(|change| (change.resource.clone(), change.fields.clone())).collect();
     if !plan.conflicts.is_empty() {
         Err(Failure::Conflicts(plan.conflicts.clone()))
     } else if !plan.unsettled.is_empty() {
         Err(Failure::Unsettled(plan.unsettled.clone()))
     } else if !live.is_empty() {
         Err(Failure::LiveChanges(live))
-    } else if plan.changes.is_empty() {
+    } else {
         Ok(())
-    } else if arguments.yes {
+    }
+}
+
+/// The whole plan is approved or refused before its first change.
+fn approve(preview: &PlanReport<'_>, arguments: &Apply, console: &Console) -> Result<(), Failure> {
+    let plan = preview.plan;
+    check_feasible(plan)?;
+    let losses = plan.data_losses().filter(|_| !arguments.allow_data_loss);
+    let losses: Vec<_> = losses.map(|change| change.resource.clone()).collect();
+    if arguments.yes {
         if losses.is_empty() { Ok(()) } else { Err(Failure::DataLoss(losses)) }
+    } else if plan.visible().next().is_none() {
+        if plan.renewals.is_empty() { Ok(()) } else { console.ask(preview, "Renew the stack's expiry?") }
     } else if losses.is_empty() {
         console.ask(preview, "Make these changes?")
     } else {

@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 
 use crate::kinds::{self, grammar};
 use crate::model::slug;
+use crate::stack::parse_ttl;
 
 /// Plans, applies, audits and tears down cloud stacks with no state file.
 #[derive(Parser)]
@@ -70,6 +71,10 @@ pub enum Command {
     Apply(Apply),
     /// Delete all that a stack owns
     Destroy(Destroy),
+    /// Destroy the stacks whose ttl has run out
+    Reap(Reap),
+    /// Apply a stack, run a command, and destroy the stack whatever happens
+    Run(Run),
     /// Show each resource's live state and addresses
     Status(Status),
     /// List every object that carries earmark's labels
@@ -88,7 +93,9 @@ impl Command {
             Self::Plan(_) | Self::Destroy(Destroy { dry_run: true, .. }) => {
                 json!({ "stack": null, "changes": [], "conflicts": [] })
             }
-            Self::Apply(_) | Self::Destroy(_) => {
+            Self::Reap(Reap { dry_run: true, .. }) => json!({ "stacks": [] }),
+            Self::Reap(_) => json!({ "stacks": [], "operation": null, "outcome": "failed" }),
+            Self::Apply(_) | Self::Destroy(_) | Self::Run(_) => {
                 json!({ "stack": null, "operation": null, "outcome": "failed", "steps": [], "outputs": {} })
             }
             Self::Status(_) => json!({ "stack": null, "resources": [] }),
@@ -126,6 +133,9 @@ pub struct Apply {
     /// Allow deleting disks and reserved addresses
     #[arg(long)]
     pub allow_data_loss: bool,
+    /// If it fails, delete what this run created
+    #[arg(long)]
+    pub rollback: bool,
 }
 
 #[derive(Args)]
@@ -155,6 +165,38 @@ pub struct Destroy {
 }
 
 #[derive(Args)]
+pub struct Reap {
+    /// Only this project
+    #[arg(long, value_parser = parse_identity_part)]
+    pub project: Option<String>,
+    /// Only this owner
+    #[arg(long, value_parser = parse_identity_part)]
+    pub owner: Option<String>,
+    /// Do not ask
+    #[arg(short, long)]
+    pub yes: bool,
+    /// Show what would be deleted; change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The stack file
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Do not ask
+    #[arg(short, long)]
+    pub yes: bool,
+    /// When a reap may take the stack if earmark is killed [default: the file's ttl, else 2h]
+    #[arg(long, value_name = "DURATION", value_parser = parse_ttl)]
+    pub ttl: Option<Duration>,
+    /// The command and its arguments. It finds the stack's addresses in its environment
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
 pub struct Status {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
@@ -175,6 +217,9 @@ pub struct ListOwned {
     /// Only this kind
     #[arg(long, value_parser = PossibleValuesParser::new(kinds::names()))]
     pub kind: Option<String>,
+    /// Only stacks whose ttl has run out
+    #[arg(long)]
+    pub expired: bool,
 }
 
 #[derive(Subcommand)]

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::console::Console;
 use super::failure::Failure;
 use crate::driver::yandex::{Trace, Yandex, Yc};
-use crate::driver::{Driver, Reason};
+use crate::driver::{Driver, Reason, watchdog};
 use crate::exec::{Cloud, Limits, Survey, SystemClock};
 use crate::model::{Kind, Stack};
 use crate::report::text::{PLAIN, line, shell_command};
 use crate::report::{Complaint, Place};
+use crate::sim;
 use crate::stack::Header;
 
 pub struct Connection<'a> {
@@ -58,9 +59,14 @@ impl<'a> Connection<'a> {
     }
 
     pub fn cloud(&self) -> Cloud<'_> {
+        self.cloud_in(&self.place)
+    }
+
+    /// Searches only the kinds of a place that [`Self::accept`] gave.
+    pub fn cloud_in<'c>(&'c self, place: &'c Place) -> Cloud<'c> {
         Cloud {
             driver: self.driver.as_ref(),
-            kinds: &self.place.kinds,
+            kinds: &place.kinds,
             limits: self.limits,
             clock: &SystemClock,
             interrupt: &self.console.interrupt,
@@ -106,12 +112,14 @@ fn connect(
     let yc = match provider {
         "yandex" => Yc::on_path(interrupt, trace).map_err(Failure::Cloud)?,
         "sim" => {
+            sim::Settings::parse(|name| std::env::var(name).ok()).map_err(Failure::SimulatorSetting)?;
             let program =
                 std::env::current_exe().map_err(|error| Failure::System("find earmark's own binary", error))?;
-            Yc::new(program, &["sim", "yc"], interrupt, trace)
+            Yc::at(program, &["sim", "yc"], interrupt, trace)
         }
         _ => return Err(Failure::UnknownProvider(provider.to_owned())),
     };
+    watchdog::start();
     Ok(Box::new(Yandex::connect(yc, scope, limits.read_timeout()).map_err(Failure::Cloud)?))
 }
 

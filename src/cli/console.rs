@@ -22,6 +22,10 @@ pub struct Console {
     /// What was said of the stack file, for the document.
     diagnostics_json: OnceCell<Json>,
     output_lost: Cell<bool>,
+    /// Its reader has left, which is no failure.
+    output_closed: Cell<bool>,
+    /// Standard output belongs to the command of `run`.
+    output_ceded: Cell<bool>,
 }
 
 impl Console {
@@ -39,6 +43,8 @@ impl Console {
             stack_json: OnceCell::new(),
             diagnostics_json: OnceCell::new(),
             output_lost: Cell::new(false),
+            output_closed: Cell::new(false),
+            output_ceded: Cell::new(false),
         }
     }
 
@@ -52,6 +58,40 @@ impl Console {
 
     /// The command's one result, and what went wrong on the way to it.
     pub fn finish(&self, report: &dyn Report, complaints: &[Complaint]) {
+        self.write_result(report, complaints);
+        self.complain(complaints);
+    }
+
+    /// As [`Self::finish`], for a command that changes things. Its report must reach someone.
+    pub fn finish_work(&self, report: &dyn Report, complaints: &[Complaint]) {
+        self.finish_after_interim(report, &[], complaints);
+    }
+
+    /// As [`Self::finish_work`], where `earlier` has been shown already.
+    pub fn finish_after_interim(&self, report: &dyn Report, earlier: &[Complaint], complaints: &[Complaint]) {
+        self.write_result(report, &[earlier, complaints].concat());
+        if self.output_lost.get() || self.output_closed.get() {
+            self.progress.print(&report.text());
+        }
+        self.complain(complaints);
+    }
+
+    /// A part of the work, before the rest begins.
+    pub fn interim(&self, report: &dyn Report, complaints: &[Complaint]) {
+        self.progress.print(&report.text());
+        self.complain(complaints);
+    }
+
+    /// From now on, text for people goes to standard error.
+    pub fn leave_output_to_a_command(&self) {
+        self.output_ceded.set(true);
+    }
+
+    fn complain(&self, complaints: &[Complaint]) {
+        complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
+    }
+
+    fn write_result(&self, report: &dyn Report, complaints: &[Complaint]) {
         match self.options.format {
             Format::Table => self.write_text(&report.text()),
             Format::Json => self.write_document(report.json(), complaints),
@@ -60,7 +100,6 @@ impl Console {
                 Err(error) => self.lose_output(&error.into()),
             },
         }
-        complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
     }
 
     /// What is about to be done. It stays out of the way of a result that a program will read.
@@ -85,7 +124,7 @@ impl Console {
             Some(_) => vec![Complaint::new("interrupted; nothing was changed")],
             None => failure.complaints(),
         };
-        complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
+        self.complain(&complaints);
         if self.options.format == Format::Json {
             if let Some(stack) = self.stack_json.get() {
                 document["stack"] = stack.clone();
@@ -107,7 +146,7 @@ impl Console {
             return Err(Failure::NoTerminal);
         }
         // Nobody should agree to a plan that went to a file.
-        if self.options.format == Format::Table && !io::stdout().is_terminal() {
+        if self.options.format == Format::Table && !self.output_ceded.get() && !io::stdout().is_terminal() {
             self.progress.print(&subject.text());
         }
         self.progress.print(&format!("\n{question} Type yes to go on: "));
@@ -122,7 +161,7 @@ impl Console {
     }
 
     pub fn exit_code(&self, exit: Exit) -> u8 {
-        if exit == Exit::Done && self.output_lost.get() { Exit::Failed.code() } else { exit.code() }
+        if exit.code() == 0 && self.output_lost.get() { Exit::Failed.code() } else { exit.code() }
     }
 
     pub fn write_document(&self, body: Json, complaints: &[Complaint]) {
@@ -138,6 +177,9 @@ impl Console {
     }
 
     fn write_text(&self, text: &str) {
+        if self.output_ceded.get() {
+            return self.progress.print(text);
+        }
         let mut bytes = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
         let _ = bytes.write_all(text.as_bytes());
         self.write_out(&bytes.into_inner());
@@ -146,9 +188,9 @@ impl Console {
     pub fn write_out(&self, bytes: &[u8]) {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-            // A reader that has left has all that it wanted.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => self.lose_output(&error),
-            _ => {}
+            Ok(()) => {}
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.output_closed.set(true),
+            Err(error) => self.lose_output(&error),
         }
     }
 

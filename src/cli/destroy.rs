@@ -4,7 +4,8 @@ use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::exec::Run;
 use crate::model::Identity;
-use crate::report::{Complaint, PlanReport, RunReport};
+use crate::plan::Aim;
+use crate::report::{Complaint, Job, PlanReport, RunReport};
 use crate::stack::{self, Header};
 
 pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
@@ -17,7 +18,8 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
     }
     let connection = Connection::open(console, Some(&header))?;
     let (cloud, place, identity) = (connection.cloud(), &connection.place, &header.identity);
-    let teardown = cloud.plan_teardown(identity, arguments.keep_protected).map_err(Failure::Unlisted)?;
+    let aim = Aim::Destroy { keep_protected: arguments.keep_protected };
+    let teardown = cloud.plan_teardown(identity, aim, &[]).map_err(Failure::Unlisted)?;
     if !teardown.other_owners.is_empty() {
         let owners = teardown.other_owners.into_iter().collect();
         return Err(Failure::OtherOwners { identity: identity.clone(), owners });
@@ -25,8 +27,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
 
     let preview = PlanReport { identity, place, plan: &teardown.plan, kept: &teardown.kept };
     if arguments.dry_run {
-        let complaints: Vec<_> =
-            teardown.plan.conflicts.iter().chain(&teardown.unreadable).map(Complaint::from).collect();
+        let complaints: Vec<_> = teardown.obstacles().map(Complaint::from).collect();
         console.finish(&preview, &complaints);
         return Ok(if complaints.is_empty() { Exit::Done } else { Exit::Failed });
     }
@@ -42,24 +43,18 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
 
     console.catch_signals()?;
     let operation = &new_operation_id()?;
-    let destruction = Run { cloud, identity, operation }.destroy(teardown, arguments.keep_protected);
-    let Identity { project, stack, owner } = identity;
-    let report = RunReport {
-        identity,
-        place,
-        operation,
-        is_destroy: true,
-        steps: &destruction.steps,
-        leftovers: &destruction.leftovers,
-        kept: &destruction.kept,
-        signal: console.interrupt.signal(),
-        rerun: connection.command_line(
-            &["destroy", "--project", project, "--stack", stack, "--owner", owner],
-            &[("--yes", arguments.yes), ("--keep-protected", arguments.keep_protected)],
-        ),
-    };
-    console.finish(&report, &report.complaints());
+    let account = &Run::new(cloud, identity, operation, None).destroy(teardown, aim);
+    let switches = [("--yes", arguments.yes), ("--keep-protected", arguments.keep_protected)];
+    let (signal, rerun) = (console.interrupt.signal(), Some(command_line(&connection, identity, &switches)));
+    let report = RunReport { identity, place, operation, job: Job::Destroy, account, signal, rerun };
+    console.finish_work(&report, &report.complaints());
     Ok(report.verdict().into())
+}
+
+/// By name, so that it needs no file.
+pub fn command_line(connection: &Connection<'_>, identity: &Identity, switches: &[(&str, bool)]) -> String {
+    let Identity { project, stack, owner } = identity;
+    connection.command_line(&["destroy", "--project", project, "--stack", stack, "--owner", owner], switches)
 }
 
 /// The argument parser demands a project and a stack where there is no file. An empty part would match no label.

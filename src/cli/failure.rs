@@ -1,13 +1,14 @@
 //! Every way in which a command ends without a result, with its exit code and its next step.
 
+use std::ffi::OsString;
 use std::io;
 
 use crate::driver::CloudError;
-use crate::exec::Gap;
+use crate::exec::{Gap, Verdict};
 use crate::model::{Identity, Key, Status, Value, mark};
 use crate::plan::{Conflict, FieldChange};
+use crate::report::Complaint;
 use crate::report::text::count;
-use crate::report::{Complaint, Verdict};
 use crate::sim;
 use crate::source::Severity;
 use crate::stack::Findings;
@@ -20,6 +21,8 @@ pub enum Exit {
     Uncertain,
     Changes,
     Signal(u8),
+    /// The status of the command that `run` ran, or could not run.
+    OfCommand(u8),
 }
 
 impl Exit {
@@ -31,6 +34,7 @@ impl Exit {
             Self::Uncertain => 3,
             Self::Changes => 4,
             Self::Signal(signal) => 128 + signal,
+            Self::OfCommand(status) => status,
         }
     }
 }
@@ -63,7 +67,12 @@ pub enum Failure {
     DataLoss(Vec<Key>),
     Declined,
     OtherOwners { identity: Identity, owners: Vec<String> },
+    IdentityInUse { identity: Identity, objects: usize, to_destroy: String },
+    NotDisposable(Vec<Key>),
+    SameVariable { keys: Box<[Key; 2]>, prefix: String },
+    NoSuchCommand(OsString),
     Simulator(sim::StoreError),
+    SimulatorSetting(sim::SettingError),
     System(&'static str, io::Error),
 }
 
@@ -75,7 +84,12 @@ impl Failure {
             | Self::UnknownProvider(_)
             | Self::ScopeMismatch { .. }
             | Self::KindNotSearched { .. }
+            | Self::NotDisposable(_)
+            | Self::SameVariable { .. }
+            | Self::SimulatorSetting(_)
             | Self::NoTerminal => Exit::Usage,
+            // As a shell has it.
+            Self::NoSuchCommand(_) => Exit::OfCommand(127),
             _ => Exit::Failed,
         }
     }
@@ -127,6 +141,23 @@ impl Failure {
                 format!("{owner} owns nothing of {project}/{stack}, but there are objects of: {}", list(owners)),
                 "if one of those is meant, name it with --owner, or with `owner` in [stack]".to_owned(),
             ),
+            Self::IdentityInUse { identity, objects, to_destroy } => (
+                format!("{identity} already owns {}, which `run` would destroy at its end", count(*objects, "object")),
+                format!("give this run another stack name; or, if those are left over, first run: {to_destroy}"),
+            ),
+            Self::NotDisposable(keys) => (
+                format!("`run` could not destroy what is protected: {}", list(keys)),
+                "take out `protect`, or use apply and destroy".to_owned(),
+            ),
+            Self::SameVariable { keys, prefix } => (
+                format!("{} and {} would both be {prefix} in the command's environment", keys[0], keys[1]),
+                "rename one of them".to_owned(),
+            ),
+            Self::NoSuchCommand(name) => (
+                format!("there is no program \"{}\" to run, so nothing was changed", name.display()),
+                "check its spelling and that it is executable; for a line of shell, use: sh -c '...'".to_owned(),
+            ),
+            Self::SimulatorSetting(error) => (error.to_string(), "mend that variable, or unset it".to_owned()),
             Self::Simulator(error) => (error.to_string(), "point EARMARK_HOME at a writable directory".to_owned()),
             Self::System(what, error) => {
                 (format!("cannot {what}: {error}"), "nothing was changed; run it again".to_owned())
@@ -142,8 +173,6 @@ fn refuse_live_change((key, fields): &(Key, Vec<FieldChange>)) -> Complaint {
         format!("it is NOT protected yet: give it the label `{}=true` in the cloud", mark::PROTECT)
     } else if wants("protect", false.into()) {
         format!("to lift its protection, remove its `{}` label in the cloud", mark::PROTECT)
-    } else if wants("state", "running".into()) {
-        "start it in the cloud".to_owned()
     } else {
         "change it in the cloud, or undo the change in the file; \
          taking it out of the file deletes it, with its data and its inline disks"

@@ -5,11 +5,15 @@ mod args;
 mod connection;
 mod console;
 mod destroy;
+mod environment;
 mod failure;
 mod list_owned;
 mod plan;
+mod reap;
+mod run;
 mod status;
 mod validate;
+mod workload;
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -21,6 +25,7 @@ use serde_json::json;
 use self::args::{Arguments, Command, Format, SimCommand};
 use self::console::Console;
 use self::failure::{Exit, Failure};
+use crate::driver::watchdog;
 use crate::sim;
 
 pub fn main() -> ExitCode {
@@ -29,6 +34,10 @@ pub fn main() -> ExitCode {
     match &arguments[..] {
         [program, rest @ ..] if Path::new(program).file_name() == Some(OsStr::new("yc")) => return sim::yc(rest),
         [_, sim, yc, rest @ ..] if sim == "sim" && yc == "yc" => return sim::yc(rest),
+        [_, only] if only == watchdog::ARGUMENT => {
+            watchdog::serve();
+            return ExitCode::SUCCESS;
+        }
         _ => {}
     }
     match Arguments::try_parse_from(&arguments) {
@@ -37,6 +46,7 @@ pub fn main() -> ExitCode {
             let console = Console::new(options);
             let exit =
                 run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));
+            watchdog::stop();
             console.exit_code(exit).into()
         }
         Err(error) => refuse_usage(&error, &arguments),
@@ -49,6 +59,8 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Plan(arguments) => plan::run(arguments, console),
         Command::Apply(arguments) => apply::run(arguments, console),
         Command::Destroy(arguments) => destroy::run(arguments, console),
+        Command::Reap(arguments) => reap::run(arguments, console),
+        Command::Run(arguments) => run::run(arguments, console),
         Command::Status(arguments) => status::run(arguments, console),
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
         Command::Sim(_) => {

@@ -16,7 +16,7 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     console.finish(&PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] }, &complaints);
     Ok(if !complaints.is_empty() {
         Exit::Failed
-    } else if arguments.check && !(plan.changes.is_empty() && plan.unsettled.is_empty()) {
+    } else if arguments.check && !(plan.visible().next().is_none() && plan.unsettled.is_empty()) {
         Exit::Changes
     } else {
         Exit::Done

@@ -10,7 +10,9 @@ pub enum Reason {
     NotFound,
     AlreadyExists,
     Invalid,
-    /// Something about another object stands in the way, such as being in use.
+    /// Another object uses it, or holds what it needs. That may clear by itself.
+    InUse,
+    /// Something else about the cloud's state stands in the way.
     Precondition,
     /// Waiting does not help.
     Quota,

@@ -1,11 +1,11 @@
-//! SIGINT and SIGTERM, as something that running work can ask about.
+//! SIGINT, SIGTERM and SIGHUP, as something that running work can ask about.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::flag;
 
 #[derive(Clone, Default)]
@@ -13,6 +13,7 @@ pub struct Interrupt {
     signal: Arc<AtomicUsize>,
     noticed_at: Arc<OnceLock<Instant>>,
     armed: Arc<AtomicBool>,
+    shielded: Arc<AtomicBool>,
 }
 
 impl Interrupt {
@@ -32,15 +33,44 @@ impl Interrupt {
             flag::register(signal, Arc::clone(&signalled))?;
             flag::register_usize(signal, Arc::clone(&self.signal), signal as usize)?;
         }
-        Ok(())
+        // A closing terminal sends it twice, so it never counts as a second signal. `nohup` keeps its meaning.
+        if !is_ignored(SIGHUP) {
+            flag::register_usize(SIGHUP, Arc::clone(&self.signal), SIGHUP as usize)?;
+        }
+        // An output file at its size limit must be a failed write, and not the end of the process.
+        flag::register(SIGXFSZ, Arc::default()).map(drop)
     }
 
-    pub fn signal(&self) -> Option<u8> {
+    /// As if the signal had come.
+    pub fn raise(&self, signal: u8) {
+        self.signal.store(signal.into(), Ordering::SeqCst);
+    }
+
+    /// From now on work takes no notice of a first signal, past or future.
+    pub fn shield(&self) {
+        self.shielded.store(true, Ordering::SeqCst);
+    }
+
+    pub fn received(&self) -> Option<u8> {
         u8::try_from(self.signal.load(Ordering::SeqCst)).ok().filter(|signal| *signal != 0)
     }
 
+    /// The signal that work must give way to.
+    pub fn signal(&self) -> Option<u8> {
+        self.received().filter(|_| !self.shielded.load(Ordering::SeqCst))
+    }
+
     /// Whether a signal came, and `grace` has passed since.
-    pub fn is_past(&self, grace: Duration) -> bool {
-        self.signal().is_some() && self.noticed_at.get_or_init(Instant::now).elapsed() >= grace
+    pub fn is_past(&self, grace: Duration, now: Instant) -> bool {
+        self.signal().is_some() && now.saturating_duration_since(*self.noticed_at.get_or_init(|| now)) >= grace
+    }
+}
+
+#[allow(unsafe_code)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeroes is a valid `sigaction`, and without a new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
     }
 }

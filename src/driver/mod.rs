@@ -1,9 +1,10 @@
-//! What earmark asks of a cloud. A driver only lists, reads, creates and deletes: every promise is kept in `exec`.
+//! What earmark asks of a cloud. A driver only lists, reads, creates, edits and deletes: every promise is kept in `exec`.
 
 mod error;
 mod interrupt;
 mod private_file;
-mod process;
+pub mod process;
+pub mod watchdog;
 pub mod yandex;
 
 use std::collections::BTreeMap;
@@ -28,8 +29,17 @@ pub trait Driver: Sync {
     /// Sends the create once.
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object>;
 
+    /// Sends the edit once. `object` has just been read.
+    fn edit(&self, object: &Object, edit: &Edit, timeout: Duration) -> Answer<()>;
+
     /// Sends the delete once.
     fn delete(&self, kind: Kind, id: &str, timeout: Duration) -> Answer<()>;
+
+    /// What has become of the operation that a [`CloudError`] about an object of this kind named.
+    fn operation(&self, kind: Kind, id: &str, timeout: Duration) -> Result<Operation, CloudError>;
+
+    /// Whether an operation on the object is still running, which its status need not show.
+    fn is_in_motion(&self, kind: Kind, id: &str, timeout: Duration) -> Result<bool, CloudError>;
 
     /// Fills in the references that can only be worked out from several objects together.
     fn link(&self, objects: &mut [Object]);
@@ -48,6 +58,36 @@ pub enum Answer<T> {
     Refused(CloudError),
     /// It may have happened, in whole or in part.
     Unknown(CloudError),
+}
+
+impl<T> Answer<T> {
+    /// For a mutation whose reply holds nothing that we go by.
+    pub fn without_reply(self) -> Answer<()> {
+        match self {
+            Self::Accepted(_) => Answer::Accepted(()),
+            Self::Refused(error) => Answer::Refused(error),
+            Self::Unknown(error) => Answer::Unknown(error),
+        }
+    }
+}
+
+/// A change to a live object. Made twice, it has the effect of once.
+pub enum Edit {
+    /// Sets or removes one label, and keeps the others.
+    Label(&'static str, Option<String>),
+    Start,
+}
+
+pub struct Operation {
+    /// The id of the object that it is about.
+    pub target: Option<String>,
+    pub state: OperationState,
+}
+
+pub enum OperationState {
+    Running,
+    Succeeded,
+    Failed(CloudError),
 }
 
 pub struct Creation<'a> {

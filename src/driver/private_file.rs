@@ -8,15 +8,18 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::watchdog::Guard;
+
 /// Readable by this user alone, and gone when dropped.
 pub struct PrivateFile {
     path: PathBuf,
     _open: File,
-    _name: Option<TempPath>,
+    _name: Option<(TempPath, Guard)>,
 }
 
 impl PrivateFile {
     /// Where /proc can reach an open file, its name is removed before it is filled, so not even SIGKILL leaves it.
+    /// Elsewhere that is the watchdog's job.
     pub fn new(content: &str) -> io::Result<Self> {
         let named =
             tempfile::Builder::new().prefix("earmark-").permissions(Permissions::from_mode(0o600)).tempfile()?;
@@ -27,7 +30,8 @@ impl PrivateFile {
             name.close()?;
             (nameless, None)
         } else {
-            (name.to_path_buf(), Some(name))
+            let guard = Guard::file(&name);
+            (name.to_path_buf(), Some((name, guard)))
         };
         file.write_all(content.as_bytes())?;
         Ok(Self { path, _open: file, _name: name })

@@ -4,12 +4,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::Interrupt;
+use super::watchdog::Guard;
 
 const MOST_STDOUT: usize = 128 << 20;
 const MOST_STDERR: usize = 1 << 20;
@@ -24,8 +28,8 @@ pub struct Output {
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     /// The only one after which the tool is known to have done nothing.
-    #[error("could not be started: {0}")]
-    NotStarted(io::Error),
+    #[error("{} could not be started: {}", .0.display(), .1)]
+    NotStarted(PathBuf, io::Error),
     #[error("gave no answer within {0:.0?}, and was stopped")]
     TimedOut(Duration),
     #[error("was stopped after a signal, before it answered")]
@@ -36,12 +40,49 @@ pub enum RunError {
     Io(#[from] io::Error),
 }
 
+/// Takes a command line, and answers as a process does.
+pub trait Tool: Sync {
+    /// Gives up after `timeout`, or `grace` after a signal.
+    fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError>;
+}
+
+pub struct Program {
+    path: PathBuf,
+    /// Arguments that go before each command line.
+    prefix: &'static [&'static str],
+    variables: Vec<(&'static str, String)>,
+    interrupt: Interrupt,
+}
+
+impl Program {
+    pub fn new(path: PathBuf, prefix: &'static [&'static str], interrupt: Interrupt) -> Self {
+        // The simulator counts its faults by this name, and signals no process but the one that it names.
+        let nonce = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        Self { path, prefix, variables: vec![("EARMARK_CALLER", format!("{}-{nonce}", std::process::id()))], interrupt }
+    }
+
+    #[must_use]
+    pub fn with_variable(mut self, name: &'static str, value: &str) -> Self {
+        self.variables.push((name, value.to_owned()));
+        self
+    }
+}
+
+impl Tool for Program {
+    fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError> {
+        let mut command = Command::new(&self.path);
+        command.args(self.prefix).args(arguments).envs(self.variables.iter().map(|(name, value)| (name, value)));
+        run(command, timeout, || self.interrupt.is_past(grace, Instant::now()))
+    }
+}
+
 /// `abandon` is asked often; once it says yes, the tool is killed.
-pub fn run(mut command: Command, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
+fn run(mut command: Command, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
     // In a group of its own, a wrapper script can be killed with all that it started.
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     die_with_parent(&mut command);
-    let mut child = command.spawn().map_err(RunError::NotStarted)?;
+    let mut child = command.spawn().map_err(|error| RunError::NotStarted(command.get_program().into(), error))?;
+    let _guard = Guard::group(&child);
     let result = collect(&mut child, timeout, abandon);
     if result.is_err() {
         // The child is not yet reaped, so the group's id is still its own.
@@ -51,9 +92,10 @@ pub fn run(mut command: Command, timeout: Duration, abandon: impl Fn() -> bool) 
     result
 }
 
+/// Covers the moment before the watchdog knows of the child, and a watchdog that was killed too.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn die_with_parent(command: &mut Command) {
+pub fn die_with_parent(command: &mut Command) {
     // SAFETY: the closure makes one system call and allocates nothing, as code between fork and exec must.
     unsafe {
         command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?));
@@ -61,7 +103,7 @@ fn die_with_parent(command: &mut Command) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn die_with_parent(_: &mut Command) {}
+pub fn die_with_parent(_: &mut Command) {}
 
 struct Stream {
     pipe: Option<File>,

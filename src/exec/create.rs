@@ -1,84 +1,132 @@
-//! One create: check what it uses, send it with its labels, and see that it came out as asked.
+//! One create: check what it uses, send it with its labels, and find what came of it.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+use std::collections::{BTreeMap, HashSet};
 
+use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
 use super::parallel::{self, Permits};
 use super::patience::Patience;
-use super::{Outcome, Run, Step, StepError};
+use super::trail::Trail;
+use super::{Cloud, Outcome, Run, Step, StepError};
 use crate::driver::{Answer, CloudError, Creation, Reason};
 use crate::model::{Claim, Key, Object, Resource, Status, mark};
-use crate::plan::{Binding, Change, diff};
+use crate::plan::{Binding, Change, Deletion, Motive};
 
 impl Run<'_> {
     pub(super) fn create(&self, change: &Change, resource: &Resource, used: &[Binding], checks: &Permits) -> Step {
-        let mut attempt = Attempt {
+        let mut create = Create {
             run: self,
             resource,
+            used,
             checks,
             dependencies: BTreeMap::new(),
-            step_time: Patience::before_acting(self.cloud, self.cloud.limits.timeout),
-            made: None,
+            found: None,
+            gone: HashSet::new(),
+            wreck: None,
+            has_vanished: false,
         };
-        let mut step = Step::new(change, attempt.send(used));
-        if let Some(object) = attempt.made {
-            (step.id, step.facts) = (Some(object.id), object.facts);
-        }
-        step
+        let outcome = mutation::carry_out(self.cloud, &resource.key, &mut create);
+        let (id, facts) = create.found.or(create.wreck).map(|object| (object.id, object.facts)).unzip();
+        Step { id, facts: facts.unwrap_or_default(), ..Step::new(change, outcome) }
     }
 }
 
-struct Attempt<'a> {
+struct Create<'a> {
     run: &'a Run<'a>,
     resource: &'a Resource,
+    used: &'a [Binding],
     /// Shared by all steps, since each read may cost a process.
     checks: &'a Permits,
     dependencies: BTreeMap<Key, Object>,
-    step_time: Patience<'a>,
-    /// The latest sight of the object.
-    made: Option<Object>,
+    /// The latest sight of the object, which another apply of this stack may have made.
+    found: Option<Object>,
+    /// Ids that came to nothing, and that a listing may go on showing.
+    gone: HashSet<String>,
+    /// What the last send left, to be deleted before the next.
+    wreck: Option<Object>,
+    /// An object of this run was seen and then was not, and no look has told so yet.
+    has_vanished: bool,
 }
 
-impl Attempt<'_> {
-    fn send(&mut self, used: &[Binding]) -> Outcome {
-        let (cloud, resource) = (self.run.cloud, self.resource);
-        let labels = mark::for_create(self.run.identity, resource, self.run.operation);
-        let mut announced = false;
-        loop {
-            let checked = self.check_dependencies(used);
-            if cloud.is_interrupted() {
-                return Outcome::Skipped(StepError::Interrupted);
+impl Mutation for Create<'_> {
+    fn attempt(&mut self, step_time: &Patience<'_>) -> Attempt {
+        let (run, resource) = (self.run, self.resource);
+        if let Some(wreck) = &self.wreck {
+            match run.delete(&resource.key, &Deletion::of(wreck, Motive::Wreck), &HashSet::new()) {
+                Outcome::Done => self.wreck = None,
+                outcome @ Outcome::Uncertain(_) => return Attempt::Over(outcome),
+                Outcome::Failed(_) | Outcome::Skipped(_) => return StepError::Wreck.into(),
             }
-            let obstacle = match checked {
-                Err(error @ StepError::DependencyUnusable(_, Status::Creating | Status::Changing)) => error,
-                Err(error) => return Outcome::Failed(error),
-                Ok(()) => {
-                    let creation = Creation { resource, labels: &labels, dependencies: &self.dependencies };
-                    match cloud.driver.create(&creation, self.step_time.mutation_timeout()) {
-                        Answer::Accepted(object) => return self.confirm(object),
-                        Answer::Unknown(doubt) => return self.settle(Some(doubt)),
-                        Answer::Refused(error) if error.reason == Reason::Busy => error.into(),
-                        Answer::Refused(error) => return self.accept_rival_or_fail(error),
-                    }
+        }
+        match self.check_dependencies() {
+            _ if run.cloud.is_interrupted() => return StepError::Interrupted.into(),
+            Err(error @ StepError::DependencyUnusable(_, Status::Creating | Status::Changing)) => {
+                return Attempt::Held(Setback { error, retry: Retry::WhenFree });
+            }
+            Err(error) => return error.into(),
+            Ok(()) => {}
+        }
+        let labels = &mark::for_create(run.identity, resource, run.operation, run.lease.map(|lease| lease.until));
+        let creation = Creation { resource, labels, dependencies: &self.dependencies };
+        match run.cloud.driver.create(&creation, step_time.mutation_timeout()) {
+            Answer::Accepted(reply) => {
+                let is_whole = reply.status.is_usable() && !run.cloud.capability(reply.kind).needs_full_read;
+                if is_whole || !self.is_marked(&reply) {
+                    return Attempt::Over(self.judge(reply));
                 }
-            };
-            if !std::mem::replace(&mut announced, true) {
-                cloud.progress.note(&format!("{} is waiting: {obstacle}", resource.key));
+                self.found = Some(reply);
+                Attempt::Sent(None)
             }
-            if !self.step_time.pause() {
-                return Outcome::Failed(obstacle);
-            }
+            Answer::Unknown(doubt) => Attempt::Sent(Some(doubt)),
+            Answer::Refused(refusal) => self.examine(refusal),
         }
     }
 
-    fn check_dependencies(&mut self, used: &[Binding]) -> Result<(), StepError> {
+    fn look(&mut self, cloud: Cloud<'_>, trail: &Trail, is_last: bool) -> Result<Look, CloudError> {
+        let Some(object) = self.find(cloud, trail)? else {
+            let has_vanished = std::mem::take(&mut self.has_vanished);
+            return Ok(if has_vanished {
+                Look::Undone(StepError::RolledBack)
+            } else {
+                Look::Unchanged(Sighting::Absent)
+            });
+        };
+        let is_own = self.run.has_made(&object);
+        if trail.is_running || !object.status.is_settled() {
+            let status = self.found.insert(object).status;
+            return Ok(Look::Moving(if status.is_settled() { Status::Creating } else { status }));
+        }
+        let has_passing_cause = trail.failure.as_ref().is_none_or(|failure| failure.reason == Reason::NoAnswer);
+        if is_own && object.status == Status::Failed && has_passing_cause && !is_last {
+            self.gone.insert(object.id.clone());
+            (self.found, self.wreck) = (None, Some(object));
+            return Ok(Look::Undone(StepError::Wreck));
+        }
+        Ok(Look::Over(match trail.failure.clone().filter(|_| is_own && !trail.is_open()) {
+            Some(failure) => {
+                self.found = Some(object);
+                Outcome::Failed(failure.into())
+            }
+            None => self.judge(object),
+        }))
+    }
+
+    /// Promise 3. Without unique names, only once every send is known to have left nothing.
+    fn may_repeat(&self, trail: &Trail) -> bool {
+        let was_turned_away = trail.failure.as_ref().is_some_and(|failure| failure.reason != Reason::NoAnswer);
+        self.run.cloud.capability(self.resource.key.kind).unique_names
+            || (!trail.is_open() && (was_turned_away || trail.target.is_some()))
+    }
+}
+
+impl Create<'_> {
+    fn check_dependencies(&mut self) -> Result<(), StepError> {
         let (cloud, identity) = (self.run.cloud, self.run.identity);
-        let reads = parallel::map(used, used.len(), |binding| {
+        let reads = parallel::map(self.used, cloud.limits.parallelism, |binding| {
             let _permit = self.checks.take();
             cloud.get(binding.key.kind, &binding.id)
         });
-        for (Binding { key, owned, .. }, read) in used.iter().zip(reads) {
+        for (Binding { key, owned, .. }, read) in self.used.iter().zip(reads) {
             let is_as_planned = |object: &Object| match object.claim(identity, cloud.driver.scope()) {
                 Claim::Ours(claimed) => *owned && claimed == *key,
                 _ => !owned && object.scope == cloud.driver.scope(),
@@ -93,100 +141,70 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    fn confirm(&mut self, reply: Object) -> Outcome {
-        let is_final = reply.status.is_settled() && !self.run.cloud.capability(reply.kind).needs_full_read;
-        if is_final || !self.is_marked(&reply) {
-            return self.judge(reply);
+    /// An earlier send or another apply may have got there first. Its object counts only if the labels prove it ours.
+    fn examine(&mut self, refusal: CloudError) -> Attempt {
+        let (cloud, kind) = (self.run.cloud, self.resource.key.kind);
+        if !matches!(refusal.reason, Reason::AlreadyExists | Reason::InUse | Reason::Precondition | Reason::Quota) {
+            return Attempt::Held(refusal.into());
         }
-        self.made = Some(reply);
-        self.settle(None)
+        let listed = cloud.list(kind).objects.into_iter().filter(|object| object.name == self.resource.name);
+        let namesakes = listed.filter_map(|object| cloud.sound(kind, &object.id).ok().flatten());
+        let (ours, others): (Vec<_>, Vec<_>) = namesakes.partition(|object| self.is_marked(object));
+        self.found = ours.into_iter().next();
+        if self.found.is_some() {
+            Attempt::Underway
+        } else if others.iter().any(|object| object.labels.is_empty() && object.status.is_in_motion()) {
+            // Its labels may not show until it is finished.
+            Attempt::Held(Setback { error: refusal.into(), retry: Retry::WhenFree })
+        } else if others.is_empty() {
+            Attempt::Held(refusal.into())
+        } else {
+            StepError::from(refusal).into()
+        }
     }
 
-    /// Another apply of this stack may have got there first. Its object counts only if the labels prove it ours.
-    fn accept_rival_or_fail(&mut self, refusal: CloudError) -> Outcome {
-        if matches!(refusal.reason, Reason::AlreadyExists | Reason::Precondition) {
-            self.made = self.search(true, self.run.cloud.limits.read_timeout()).ok().flatten();
-        }
-        if self.made.is_some() { self.settle(None) } else { Outcome::Failed(refusal.into()) }
-    }
-
-    /// Looks until the object is seen whole and at rest, or is known not to be coming. It never sends again.
-    fn settle(&mut self, doubt: Option<CloudError>) -> Outcome {
-        let cloud = self.run.cloud;
-        if let Some(doubt) = doubt.as_ref().filter(|doubt| !doubt.operation_failed) {
-            cloud.progress.note(&format!("looking for {}: {doubt}", self.resource.key));
-        }
-        let has_failed = doubt.as_ref().is_some_and(|doubt| doubt.operation_failed);
-        let mut patience = Patience::for_settling(cloud);
-        let mut was_seen = false;
-        loop {
-            let sighting = match (self.look(patience.read_timeout()), &doubt) {
-                (Ok(Some(object)), Some(cause)) if has_failed && object.status.is_settled() => {
-                    self.made = Some(object);
-                    return Outcome::Failed(cause.clone().into());
-                }
-                (Ok(Some(object)), _) if object.status.is_settled() => return self.judge(object),
-                (Ok(Some(object)), _) => {
-                    was_seen = true;
-                    patience.extend_to(&self.step_time);
-                    Sighting::Present(self.made.insert(object).status)
-                }
-                (Ok(None), _) if has_failed || was_seen => {
-                    self.made = None;
-                    return Outcome::Failed(doubt.filter(|_| has_failed).map_or(StepError::RolledBack, Into::into));
-                }
-                (Ok(None), _) => Sighting::Absent,
-                (Err(error), _) => Sighting::Unreadable(Box::new(error)),
-            };
-            if !patience.pause() {
-                return Outcome::Uncertain(StepError::unsettled(doubt, sighting));
+    /// By id where one is known, since a listing may lag.
+    fn find(&mut self, cloud: Cloud<'_>, trail: &Trail) -> Result<Option<Object>, CloudError> {
+        let (run, kind) = (self.run, self.resource.key.kind);
+        // An object without a status looks finished while its operation can still fail and remove it.
+        let read = |id: &str| if trail.is_running { cloud.get(kind, id) } else { cloud.sound(kind, id) };
+        let known = self.found.as_ref().map(|object| object.id.clone()).or_else(|| trail.target.clone());
+        if let Some(id) = known.filter(|id| !self.gone.contains(id)) {
+            if let Some(object) = read(&id)? {
+                return Ok(Some(object));
+            }
+            if let Some(object) = self.found.take() {
+                self.note_gone(&object);
             }
         }
+        let listing = cloud.list(kind);
+        // Where names are unique, a rival's object proves that ours can never land.
+        let rivals_count = cloud.capability(kind).unique_names
+            || trail.failure.as_ref().is_some_and(|failure| failure.reason == Reason::AlreadyExists);
+        let is_wanted = |it: &&Object| run.has_made(it) || (rivals_count && it.name == self.resource.name);
+        let marked = listing.objects.iter().filter(|it| self.is_marked(it) && !self.gone.contains(&it.id));
+        let Some(listed) = marked.filter(is_wanted).max_by_key(|it| run.has_made(it)) else {
+            return listing.gap.map_or(Ok(None), Err);
+        };
+        let fresh = read(&listed.id)?;
+        if fresh.is_none() {
+            self.note_gone(listed);
+        }
+        Ok(fresh)
     }
 
-    fn look(&mut self, timeout: Duration) -> Result<Option<Object>, CloudError> {
-        let (cloud, kind) = (self.run.cloud, self.resource.key.kind);
-        if self.made.is_none() {
-            // Where names are unique, a rival's object proves that ours can never land.
-            self.made = self.search(cloud.capability(kind).unique_names, timeout)?;
-        }
-        self.made.as_ref().map_or(Ok(None), |object| cloud.driver.get(kind, &object.id, timeout))
-    }
-
-    fn search(&self, rivals_count: bool, timeout: Duration) -> Result<Option<Object>, CloudError> {
-        let listing = self.run.cloud.driver.list(self.resource.key.kind, timeout);
-        let is_own = |object: &Object| object.labels.get(mark::OPERATION).is_some_and(|run| run == self.run.operation);
-        let candidates = listing.objects.into_iter().filter(|object| self.is_marked(object));
-        let candidates =
-            candidates.filter(|object| is_own(object) || (rivals_count && object.name == self.resource.name));
-        match (candidates.max_by_key(is_own), listing.gap) {
-            (None, Some(gap)) => Err(gap),
-            (found, _) => Ok(found),
-        }
+    fn note_gone(&mut self, object: &Object) {
+        self.gone.insert(object.id.clone());
+        self.has_vanished |= self.run.has_made(object);
     }
 
     fn is_marked(&self, object: &Object) -> bool {
-        object.claim(self.run.identity, self.run.cloud.driver.scope()) == Claim::Ours(self.resource.key.clone())
+        self.run.owns(object, &self.resource.key)
     }
 
-    /// The comparison that the next plan will make, so "done" means that it will find nothing.
     fn judge(&mut self, object: Object) -> Outcome {
-        let cloud = self.run.cloud;
-        let mut objects: Vec<_> = [object].into_iter().chain(self.dependencies.values().cloned()).collect();
-        cloud.driver.link(&mut objects);
-        let object = objects.swap_remove(0);
-        let key_of = |id: &str| self.dependencies.iter().find(|(_, used)| used.id == id).map(|(key, _)| key.clone());
-        let differences = diff::between(self.resource, &object, &cloud.capability(object.kind), &key_of);
-        let outcome = if !self.is_marked(&object) {
-            Outcome::Failed(StepError::Unmarked)
-        } else if object.status == Status::Failed {
-            Outcome::Failed(StepError::Wreck)
-        } else if !differences.is_empty() {
-            Outcome::Failed(StepError::NotAsAsked(differences.into_iter().map(|change| change.field).collect()))
-        } else {
-            Outcome::Done
-        };
-        self.made = Some(object);
-        outcome
+        let outcome = self.run.inspect(self.resource, &object, &self.dependencies);
+        self.found = Some(object);
+        outcome.map_or_else(Outcome::Failed, |()| Outcome::Done)
     }
 }

@@ -2,109 +2,145 @@
 
 use std::collections::HashSet;
 
+use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
 use super::patience::Patience;
-use super::{Outcome, Run, StepError};
+use super::trail::Trail;
+use super::{Cloud, Outcome, Run, StepError};
 use crate::driver::{Answer, CloudError, Reason};
 use crate::model::{Claim, Key, Kind, Object, Status};
-use crate::plan::Deletion;
+use crate::plan::{Deletion, Motive};
 
 impl Run<'_> {
     /// `doomed` holds the ids of all that the plan deletes.
     pub(super) fn delete(&self, key: &Key, deletion: &Deletion, doomed: &HashSet<&str>) -> Outcome {
-        let (cloud, id) = (self.cloud, deletion.id.as_str());
-        let mut step_time = Patience::before_acting(cloud, cloud.limits.timeout);
-        let mut announced = false;
-        loop {
-            let object = match cloud.get(key.kind, id) {
-                Ok(Some(object)) => object,
-                Ok(None) => return Outcome::Done,
-                Err(error) => return Outcome::Failed(StepError::unchecked("its ownership", error)),
-            };
-            let is_deleting = object.status == Status::Deleting;
-            if let Err(error) = self.authorise(key, object, doomed) {
-                return Outcome::Failed(error);
-            }
-            if cloud.is_interrupted() {
-                return Outcome::Skipped(StepError::Interrupted);
-            }
-            if is_deleting {
-                return self.see_gone(key, id, None, &step_time);
-            }
-            let refusal = match cloud.driver.delete(key.kind, id, step_time.mutation_timeout()) {
-                Answer::Accepted(()) => return self.see_gone(key, id, None, &step_time),
-                Answer::Unknown(doubt) => return self.see_gone(key, id, Some(doubt), &step_time),
-                Answer::Refused(refusal) => refusal,
-            };
-            if refusal.reason == Reason::Busy && !std::mem::replace(&mut announced, true) {
-                cloud.progress.note(&format!("{key} is waiting: {refusal}"));
-            }
-            match refusal.reason {
-                Reason::Busy if step_time.pause() => {}
-                Reason::NotFound if matches!(cloud.get(key.kind, id), Ok(None)) => return Outcome::Done,
-                Reason::Precondition if !deletion.held_by.is_empty() => {
-                    let holders = deletion.held_by.clone();
-                    return Outcome::Failed(StepError::Held { cause: Box::new(refusal), holders });
+        mutation::carry_out(self.cloud, key, &mut Delete { run: self, key, deletion, doomed })
+    }
+}
+
+struct Delete<'a> {
+    run: &'a Run<'a>,
+    key: &'a Key,
+    deletion: &'a Deletion,
+    doomed: &'a HashSet<&'a str>,
+}
+
+impl Mutation for Delete<'_> {
+    fn attempt(&mut self, step_time: &Patience<'_>) -> Attempt {
+        let (cloud, kind, id) = (self.run.cloud, self.key.kind, self.deletion.id.as_str());
+        let object = match cloud.get(kind, id) {
+            Ok(Some(object)) => object,
+            Ok(None) => return Attempt::Over(Outcome::Done),
+            Err(_) if cloud.is_interrupted() => return StepError::Interrupted.into(),
+            Err(error) => return StepError::unchecked("its ownership", error).into(),
+        };
+        match self.authorise(&object) {
+            _ if cloud.is_interrupted() => return StepError::Interrupted.into(),
+            Err(error) => return error.into(),
+            Ok(()) if object.status == Status::Deleting => return Attempt::Underway,
+            Ok(()) => {}
+        }
+        match cloud.driver.delete(kind, id, step_time.mutation_timeout()) {
+            Answer::Accepted(()) => Attempt::Sent(None),
+            Answer::Unknown(doubt) => Attempt::Sent(Some(doubt)),
+            Answer::Refused(refusal) => match refusal.reason {
+                Reason::NotFound if matches!(cloud.get(kind, id), Ok(None)) => Attempt::Over(Outcome::Done),
+                Reason::InUse | Reason::Precondition if object.status.is_in_motion() => {
+                    Attempt::Held(Setback { error: refusal.into(), retry: Retry::WhenFree })
                 }
-                _ => return Outcome::Failed(refusal.into()),
-            }
+                _ => Attempt::Held(self.setback(refusal)),
+            },
         }
     }
 
+    /// Promise 4: only the cloud's "not found" for this id ends a delete well.
+    fn look(&mut self, cloud: Cloud<'_>, _: &Trail, _: bool) -> Result<Look, CloudError> {
+        Ok(match cloud.get(self.key.kind, &self.deletion.id)?.map(|object| object.status) {
+            None => Look::Over(Outcome::Done),
+            Some(Status::Deleting) => Look::Moving(Status::Deleting),
+            Some(status) => Look::Unchanged(Sighting::Present(status)),
+        })
+    }
+
+    /// The words for "in use" are not known for every kind, so any precondition is taken for one.
+    fn setback(&mut self, cause: CloudError) -> Setback {
+        if !matches!(cause.reason, Reason::InUse | Reason::Precondition) {
+            return cause.into();
+        }
+        let cloud = self.run.cloud;
+        let is_user = |object: &Object| !object.cloud_made && object.uses.contains(&self.deletion.id);
+        let listed = cloud.survey().objects.into_iter().filter(is_user);
+        let users = listed.filter_map(|object| cloud.sound(object.kind, &object.id).unwrap_or(Some(object)));
+        // One without labels may be a create of ours that does not show them yet.
+        let is_passing =
+            |it: &Object| it.status == Status::Deleting || (it.status.is_in_motion() && it.labels.is_empty());
+        let (passing, resting): (Vec<_>, Vec<_>) = users.partition(is_passing);
+        let staying = resting.iter().filter(|object| !self.doomed.contains(object.id.as_str()));
+        let holders: Vec<_> = staying.map(ToString::to_string).collect();
+        if !holders.is_empty() {
+            return Setback { error: StepError::Held { cause: Box::new(cause), holders }, retry: Retry::Never };
+        }
+        Setback { error: cause.into(), retry: if passing.is_empty() { Retry::Soon } else { Retry::WhenFree } }
+    }
+}
+
+impl Delete<'_> {
     /// Promise 1. `object` must come from a read made just now.
-    fn authorise(&self, key: &Key, object: Object, doomed: &HashSet<&str>) -> Result<(), StepError> {
-        let claim = |object: &Object| object.claim(self.identity, self.cloud.driver.scope());
-        if claim(&object) != Claim::Ours(key.clone()) {
+    fn authorise(&self, object: &Object) -> Result<(), StepError> {
+        if !self.run.owns(object, self.key) {
             return Err(StepError::NoLongerOurs);
         }
-        if object.is_protected() {
+        self.check_motive(object)?;
+        // A spare or a wreck of this very run never held anything to protect.
+        let is_scrap = self.run.has_made(object) && matches!(self.deletion.motive, Motive::Twin { .. } | Motive::Wreck);
+        if object.is_protected() && !is_scrap {
             return Err(StepError::Protected);
         }
         for (kind, id) in self.taken_along(object)? {
             let victim =
-                self.cloud.get(kind, &id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))?;
-            let may_go = |victim: &Object| {
-                matches!(claim(victim), Claim::Ours(_)) && !victim.is_protected() && doomed.contains(victim.id.as_str())
-            };
-            if let Some(victim) = victim.filter(|victim| !may_go(victim)) {
+                self.run.cloud.get(kind, &id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))?;
+            if let Some(victim) = victim.filter(|victim| !self.may_go_along(victim)) {
                 return Err(StepError::TakesAlong(victim.to_string()));
             }
         }
         Ok(())
     }
 
+    fn check_motive(&self, object: &Object) -> Result<(), StepError> {
+        let cloud = self.run.cloud;
+        let holds = match &self.deletion.motive {
+            Motive::Destroy | Motive::Undeclared => true,
+            Motive::Expired if !object.has_expired(cloud.clock.time()) => return Err(StepError::Renewed),
+            Motive::Expired => true,
+            Motive::Rollback => self.run.has_made(object),
+            Motive::Wreck | Motive::Twin { .. } if matches!(object.status, Status::Failed | Status::Deleting) => true,
+            Motive::Wreck => false,
+            Motive::Twin { winner } => {
+                let winner =
+                    cloud.sound(object.kind, winner).map_err(|error| StepError::unchecked("its twin", error))?;
+                !object.in_use && winner.is_some_and(|it| self.run.owns(&it, self.key) && it.status.is_usable())
+            }
+        };
+        if holds { Ok(()) } else { Err(StepError::MotiveGone) }
+    }
+
+    fn may_go_along(&self, victim: &Object) -> bool {
+        let cloud = self.run.cloud;
+        matches!(victim.claim(self.run.identity, cloud.driver.scope()), Claim::Ours(_))
+            && !victim.is_protected()
+            && self.doomed.contains(victim.id.as_str())
+            && (self.deletion.motive != Motive::Expired || victim.has_expired(cloud.clock.time()))
+    }
+
     /// Asks the cloud now, whatever the plan saw or searched.
-    fn taken_along(&self, object: Object) -> Result<Vec<(Kind, String)>, StepError> {
-        let Some(kind) = object.may_take_along else { return Ok(object.takes_along) };
-        let listing = self.cloud.driver.list(kind, self.cloud.limits.read_timeout());
+    fn taken_along(&self, object: &Object) -> Result<Vec<(Kind, String)>, StepError> {
+        let Some(kind) = object.may_take_along else { return Ok(object.takes_along.clone()) };
+        let listing = self.run.cloud.list(kind);
         if let Some(gap) = listing.gap {
             return Err(StepError::unchecked(format!("the {kind} that might go with it"), gap));
         }
-        let mut objects: Vec<_> = [object].into_iter().chain(listing.objects).collect();
-        self.cloud.driver.link(&mut objects);
+        let mut objects: Vec<_> = [object.clone()].into_iter().chain(listing.objects).collect();
+        self.run.cloud.driver.link(&mut objects);
         Ok(objects.swap_remove(0).takes_along)
-    }
-
-    /// Promise 4: only the cloud's "not found" for this id ends a delete well.
-    fn see_gone(&self, key: &Key, id: &str, doubt: Option<CloudError>, step_time: &Patience<'_>) -> Outcome {
-        if let Some(doubt) = doubt.as_ref().filter(|doubt| !doubt.operation_failed) {
-            self.cloud.progress.note(&format!("looking for {key}: {doubt}"));
-        }
-        let mut patience = Patience::for_settling(self.cloud);
-        loop {
-            let sighting = match (self.cloud.driver.get(key.kind, id, patience.read_timeout()), &doubt) {
-                (Ok(None), _) => return Outcome::Done,
-                (Ok(Some(object)), _) if object.status == Status::Deleting => {
-                    patience.extend_to(step_time);
-                    Sighting::Present(object.status)
-                }
-                (Ok(Some(_)), Some(cause)) if cause.operation_failed => return Outcome::Failed(cause.clone().into()),
-                (Ok(Some(object)), _) => Sighting::Present(object.status),
-                (Err(error), _) => Sighting::Unreadable(Box::new(error)),
-            };
-            if !patience.pause() {
-                return Outcome::Uncertain(StepError::unsettled(doubt, sighting));
-            }
-        }
     }
 }

@@ -1,85 +1,102 @@
-//! A whole destroy. It is done when a complete listing, made after its last delete, shows nothing of ours.
+//! A whole destroy, reap or rollback. It is done when a complete listing, made after its last delete, shows nothing of ours.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::patience::Patience;
-use super::{Cloud, Gap, Outcome, Run, Step};
-use crate::model::{Identity, Key, Status};
-use crate::plan::{self, Change, Conflict, Plan, Teardown};
+use super::{Account, Cloud, Gap, Leftover, Outcome, Run, Step, StepError};
+use crate::model::{Identity, Kind, Status};
+use crate::plan::{self, Aim, Change, Plan, Teardown};
 
 /// Before believing that there is nothing: a create that was sent a moment ago may not be listed yet.
 const SECOND_LOOK_PAUSE: Duration = Duration::from_secs(2);
 /// More than this, and something is creating objects as fast as we delete them.
 const MOST_ROUNDS: usize = 3;
 
-#[derive(Default)]
-pub struct Destruction {
-    pub steps: Vec<Step>,
-    /// Why the stack cannot be called gone, beyond what its steps say.
-    pub leftovers: Vec<Leftover>,
-    pub kept: Vec<(Key, String)>,
-}
-
-#[derive(Debug)]
-pub enum Leftover {
-    Unlisted(Vec<Gap>),
-    /// Still listed, although no step failed on it.
-    Listed(Key, String),
-    Conflict(Conflict),
-}
-
 impl Cloud<'_> {
-    pub fn plan_teardown(&self, identity: &Identity, keep_protected: bool) -> Result<Teardown, Vec<Gap>> {
-        let first = self.look_for_teardown(identity, keep_protected)?;
-        if !first.plan.changes.is_empty() {
+    /// `known` names objects that are looked for by id as well, since a listing may not show them yet.
+    pub fn plan_teardown(
+        &self,
+        identity: &Identity,
+        aim: Aim<'_>,
+        known: &[(Kind, String)],
+    ) -> Result<Teardown, Vec<Gap>> {
+        let first = self.look_for_teardown(identity, aim, known)?;
+        if !first.plan.changes.is_empty() || matches!(aim, Aim::Reap) {
             return Ok(first);
         }
         Patience::before_acting(*self, Duration::ZERO).sleep(SECOND_LOOK_PAUSE.min(self.limits.settle));
-        self.look_for_teardown(identity, keep_protected)
+        self.look_for_teardown(identity, aim, known)
     }
 
-    fn look_for_teardown(&self, identity: &Identity, keep_protected: bool) -> Result<Teardown, Vec<Gap>> {
+    fn look_for_teardown(
+        &self,
+        identity: &Identity,
+        aim: Aim<'_>,
+        known: &[(Kind, String)],
+    ) -> Result<Teardown, Vec<Gap>> {
         // An object that is still being made may not yet tell what it uses.
-        let survey = self.survey_patiently(identity, || self.survey(), |status| status == Status::Creating);
+        let is_new = |status| status == Status::Creating;
+        let survey = self.survey_at_rest(identity, &HashSet::new(), || self.survey_including(known), is_new);
         if !survey.gaps.is_empty() {
             return Err(survey.gaps);
         }
-        Ok(plan::teardown(self.world(identity, &survey), keep_protected))
+        Ok(plan::teardown(self.world(identity, &survey), aim, self.clock.time()))
     }
 }
 
 impl Run<'_> {
-    /// `teardown` comes from [`Cloud::plan_teardown`], and has no conflicts.
-    pub fn destroy(&self, mut teardown: Teardown, keep_protected: bool) -> Destruction {
-        let mut steps = Vec::new();
+    /// Plans and destroys, where consent has been given beforehand.
+    pub fn tear_down(&self, aim: Aim<'_>, known: &[(Kind, String)]) -> Account {
+        match self.cloud.plan_teardown(self.identity, aim, known) {
+            Ok(teardown) => self.destroy(teardown, aim),
+            Err(gaps) => Account { leftovers: vec![Leftover::Unlisted(gaps)], ..Account::default() },
+        }
+    }
+
+    /// `teardown` comes from [`Cloud::plan_teardown`]. One with conflicts deletes nothing.
+    pub fn destroy(&self, mut teardown: Teardown, aim: Aim<'_>) -> Account {
+        let mut account = Account::default();
         let mut rounds = 0;
         let mut patience = Patience::for_settling(self.cloud);
         while !self.cloud.is_interrupted() {
-            match next_move(&teardown.plan, &steps) {
+            match next_move(&teardown.plan, &account.steps) {
                 Move::Delete if rounds < MOST_ROUNDS => {
-                    merge(&mut steps, self.execute(&teardown.plan));
+                    merge(&mut account.steps, self.execute(&teardown.plan.changes, &[]));
                     rounds += 1;
                     patience = Patience::for_settling(self.cloud);
                 }
                 Move::Wait if patience.pause() => {}
                 Move::Delete | Move::Wait | Move::Stop => break,
             }
-            match self.cloud.look_for_teardown(self.identity, keep_protected) {
+            if self.cloud.is_interrupted() {
+                break;
+            }
+            if account.steps.iter().any(|step| matches!(step.outcome.error(), Some(StepError::Renewed))) {
+                teardown = Teardown { is_renewed: true, ..Teardown::default() };
+                break;
+            }
+            match self.cloud.look_for_teardown(self.identity, aim, &[]) {
                 Ok(next) => teardown = next,
                 Err(gaps) => {
-                    return Destruction { steps, leftovers: vec![Leftover::Unlisted(gaps)], kept: teardown.kept };
+                    return Account { leftovers: vec![Leftover::Unlisted(gaps)], kept: teardown.kept, ..account };
                 }
             }
         }
+        let leftovers = self.leftovers(&teardown, &account.steps);
+        Account { leftovers, kept: teardown.kept, is_renewed: teardown.is_renewed, ..account }
+    }
 
-        let unfinished = steps.iter().filter(|step| !matches!(step.outcome, Outcome::Done));
-        let explained: HashSet<_> = unfinished.map(|step| step.id.as_deref()).collect();
+    /// What the last listing shows, and no step explains.
+    fn leftovers(&self, teardown: &Teardown, steps: &[Step]) -> Vec<Leftover> {
+        // After a signal that listing is older than the steps.
+        let is_explained = |step: &&Step| !step.outcome.is_done() || self.cloud.is_interrupted();
+        let explained: HashSet<_> = steps.iter().filter(is_explained).map(|step| step.id.as_deref()).collect();
         let unexplained = teardown.plan.changes.iter().filter(|change| !explained.contains(&change.work.id()));
         let listed = |change: &Change| Some(Leftover::Listed(change.resource.clone(), change.work.id()?.to_owned()));
-        let conflicts = teardown.plan.conflicts.into_iter().chain(teardown.unreadable).map(Leftover::Conflict);
-        let leftovers = unexplained.filter_map(listed).chain(conflicts).collect();
-        Destruction { steps, leftovers, kept: teardown.kept }
+        let conflicts = teardown.obstacles().cloned().map(Leftover::Conflict);
+        let is_torn = teardown.is_renewed && steps.iter().any(|step| step.outcome.is_done());
+        unexplained.filter_map(listed).chain(conflicts).chain(is_torn.then_some(Leftover::Renewed)).collect()
     }
 }
 
@@ -97,7 +114,7 @@ fn next_move(remaining: &Plan, steps: &[Step]) -> Move {
         Move::Stop
     } else if remaining.changes.iter().any(|change| !tried.contains(&change.work.id())) {
         Move::Delete
-    } else if steps.iter().all(|step| matches!(step.outcome, Outcome::Done)) {
+    } else if steps.iter().all(|step| step.outcome.is_done()) {
         Move::Wait
     } else {
         Move::Stop

@@ -1,23 +1,32 @@
 //! Carries out plans, and keeps the promises of docs/ownership.md for every driver and kind.
 
+mod account;
+mod apply;
 mod create;
 mod delete;
 mod destroy;
+mod edit;
+mod inspection;
+mod mutation;
 mod outcome;
 mod parallel;
 mod patience;
 mod queue;
+mod reads;
 mod survey;
+mod trail;
 
 use std::time::Duration;
 
-pub use destroy::{Destruction, Leftover};
+use jiff::Timestamp;
+
+pub use account::{Account, Leftover, Rollback, Verdict};
 pub use outcome::{Outcome, Step, StepError};
 pub use patience::{Clock, SystemClock};
 pub use survey::{Gap, Survey};
 
-use crate::driver::{CloudError, Driver, Interrupt};
-use crate::model::{Capability, Identity, Kind, Object};
+use crate::driver::{Driver, Interrupt};
+use crate::model::{Capability, Claim, Identity, Key, Kind, Object};
 use crate::plan::{Change, World};
 
 #[derive(Clone, Copy)]
@@ -73,10 +82,6 @@ impl<'a> Cloud<'a> {
         Capability::find(self.driver.capabilities(), kind)
     }
 
-    fn get(&self, kind: Kind, id: &str) -> Result<Option<Object>, CloudError> {
-        self.driver.get(kind, id, self.limits.read_timeout())
-    }
-
     fn is_interrupted(&self) -> bool {
         self.interrupt.signal().is_some()
     }
@@ -88,4 +93,44 @@ pub struct Run<'a> {
     pub identity: &'a Identity,
     /// Labels what this run creates.
     pub operation: &'a str,
+    lease: Option<Lease>,
+}
+
+/// The expiry that a run gives to all that it creates or renews.
+#[derive(Clone, Copy)]
+struct Lease {
+    ttl: Duration,
+    until: Timestamp,
+}
+
+impl Lease {
+    /// A later apply of the same file sets a later expiry, which serves as well.
+    fn is_met_by(self, expiry: Timestamp, now: Timestamp) -> bool {
+        expiry >= self.until && expiry <= Self::starting(now, self.ttl).until
+    }
+
+    /// Rounded up to the second, as the label holds it.
+    fn starting(now: Timestamp, ttl: Duration) -> Self {
+        let until = now.checked_add(ttl).and_then(|end| Timestamp::from_second(end.as_second() + 1));
+        Self { ttl, until: until.unwrap_or(Timestamp::MAX) }
+    }
+}
+
+impl<'a> Run<'a> {
+    /// The `ttl` counts from now.
+    pub fn new(cloud: Cloud<'a>, identity: &'a Identity, operation: &'a str, ttl: Option<Duration>) -> Self {
+        Self { cloud, identity, operation, lease: ttl.map(|ttl| Lease::starting(cloud.clock.time(), ttl)) }
+    }
+
+    pub fn expires_at(&self) -> Option<Timestamp> {
+        self.lease.map(|lease| lease.until)
+    }
+
+    fn owns(&self, object: &Object, key: &Key) -> bool {
+        object.claim(self.identity, self.cloud.driver.scope()) == Claim::Ours(key.clone())
+    }
+
+    fn has_made(&self, object: &Object) -> bool {
+        object.operation() == Some(self.operation)
+    }
 }

@@ -39,6 +39,10 @@ impl Outcome {
         }
     }
 
+    pub fn is_done(&self) -> bool {
+        matches!(self, Self::Done)
+    }
+
     pub fn error(&self) -> Option<&StepError> {
         match self {
             Self::Done => None,
@@ -64,8 +68,8 @@ pub enum StepError {
     Cloud(Box<CloudError>),
     #[error("{cause}; it is used by {}, which this run does not delete", holders.join(" and "))]
     Held { cause: Box<CloudError>, holders: Vec<String> },
-    #[error("{}; {sighting}", cause.as_ref().map_or("the cloud accepted it", |cause| &cause.message))]
-    Unsettled { cause: Option<Box<CloudError>>, sighting: Sighting },
+    #[error("{}; {sighting}", cause.as_ref().map_or(without_cause(*open_sends), |cause| &cause.message))]
+    Unsettled { cause: Option<Box<CloudError>>, sighting: Sighting, open_sends: usize },
     #[error("{what} could not be checked first, so nothing was sent: {cause}")]
     Unchecked { what: String, cause: Box<CloudError> },
     #[error("{0}, which it uses, is gone or is no longer the object that was planned on")]
@@ -76,10 +80,22 @@ pub enum StepError {
     NotAsAsked(Vec<String>),
     #[error("the cloud made it in the wrong scope or without its ownership labels")]
     Unmarked,
-    #[error("the cloud made it, but in a failed state")]
+    #[error("the cloud left it in a failed state")]
     Wreck,
     #[error("the cloud began to make it, and then removed it")]
     RolledBack,
+    #[error("another run had begun it, and that came to nothing")]
+    Fizzled,
+    #[error("it was not seen to finish, and has been deleted since")]
+    Overtaken,
+    #[error("it has been deleted since the plan was made")]
+    Gone,
+    #[error("it is still {0}")]
+    InMotion(Status),
+    #[error("the stack has been renewed")]
+    Renewed,
+    #[error("the reason to delete it has gone since the plan was made, so it was left alone")]
+    MotiveGone,
     #[error("it no longer has this stack's scope and labels, so it was left alone")]
     NoLongerOurs,
     #[error("it has been protected since the plan was made")]
@@ -96,6 +112,10 @@ pub enum StepError {
     Internal,
 }
 
+fn without_cause(open_sends: usize) -> &'static str {
+    if open_sends == 0 { "another run has begun it" } else { "the cloud accepted it" }
+}
+
 impl From<CloudError> for StepError {
     fn from(error: CloudError) -> Self {
         Self::Cloud(Box::new(error))
@@ -105,10 +125,6 @@ impl From<CloudError> for StepError {
 impl StepError {
     pub(super) fn unchecked(what: impl ToString, cause: CloudError) -> Self {
         Self::Unchecked { what: what.to_string(), cause: Box::new(cause) }
-    }
-
-    pub(super) fn unsettled(cause: Option<CloudError>, sighting: Sighting) -> Self {
-        Self::Unsettled { cause: cause.map(Box::new), sighting }
     }
 
     pub fn cloud_error(&self) -> Option<&CloudError> {
@@ -123,7 +139,8 @@ impl StepError {
     pub fn remedy(&self) -> Option<String> {
         let fixed = match self {
             Self::Held { .. } => "delete that object, or make it use something else",
-            Self::NotAsAsked(_) | Self::Wreck => "it is labelled as this stack's, so destroy removes it",
+            Self::NotAsAsked(_) => "it is labelled as this stack's, so destroy removes it",
+            Self::Wreck => "the next apply replaces it, and destroy removes it",
             Self::Unmarked => "earmark will never touch it: delete it by its id",
             Self::TakesAlong(_) => crate::plan::SPARE_VICTIM,
             Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
+
 use super::{Cloud, Limits};
 use crate::driver::Interrupt;
 
@@ -12,6 +14,8 @@ const SLICE: Duration = Duration::from_millis(100);
 
 pub trait Clock: Sync {
     fn now(&self) -> Instant;
+    /// The time of day, for expiry.
+    fn time(&self) -> Timestamp;
     fn sleep(&self, duration: Duration);
 }
 
@@ -20,6 +24,10 @@ pub struct SystemClock;
 impl Clock for SystemClock {
     fn now(&self) -> Instant {
         Instant::now()
+    }
+
+    fn time(&self) -> Timestamp {
+        Timestamp::now()
     }
 
     fn sleep(&self, duration: Duration) {
@@ -54,8 +62,12 @@ impl<'a> Patience<'a> {
         self.deadline.saturating_duration_since(self.cloud.clock.now())
     }
 
-    pub fn read_timeout(&self) -> Duration {
-        self.remaining().clamp(Limits::SHORTEST_READ, self.cloud.limits.read_timeout())
+    /// For reads that keep to the time that is left. One that hangs leaves time for another.
+    pub fn cloud(&self) -> Cloud<'a> {
+        let (limits, remaining) = (self.cloud.limits, self.remaining());
+        let limits =
+            Limits { timeout: limits.timeout.min(remaining / 2), settle: limits.settle.min(remaining), ..limits };
+        Cloud { limits, ..self.cloud }
     }
 
     /// What is left of the step, but never so little that a late attempt is bound to end in doubt.
@@ -72,7 +84,7 @@ impl<'a> Patience<'a> {
 
     /// False if a signal cut it short.
     pub fn sleep(&self, mut duration: Duration) -> bool {
-        while !self.cloud.interrupt.is_past(self.grace) {
+        while !self.cloud.interrupt.is_past(self.grace, self.cloud.clock.now()) {
             if duration.is_zero() {
                 return true;
             }

@@ -9,14 +9,14 @@ use std::time::Duration;
 use super::parallel::Permits;
 use super::{Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind};
-use crate::plan::{Binding, Change, Plan, Work};
+use crate::plan::{Binding, Change, Work};
 
 impl Step {
     pub(super) fn new(change: &Change, outcome: Outcome) -> Self {
         Self {
             resource: change.resource.clone(),
-            action: change.work.action(),
-            id: change.work.id().map(str::to_owned),
+            action: change.work.verb(),
+            id: change.work.id().filter(|_| !is_create(change)).map(str::to_owned),
             outcome,
             facts: Default::default(),
             took: Duration::ZERO,
@@ -25,11 +25,11 @@ impl Step {
 }
 
 impl Run<'_> {
-    /// One step for each change, in the plan's order.
-    pub fn execute(&self, plan: &Plan) -> Vec<Step> {
-        let mut queue = Queue::new(&plan.changes);
-        let mut bindings: HashMap<_, _> = plan.bindings.iter().map(|it| (it.key.clone(), it.clone())).collect();
-        let deletions = plan.changes.iter().filter(|change| change.work.deletes());
+    /// One step for each change, in their order.
+    pub(super) fn execute(&self, changes: &[Change], bindings: &[Binding]) -> Vec<Step> {
+        let mut queue = Queue::new(changes);
+        let mut bindings: HashMap<_, _> = bindings.iter().map(|it| (it.key.clone(), it.clone())).collect();
+        let deletions = changes.iter().filter(|change| change.work.deletes());
         let doomed: &HashSet<_> = &deletions.filter_map(|change| change.work.id()).collect();
         let checks = &Permits::new(self.cloud.limits.parallelism);
         let (sender, receiver) = mpsc::channel();
@@ -39,8 +39,9 @@ impl Run<'_> {
                 while running < self.cloud.limits.parallelism
                     && let Some(position) = queue.ready.pop_first()
                 {
-                    let change = &plan.changes[position];
-                    let skip = queue.blocker(position).map(StepError::Blocked);
+                    let change = &changes[position];
+                    let skip = queue.is_renewed.then_some(StepError::Renewed);
+                    let skip = skip.or_else(|| queue.blocker(position).map(StepError::Blocked));
                     if let Some(why) = self.cloud.is_interrupted().then_some(StepError::Interrupted).or(skip) {
                         self.finish(&mut queue, position, Step::new(change, Outcome::Skipped(why)));
                         continue;
@@ -60,8 +61,8 @@ impl Run<'_> {
                 }
                 let Ok((position, step)) = receiver.recv() else { break };
                 running -= 1;
-                if let (Work::Create(_), Outcome::Done, Some(id)) =
-                    (&plan.changes[position].work, &step.outcome, &step.id)
+                if let (Work::Create { .. }, Outcome::Done, Some(id)) =
+                    (&changes[position].work, &step.outcome, &step.id)
                 {
                     let key = step.resource.clone();
                     bindings.insert(key.clone(), Binding { key, id: id.clone(), owned: true });
@@ -70,18 +71,15 @@ impl Run<'_> {
             }
         });
         let never_ready = |change| Step::new(change, Outcome::Skipped(StepError::Internal));
-        queue
-            .steps
-            .into_iter()
-            .zip(&plan.changes)
-            .map(|(step, change)| step.unwrap_or_else(|| never_ready(change)))
-            .collect()
+        queue.steps.into_iter().zip(changes).map(|(step, change)| step.unwrap_or_else(|| never_ready(change))).collect()
     }
 
     fn perform(&self, change: &Change, used: &[Binding], doomed: &HashSet<&str>, checks: &Permits) -> Step {
         let started = self.cloud.clock.now();
         let work = || match &change.work {
-            Work::Create(resource) => self.create(change, resource, used, checks),
+            Work::Create { resource, .. } => self.create(change, resource, used, checks),
+            Work::Renew { id } => Step::new(change, self.renew(&change.resource, id)),
+            Work::Start { id } => Step::new(change, self.start(&change.resource, id)),
             Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, doomed)),
             Work::Update { .. } | Work::Replace { .. } => Step::new(change, Outcome::Failed(StepError::Unsupported)),
         };
@@ -98,7 +96,7 @@ impl Run<'_> {
 }
 
 fn bindings_for(change: &Change, bindings: &HashMap<Key, Binding>) -> Vec<Binding> {
-    let Work::Create(resource) = &change.work else { return Vec::new() };
+    let Work::Create { resource, .. } = &change.work else { return Vec::new() };
     resource.uses.iter().filter_map(|key| bindings.get(key).cloned()).collect()
 }
 
@@ -111,6 +109,8 @@ struct Queue<'a> {
     dependents: Vec<Vec<usize>>,
     /// Deletions free quota, ranges and attachments, so the creates of a kind wait for them, however they end.
     deletions_left: HashMap<Kind, usize>,
+    /// A reap has met a renewed object, and starts nothing more.
+    is_renewed: bool,
 }
 
 impl<'a> Queue<'a> {
@@ -127,7 +127,15 @@ impl<'a> Queue<'a> {
         let waiting: Vec<_> =
             changes.iter().map(|change| change.needs.len() + usize::from(held_back(change))).collect();
         let ready = (0..changes.len()).filter(|&position| waiting[position] == 0).collect();
-        Self { changes, steps: changes.iter().map(|_| None).collect(), ready, waiting, dependents, deletions_left }
+        Self {
+            changes,
+            steps: changes.iter().map(|_| None).collect(),
+            ready,
+            waiting,
+            dependents,
+            deletions_left,
+            is_renewed: false,
+        }
     }
 
     /// The resource whose own failure keeps this change from starting.
@@ -141,6 +149,7 @@ impl<'a> Queue<'a> {
     }
 
     fn finish(&mut self, position: usize, step: Step) {
+        self.is_renewed |= matches!(step.outcome.error(), Some(StepError::Renewed));
         self.steps[position] = Some(step);
         let mut released = std::mem::take(&mut self.dependents[position]);
         let Change { resource: Key { kind, .. }, work, .. } = &self.changes[position];
@@ -161,5 +170,5 @@ impl<'a> Queue<'a> {
 }
 
 fn is_create(change: &Change) -> bool {
-    matches!(change.work, Work::Create(_))
+    matches!(change.work, Work::Create { .. })
 }

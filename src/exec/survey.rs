@@ -22,7 +22,17 @@ pub struct Gap {
 
 impl Cloud<'_> {
     pub fn survey(&self) -> Survey {
+        self.survey_including(&[])
+    }
+
+    /// As [`Self::survey`]. A listing may lag, so each of `known` that it lacks is asked for by id.
+    pub fn survey_including(&self, known: &[(Kind, String)]) -> Survey {
         let mut survey = self.list_all();
+        let mut listed: HashSet<_> = survey.objects.iter().map(|object| object.id.clone()).collect();
+        let unlisted: Vec<_> = known.iter().filter(|(_, id)| listed.insert(id.clone())).cloned().collect();
+        if survey.gaps.is_empty() {
+            self.read_into(&mut survey, &unlisted, Self::get);
+        }
         self.driver.link(&mut survey.objects);
         survey
     }
@@ -31,54 +41,88 @@ impl Cloud<'_> {
     pub fn survey_in_full(&self, stack: &Stack) -> Survey {
         let mut survey = self.list_all();
         let declared: HashSet<_> = stack.resources.iter().map(|resource| &resource.key).collect();
-        let (partial, whole): (Vec<_>, Vec<_>) = survey.objects.into_iter().partition(|object| {
+        let is_partial = |object: &mut Object| {
             self.capability(object.kind).needs_full_read
                 && matches!(object.claim(&stack.identity, self.driver.scope()), Claim::Ours(key) if declared.contains(&key))
-        });
-        survey.objects = whole;
-        let reads = parallel::map(&partial, self.limits.parallelism, |object| self.get(object.kind, &object.id));
-        for (object, read) in partial.iter().zip(reads) {
-            match read {
-                Ok(fresh) => survey.objects.extend(fresh),
-                Err(error) => survey.gaps.push(Gap { kind: object.kind, error }),
-            }
-        }
+        };
+        let partial: Vec<_> = survey.objects.extract_if(.., is_partial).map(|it| (it.kind, it.id)).collect();
+        self.read_into(&mut survey, &partial, Self::get);
         self.driver.link(&mut survey.objects);
         survey
     }
 
-    /// Looks again until none of our objects has a status that `waits_for`, or one step's time is up.
-    pub fn survey_patiently(
+    /// Looks again until nothing that is or may be ours has a status that `waits_for`, or one step's time is up.
+    ///
+    /// Labels may not show before a create is finished. So an object without any may be ours, if it has one of `names`
+    /// or a name like our default ones.
+    pub(super) fn survey_at_rest(
         &self,
         identity: &Identity,
+        names: &HashSet<(Kind, &str)>,
         look: impl Fn() -> Survey,
         waits_for: impl Fn(Status) -> bool,
     ) -> Survey {
+        let is_ours = |object: &Object| matches!(object.claim(identity, self.driver.scope()), Claim::Ours(_));
+        let may_be_ours = |object: &Object| {
+            let is_named_so = names.contains(&(object.kind, &object.name)) || identity.could_have_named(&object.name);
+            object.labels.is_empty() && !object.cloud_made && is_named_so
+        };
+        let is_awaited = |object: &Object| {
+            (is_ours(object) && waits_for(object.status)) || (may_be_ours(object) && object.status.is_in_motion())
+        };
         let mut patience = Patience::before_acting(*self, self.limits.timeout);
         let mut announced = HashSet::new();
         loop {
-            let survey = look();
-            let pending: Vec<_> = self.world(identity, &survey).ours().filter(|(_, it)| waits_for(it.status)).collect();
-            for (key, object) in pending.iter().filter(|(_, object)| announced.insert(object.id.clone())) {
-                self.progress.note(&format!("waiting for {key}, which is {}", object.status));
+            let mut survey = look();
+            self.sound_unused(&mut survey, |it| may_be_ours(it) || (is_ours(it) && waits_for(Status::Changing)));
+            let pending: Vec<_> = survey.objects.iter().filter(|object| is_awaited(object)).collect();
+            for object in pending.iter().filter(|object| announced.insert(object.id.clone())) {
+                let name = object.key().map_or_else(|| object.to_string(), |key| key.to_string());
+                self.progress.note(&format!("waiting for {name}, which is {}", object.status));
             }
-            let Some((_, first)) = pending.first() else { return survey };
+            let Some(first) = pending.first() else { return survey };
             // Reading one object is cheaper than listing every kind again.
             loop {
                 if !patience.pause() {
                     return survey;
                 }
-                if !matches!(self.get(first.kind, &first.id), Ok(Some(fresh)) if waits_for(fresh.status)) {
+                if !matches!(self.sound(first.kind, &first.id), Ok(Some(fresh)) if is_awaited(&fresh)) {
                     break;
                 }
             }
         }
     }
 
+    /// An object without a status looks the same while it is being created or deleted, but then nothing uses it.
+    fn sound_unused(&self, survey: &mut Survey, matters: impl Fn(&Object) -> bool) {
+        let users = survey.objects.iter().filter(|object| !object.cloud_made);
+        let used: HashSet<_> = users.flat_map(|object| object.uses.iter().cloned()).collect();
+        let is_unsure = |it: &mut Object| {
+            !self.capability(it.kind).shows_progress && !it.in_use && !used.contains(&it.id) && matters(it)
+        };
+        let unsure: Vec<_> = survey.objects.extract_if(.., is_unsure).map(|it| (it.kind, it.id)).collect();
+        self.read_into(survey, &unsure, Self::sound);
+    }
+
+    fn read_into(
+        &self,
+        survey: &mut Survey,
+        ids: &[(Kind, String)],
+        read: fn(&Self, Kind, &str) -> Result<Option<Object>, CloudError>,
+    ) {
+        let reads = parallel::map(ids, self.limits.parallelism, |(kind, id)| read(self, *kind, id));
+        for (&(kind, _), read) in ids.iter().zip(reads) {
+            match read {
+                Ok(fresh) => survey.objects.extend(fresh),
+                Err(error) => survey.gaps.push(Gap { kind, error }),
+            }
+        }
+    }
+
     fn list_all(&self) -> Survey {
-        let list = |kind: &Kind| self.driver.list(*kind, self.limits.read_timeout());
+        let list = |kind: &Kind| self.list(*kind);
         let mut survey = Survey::default();
-        for (&kind, listing) in self.kinds.iter().zip(parallel::map(self.kinds, self.kinds.len(), list)) {
+        for (&kind, listing) in self.kinds.iter().zip(parallel::map(self.kinds, self.limits.parallelism, list)) {
             // One object listed twice must not pass for a pair of twins, one of which would be deleted.
             let mut seen = HashSet::new();
             survey.objects.extend(listing.objects.into_iter().filter(|object| seen.insert(object.id.clone())));

@@ -9,7 +9,7 @@ use super::subnet::{self, Subnet};
 use super::user_data::{self, Metadata};
 pub use super::user_data::{SSH_KEYS, USER_DATA};
 use super::{Declarations, Definition, Draft, Draw, address, catalog, grammar, security_group};
-use crate::model::{Fields, Key, Kind, Link, Spec, Value};
+use crate::model::{Fields, Key, Kind, Link, STATE, Spec, Value};
 use crate::source::{Content, Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind { name: "instance", service: "compute", holds_data: false };
@@ -74,7 +74,7 @@ impl Spec for Instance {
             .with("core_fraction", self.shape.core_fraction)
             .with("memory_gib", Value::Size(self.shape.memory))
             .with("preemptible", self.preemptible)
-            .with("state", if self.running { "running" } else { "stopped" })
+            .with(STATE, if self.running { "running" } else { "stopped" })
             .with_some("boot_disk", self.boot_disk.clone());
         for (device, disk) in &self.disks {
             fields = fields.with(&format!("disks.{device}"), disk.clone());

@@ -14,6 +14,8 @@ pub struct Capability {
     pub kind: Kind,
     /// The cloud is known to refuse a second object of one name.
     pub unique_names: bool,
+    /// Its status shows when it is being created or deleted.
+    pub shows_progress: bool,
     /// Some fields come only from a read by id, not from a listing or a create's reply.
     pub needs_full_read: bool,
     /// Fields that no other list names change in place.
@@ -28,6 +30,7 @@ impl Capability {
         Self {
             kind,
             unique_names: false,
+            shows_progress: false,
             needs_full_read: false,
             replace_fields: &[],
             restart_fields: &[],

@@ -3,11 +3,14 @@
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Fields, Identity, Key, Kind, Labels};
 
 /// The name under which a zone is shown and compared.
 pub const ZONE: &str = "zone";
+/// The field that says whether something that can be stopped is running.
+pub const STATE: &str = "state";
 
 /// The settings that are particular to a kind. Only that kind's own files look behind this trait.
 pub trait Spec: Any + fmt::Debug + Send + Sync {
@@ -96,6 +99,8 @@ pub struct Existing {
 #[derive(Clone, Debug)]
 pub struct Stack {
     pub identity: Identity,
+    /// How long after an apply it may be reaped.
+    pub ttl: Option<Duration>,
     /// Each comes after all that it uses or depends on.
     pub resources: Vec<Resource>,
     pub existing: Vec<Existing>,

@@ -22,8 +22,18 @@ impl Identity {
     pub fn default_name(&self, logical_name: &str) -> String {
         let Self { project, stack, owner } = self;
         let hash = short_hash(&format!("{project}/{stack}/{owner}/{logical_name}"), NAME_HASH_BYTES);
-        let lead = if project.starts_with(|c: char| c.is_ascii_lowercase()) { "" } else { "x" };
-        join_within_limit(&format!("{lead}{project}-{stack}-{logical_name}").replace('_', "-"), &hash)
+        join_within_limit(&self.readable_name(logical_name), &hash)
+    }
+
+    /// Whether it starts like the default names of this stack. That proves nothing.
+    pub fn could_have_named(&self, name: &str) -> bool {
+        let start: String = self.readable_name("").chars().take(LONGEST - 2 * NAME_HASH_BYTES - 1).collect();
+        name.starts_with(start.trim_end_matches('-'))
+    }
+
+    fn readable_name(&self, logical_name: &str) -> String {
+        let lead = if self.project.starts_with(|c: char| c.is_ascii_lowercase()) { "" } else { "x" };
+        format!("{lead}{}-{}-{logical_name}", self.project, self.stack).replace('_', "-")
     }
 }
 

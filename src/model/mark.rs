@@ -14,9 +14,9 @@ const PROJECT: &str = "earmark-project";
 const STACK: &str = "earmark-stack";
 const OWNER: &str = "earmark-owner";
 const RESOURCE: &str = "earmark-resource";
-const EXPIRES: &str = "earmark-expires";
 const INPUT_PREFIX: &str = "earmark-in-";
-pub const OPERATION: &str = "earmark-operation";
+const OPERATION: &str = "earmark-operation";
+pub const EXPIRES: &str = "earmark-expires";
 pub const PROTECT: &str = "earmark-protect";
 
 const TOOL: &str = "earmark";
@@ -28,7 +28,7 @@ pub fn is_reserved(key: &str) -> bool {
 }
 
 /// Every label that a create call carries.
-pub fn for_create(identity: &Identity, resource: &Resource, operation: &str) -> Labels {
+pub fn for_create(identity: &Identity, resource: &Resource, operation: &str, expires_at: Option<Timestamp>) -> Labels {
     let own = [
         (MANAGED_BY, TOOL),
         (FORMAT, CURRENT_FORMAT),
@@ -41,10 +41,16 @@ pub fn for_create(identity: &Identity, resource: &Resource, operation: &str) -> 
     let mut labels = resource.labels.clone();
     labels.extend(own.map(|(key, value)| (key.to_owned(), value.to_owned())));
     labels.extend(resource.spec.inputs().into_iter().map(|(field, value)| (format!("{INPUT_PREFIX}{field}"), value)));
+    labels.extend(expires_at.map(|time| (EXPIRES.to_owned(), expiry(time))));
     if resource.protect {
         labels.insert(PROTECT.to_owned(), "true".to_owned());
     }
     labels
+}
+
+/// The value of the [`EXPIRES`] label.
+pub fn expiry(time: Timestamp) -> String {
+    time.as_second().to_string()
 }
 
 /// The recorded value of an input that the cloud never gives back.
@@ -104,7 +110,18 @@ impl Object {
         self.label(PROTECT).is_some_and(|value| value != "false")
     }
 
+    /// The run that created it.
+    pub fn operation(&self) -> Option<&str> {
+        self.label(OPERATION)
+    }
+
+    /// A label that cannot be read is no expiry.
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.expires_at().is_some_and(|time| time < now)
+    }
+
     pub fn expires_at(&self) -> Option<Timestamp> {
-        Timestamp::from_second(self.label(EXPIRES)?.parse().ok()?).ok()
+        // Someone who types -1 means "never".
+        Timestamp::from_second(self.label(EXPIRES)?.parse().ok().filter(|seconds| *seconds >= 0)?).ok()
     }
 }

@@ -10,7 +10,7 @@ mod object;
 mod value;
 
 pub use capability::{Capability, ChangeMode};
-pub use desired::{Agreement, Existing, Resource, Selector, Spec, Stack, ZONE, Zone};
+pub use desired::{Agreement, Existing, Resource, STATE, Selector, Spec, Stack, ZONE, Zone};
 pub use identity::{Identity, is_slug, slug};
 pub use key::{Key, Kind};
 pub use mark::{Claim, Labels};

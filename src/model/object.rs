@@ -29,6 +29,11 @@ impl Status {
         matches!(self, Self::Ready | Self::Running | Self::Stopped)
     }
 
+    /// Whether the cloud is known to be working on it.
+    pub fn is_in_motion(self) -> bool {
+        matches!(self, Self::Creating | Self::Changing | Self::Deleting)
+    }
+
     /// Whether the object will stay as it is until someone acts on it.
     pub fn is_settled(self) -> bool {
         self.is_usable() || self == Self::Failed

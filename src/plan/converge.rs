@@ -1,22 +1,24 @@
 //! The plan of an apply.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::clash::Neighbourhood;
 use super::deletion::{self, Doomed};
-use super::{Binding, Bindings, Change, Conflict, FieldChange, Motive, Plan, Work, World, diff};
-use crate::model::{ChangeMode, Claim, Key, Kind, Object, Resource, Stack, Status, Value, ZONE, Zone};
+use super::{Binding, Bindings, Change, Conflict, FieldChange, Motive, Plan, Work, World, diff, expiry};
+use crate::model::{ChangeMode, Claim, Key, Kind, Object, Resource, STATE, Stack, Status, Value, ZONE, Zone};
 
 pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     let bindings = Bindings::new(stack, world);
     let mut plan = Plan { since: world.oldest(), conflicts: bindings.conflicts.clone(), ..Plan::default() };
     plan.conflicts.extend(world.unreadable());
     plan.unsettled.extend(bindings.leaving.iter().map(|(key, object)| (key.clone(), object.status)));
+    plan.renewals = expiry::renewals(stack, &bindings);
     plan_deletions(&mut plan, &bindings, world);
 
     let mut planner = Planner::new(stack, &bindings, world, plan);
     stack.resources.iter().for_each(|resource| planner.add(resource));
     let mut plan = planner.plan;
+    plan.unchanged = plan.unchanged.saturating_sub(only_relabelled(&plan));
     let binding = |(key, object): (&Key, &&Object)| Binding {
         key: key.clone(),
         id: object.id.clone(),
@@ -26,17 +28,31 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     plan
 }
 
+/// How many resources gain or lose an expiry, and change in nothing else.
+fn only_relabelled(plan: &Plan) -> usize {
+    let changed = plan.changes.iter().filter(|change| !matches!(change.work, Work::Delete(_)));
+    let changed: HashSet<_> = changed.map(|change| &change.resource).collect();
+    plan.renewals.iter().filter(|renewal| !renewal.fields.is_empty() && !changed.contains(&renewal.resource)).count()
+}
+
 fn plan_deletions(plan: &mut Plan, bindings: &Bindings<'_>, world: World<'_>) {
-    let groups = [(&bindings.undeclared, Motive::Undeclared), (&bindings.twins, Motive::Twin)];
-    let doomed: Vec<_> = groups
-        .into_iter()
-        .flat_map(|(objects, motive)| {
-            objects.iter().map(move |(key, object)| Doomed { key: key.clone(), object, motive })
-        })
-        .collect();
+    let undeclared = bindings.undeclared.iter();
+    let undeclared = undeclared.map(|(key, object)| Doomed { key: key.clone(), object, motive: Motive::Undeclared });
+    let mut doomed: Vec<_> = undeclared.chain(deletion::twins(bindings)).collect();
+    doomed.extend(unused_wrecks(bindings, world, &doomed));
     plan.conflicts.extend(deletion::protected(&doomed));
     plan.conflicts.extend(deletion::taken_along(&doomed, |_| true));
     plan.changes = deletion::order(doomed, world);
+}
+
+/// Those that can be replaced without a change to anything that stays.
+fn unused_wrecks<'a>(bindings: &Bindings<'a>, world: World<'a>, doomed: &[Doomed<'_>]) -> Vec<Doomed<'a>> {
+    let is_wreck = |object: &Object| object.status == Status::Failed && matches!(world.claim(object), Claim::Ours(_));
+    let doomed: HashSet<_> = doomed.iter().map(|entry| &entry.object.id).collect();
+    let staying = world.objects.iter().filter(|it| !it.cloud_made && !is_wreck(it) && !doomed.contains(&it.id));
+    let used: HashSet<_> = staying.flat_map(|object| &object.uses).collect();
+    let wrecks = bindings.live.iter().filter(|(_, object)| is_wreck(object) && !used.contains(&object.id));
+    wrecks.map(|(key, object)| Doomed { key: key.clone(), object, motive: Motive::Wreck }).collect()
 }
 
 struct Planner<'a> {
@@ -83,7 +99,13 @@ impl<'a> Planner<'a> {
         let (fields, work) = match self.bindings.live.get(&declared.key) {
             None => {
                 needs.extend(self.make_room(declared));
-                (diff::for_create(&resource), Work::Create(Box::new(resource)))
+                (diff::for_create(&resource), Work::Create { resource: Box::new(resource), replaces: None })
+            }
+            Some(wreck) if self.deletions.contains_key(&wreck.id) => {
+                needs.extend(self.deletions.get(&wreck.id));
+                needs.extend(self.make_room(declared));
+                let replaces = Some(wreck.id.clone());
+                (self.differences(&resource, wreck), Work::Create { resource: Box::new(resource), replaces })
             }
             Some(object) if !object.status.is_settled() => {
                 return self.plan.unsettled.push((declared.key.clone(), object.status));
@@ -93,6 +115,9 @@ impl<'a> Planner<'a> {
                 match fields.iter().filter_map(|field| field.mode).max() {
                     None => return self.plan.unchanged += 1,
                     Some(ChangeMode::Replace) => (fields, Work::Replace { id }),
+                    Some(_) if object.status == Status::Stopped && fields.iter().all(|it| it.field == STATE) => {
+                        (fields, Work::Start { id })
+                    }
                     Some(_) => (fields, Work::Update { id }),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Change, Conflict, Work, World};
+use super::{Bindings, Change, Conflict, Work, World};
 use crate::model::{Key, Object, graph};
 
 #[derive(Debug)]
@@ -16,17 +16,39 @@ pub struct Deletion {
     pub endangers: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why an object is to go. The step checks on its fresh read that this still holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Motive {
     Destroy,
+    Expired,
+    Rollback,
     Undeclared,
-    Twin,
+    Twin { winner: String },
+    Wreck,
+}
+
+impl Deletion {
+    pub fn of(object: &Object, motive: Motive) -> Self {
+        Self { id: object.id.clone(), name: object.name.clone(), motive, held_by: Vec::new(), endangers: Vec::new() }
+    }
 }
 
 pub struct Doomed<'a> {
     pub key: Key,
     pub object: &'a Object,
     pub motive: Motive,
+}
+
+pub fn twins<'a>(bindings: &Bindings<'a>) -> impl Iterator<Item = Doomed<'a>> {
+    bindings.twins.iter().filter_map(|(key, object)| {
+        Some(Doomed { key: key.clone(), object, motive: Motive::Twin { winner: bindings.live.get(key)?.id.clone() } })
+    })
+}
+
+/// The deletions of the twins that one run made and that have lost to a finished object.
+pub fn surplus(bindings: &Bindings<'_>, world: World<'_>, operation: &str) -> Vec<Change> {
+    let has_lost = |twin: &Doomed<'_>| bindings.live.get(&twin.key).is_some_and(|winner| winner.status.is_usable());
+    order(twins(bindings).filter(|twin| twin.object.operation() == Some(operation) && has_lost(twin)).collect(), world)
 }
 
 pub fn protected(doomed: &[Doomed<'_>]) -> impl Iterator<Item = Conflict> {
@@ -67,13 +89,8 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         let mut held_by = std::mem::take(&mut held_by[position]);
         held_by.dedup();
         let victims = object.takes_along.iter().filter(|(_, id)| !positions.contains_key(id));
-        let deletion = Deletion {
-            id: object.id.clone(),
-            name: object.name.clone(),
-            motive: *motive,
-            held_by,
-            endangers: victims.map(|(kind, id)| format!("{kind} {id}")).collect(),
-        };
+        let endangers = victims.map(|(kind, id)| format!("{kind} {id}")).collect();
+        let deletion = Deletion { held_by, endangers, ..Deletion::of(object, motive.clone()) };
         places[position] = Some(changes.len());
         changes.push(Change { resource: key.clone(), work: Work::Delete(deletion), fields: Vec::new(), needs });
     }

@@ -6,6 +6,7 @@ mod conflict;
 mod converge;
 mod deletion;
 pub mod diff;
+mod expiry;
 mod teardown;
 
 use jiff::Timestamp;
@@ -13,9 +14,10 @@ use jiff::Timestamp;
 pub use binding::{Binding, Bindings};
 pub use conflict::{Conflict, SPARE_VICTIM};
 pub use converge::converge;
-pub use deletion::{Deletion, Motive};
+pub use deletion::{Deletion, Motive, surplus};
 pub use diff::FieldChange;
-pub use teardown::{Teardown, teardown};
+pub use expiry::expired_stacks;
+pub use teardown::{Aim, Teardown, teardown};
 
 use crate::model::{Capability, Claim, Identity, Key, Kind, Object, Resource, Status};
 
@@ -57,6 +59,8 @@ impl<'a> World<'a> {
 
 #[derive(Debug, Default)]
 pub struct Plan {
+    /// They bring the objects' expiry in line with the `ttl`, before any change. Most are no change themselves.
+    pub renewals: Vec<Change>,
     /// Each comes after all that it needs.
     pub changes: Vec<Change>,
     /// Any one of them blocks the whole plan.
@@ -71,6 +75,19 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// What a person is shown. A replacement stands for its deletion too, and a renewal counts only where it adds or
+    /// removes an expiry.
+    pub fn visible(&self) -> impl Iterator<Item = &Change> {
+        let is_part = |change: &&Change| matches!(change.work, Work::Delete(Deletion { motive: Motive::Wreck, .. }));
+        let renewals = self.renewals.iter().filter(|renewal| !renewal.fields.is_empty());
+        renewals.chain(self.changes.iter().filter(move |change| !is_part(change)))
+    }
+
+    /// The changes that apply can show but not make.
+    pub fn unsupported(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| matches!(change.work, Work::Update { .. } | Work::Replace { .. }))
+    }
+
     pub fn data_losses(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| change.resource.kind.holds_data && change.work.deletes())
     }
@@ -87,26 +104,52 @@ pub struct Change {
 
 #[derive(Debug)]
 pub enum Work {
-    Create(Box<Resource>),
-    Update { id: String },
-    Replace { id: String },
+    Create {
+        resource: Box<Resource>,
+        /// The id of the wreck that it follows.
+        replaces: Option<String>,
+    },
+    Renew {
+        id: String,
+    },
+    Start {
+        id: String,
+    },
+    Update {
+        id: String,
+    },
+    Replace {
+        id: String,
+    },
     Delete(Deletion),
 }
 
 impl Work {
+    /// As a plan calls it.
     pub fn action(&self) -> &'static str {
         match self {
-            Self::Create(_) => "create",
-            Self::Update { .. } => "update",
-            Self::Replace { .. } => "replace",
+            Self::Create { replaces: None, .. } => "create",
+            Self::Renew { .. } | Self::Start { .. } | Self::Update { .. } => "update",
+            Self::Create { replaces: Some(_), .. } | Self::Replace { .. } => "replace",
             Self::Delete(_) => "delete",
         }
     }
 
+    /// As its step is called.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Create { .. } => "create",
+            Self::Renew { .. } => "renew",
+            _ => self.action(),
+        }
+    }
+
+    /// The live object that it is about.
     pub fn id(&self) -> Option<&str> {
         match self {
-            Self::Create(_) => None,
-            Self::Update { id } | Self::Replace { id } | Self::Delete(Deletion { id, .. }) => Some(id),
+            Self::Create { replaces, .. } => replaces.as_deref(),
+            Self::Renew { id } | Self::Start { id } | Self::Update { id } | Self::Replace { id } => Some(id),
+            Self::Delete(deletion) => Some(&deletion.id),
         }
     }
 

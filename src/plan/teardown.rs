@@ -1,29 +1,73 @@
-//! The plan of a destroy. It needs no file: labels say what is ours, and live references give the order.
+//! The plan of a destroy, a reap or a rollback. It needs no file: labels say what is ours, and live references give the order.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use jiff::Timestamp;
+
 use super::deletion::{self, Doomed};
-use super::{Conflict, Motive, Plan, World};
+use super::{Conflict, Motive, Plan, World, expiry};
 use crate::model::{Claim, Identity, Key, Object};
 
-#[derive(Debug)]
+#[derive(Clone, Copy)]
+pub enum Aim<'a> {
+    Destroy {
+        keep_protected: bool,
+    },
+    /// All but the protected, and only if the whole stack has expired.
+    Reap,
+    /// What one run created, but for the protected and for the resources that it replaced.
+    Rollback {
+        operation: &'a str,
+        replaced: &'a HashSet<Key>,
+    },
+}
+
+#[derive(Debug, Default)]
 pub struct Teardown {
     pub plan: Plan,
-    /// Protected objects and all that they use, with their ids.
+    /// What is spared, such as protected objects and all that they use, with their ids.
     pub kept: Vec<(Key, String)>,
     /// They do not block the rest, but while they are there the stack cannot be called gone.
     pub unreadable: Vec<Conflict>,
     /// Owners of the same project and stack name, given only where we own nothing.
     pub other_owners: BTreeSet<String>,
+    /// A reap has found that the stack is not expired after all.
+    pub is_renewed: bool,
 }
 
-pub fn teardown(world: World<'_>, keep_protected: bool) -> Teardown {
+impl Teardown {
+    /// All that keeps the stack from being called gone, even if every delete goes well.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Conflict> {
+        self.plan.conflicts.iter().chain(&self.unreadable)
+    }
+}
+
+pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
+    if matches!(aim, Aim::Reap) && expiry::members(world).any(|object| !object.has_expired(now)) {
+        return Teardown { is_renewed: true, ..Teardown::default() };
+    }
+    let is_concerned = |object: &Object| match aim {
+        Aim::Rollback { operation, .. } => object.operation() == Some(operation),
+        Aim::Destroy { .. } | Aim::Reap => true,
+    };
+    let is_spared = |key: &Key, object: &Object| match aim {
+        Aim::Destroy { keep_protected } => keep_protected && object.is_protected(),
+        Aim::Reap => object.is_protected(),
+        Aim::Rollback { replaced, .. } => object.is_protected() || replaced.contains(key) || !is_concerned(object),
+    };
+    let motive = match aim {
+        Aim::Destroy { .. } => Motive::Destroy,
+        Aim::Reap => Motive::Expired,
+        Aim::Rollback { .. } => Motive::Rollback,
+    };
+
     let ours: Vec<_> = world.ours().collect();
     let other_owners = if ours.is_empty() { other_owners(world) } else { BTreeSet::new() };
-    let spared = if keep_protected { protected_and_used(&ours, world) } else { HashSet::new() };
-    let (kept, doomed): (Vec<_>, Vec<_>) = ours.into_iter().partition(|(_, object)| spared.contains(&object.id));
+    let spared = with_all_they_use(ours.iter().filter(|(key, it)| is_spared(key, it)).map(|it| it.1).collect(), world);
+    let concerned = ours.into_iter().filter(|(_, object)| is_concerned(object));
+    let (kept, doomed): (Vec<_>, Vec<_>) = concerned.partition(|(_, object)| spared.contains(&object.id));
     let doomed: Vec<_> =
-        doomed.into_iter().map(|(key, object)| Doomed { key, object, motive: Motive::Destroy }).collect();
+        doomed.into_iter().map(|(key, object)| Doomed { key, object, motive: motive.clone() }).collect();
     let mut kept: Vec<_> = kept.into_iter().map(|(key, object)| (key, object.id.clone())).collect();
     kept.sort();
     let protected: HashSet<_> = world.objects.iter().filter(|it| it.is_protected()).map(|it| &it.id).collect();
@@ -34,13 +78,13 @@ pub fn teardown(world: World<'_>, keep_protected: bool) -> Teardown {
         kept,
         unreadable: world.unreadable().collect(),
         other_owners,
+        is_renewed: false,
     }
 }
 
-fn protected_and_used<'a>(ours: &[(Key, &'a Object)], world: World<'a>) -> HashSet<&'a String> {
+fn with_all_they_use<'a>(mut pending: Vec<&'a Object>, world: World<'a>) -> HashSet<&'a String> {
     let by_id: HashMap<_, _> = world.objects.iter().map(|object| (&object.id, object)).collect();
     let mut spared = HashSet::new();
-    let mut pending: Vec<_> = ours.iter().map(|(_, object)| *object).filter(|object| object.is_protected()).collect();
     while let Some(object) = pending.pop() {
         if spared.insert(&object.id) {
             pending.extend(object.uses.iter().filter_map(|id| by_id.get(id)));

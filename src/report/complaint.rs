@@ -26,6 +26,12 @@ impl Complaint {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    /// For a report on several stacks.
+    #[must_use]
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     /// Adds the remedy, and the ids that the cloud's support will ask for.
     #[must_use]
     pub fn caused_by(mut self, error: &CloudError) -> Self {
@@ -70,6 +76,18 @@ impl Complaint {
             Leftover::Listed(key, id) => vec![
                 Self::new(format!("{key} ({id}) is still listed"))
                     .hint("make sure that no apply is running, and destroy again"),
+            ],
+            Leftover::Missing(key) => vec![
+                Self::new(format!("{key} has been deleted or has failed since this run saw it"))
+                    .hint("make sure that no destroy or reap is running, and apply again"),
+            ],
+            Leftover::Twin(key, id) => vec![
+                Self::new(format!("{key} has an unused twin, {id}"))
+                    .hint("apply again; where the twin can hold data, that needs --allow-data-loss"),
+            ],
+            Leftover::Renewed => vec![
+                Self::new("it was renewed after a part of it had been deleted")
+                    .hint("apply it again, and keep applies and reaps from running at once"),
             ],
             Leftover::Conflict(conflict) => vec![conflict.into()],
         }

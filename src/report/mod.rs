@@ -2,9 +2,11 @@
 
 mod complaint;
 mod diagnostics;
+mod life;
 mod listing;
 mod plan;
 mod progress;
+mod reap;
 mod run;
 mod status;
 mod table;
@@ -16,10 +18,12 @@ use serde_json::{Value as Json, json};
 
 pub use complaint::Complaint;
 pub use diagnostics::Validation;
+pub use life::LifeReport;
 pub use listing::OwnedListing;
 pub use plan::{PlanReport, conflicts_json};
 pub use progress::ProgressDisplay;
-pub use run::{RunReport, Verdict};
+pub use reap::{ReapPlan, ReapReport};
+pub use run::{Job, RunReport};
 pub use status::StatusReport;
 pub use table::Rows;
 

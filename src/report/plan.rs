@@ -22,7 +22,7 @@ impl Report for PlanReport<'_> {
         let plan = self.plan;
         let mut text = line(STRONG, format!("Stack {} in {}", self.identity, self.place));
         text.extend(plan.since.map(|since| line(PLAIN, format!("Its oldest object was created at {since:.0}."))));
-        let mut body: String = plan.changes.iter().map(change_text).collect();
+        let mut body: String = plan.visible().map(change_text).collect();
         body.extend(plan.unsettled.iter().map(|(key, status)| line(CAUTION, format!("? {key} is {status}"))));
         body.extend(self.kept.iter().map(|(key, id)| line(PLAIN, format!("= keep {key} ({id})"))));
         for conflict in &plan.conflicts {
@@ -45,7 +45,7 @@ impl Report for PlanReport<'_> {
         json!({
             "stack": self.place.stack_json(self.identity),
             "searched": self.place.kind_names(),
-            "changes": self.plan.changes.iter().map(change).collect::<Json>(),
+            "changes": self.plan.visible().map(change).collect::<Json>(),
             "conflicts": conflicts_json(&self.plan.conflicts),
             "unsettled": unsettled.map(|(key, status)| json!({ "resource": key.to_string(), "status": status.to_string() })).collect::<Json>(),
             "kept": kept_json(self.kept),
@@ -58,7 +58,7 @@ impl Report for PlanReport<'_> {
             let id = change.work.id().unwrap_or_default();
             vec![change.resource.to_string(), change.work.action().to_owned(), id.to_owned(), fields.join(" ")]
         };
-        Rows { header: &["resource", "action", "id", "fields"], cells: self.plan.changes.iter().map(row).collect() }
+        Rows { header: &["resource", "action", "id", "fields"], cells: self.plan.visible().map(row).collect() }
     }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn kept_json(kept: &[(Key, String)]) -> Json {
 }
 
 fn totals(plan: &Plan) -> String {
-    let of_action = |action| (plan.changes.iter().filter(|change| change.work.action() == action).count(), action);
+    let of_action = |action| (plan.visible().filter(|change| change.work.action() == action).count(), action);
     let actions =
         ["create", "update", "replace", "delete"].map(of_action).into_iter().filter(|(number, _)| *number > 0);
     let mut parts: Vec<_> = actions.map(|(number, action)| format!("{number} to {action}")).collect();
@@ -95,14 +95,14 @@ fn totals(plan: &Plan) -> String {
 
 fn change_text(change: &Change) -> String {
     let (style, sign, remark) = match &change.work {
-        Work::Create(_) => (GOOD, "+", String::new()),
-        Work::Update { id } => (CAUTION, "~", format!(" ({id})")),
-        Work::Replace { id } => (BAD, "-/+", format!(" ({id})")),
+        Work::Create { replaces: None, .. } => (GOOD, "+", String::new()),
+        Work::Update { id } | Work::Renew { id } | Work::Start { id } => (CAUTION, "~", format!(" ({id})")),
+        Work::Replace { id } | Work::Create { replaces: Some(id), .. } => (BAD, "-/+", format!(" ({id})")),
         Work::Delete(deletion) => {
             let why = match deletion.motive {
-                Motive::Destroy => "",
+                Motive::Destroy | Motive::Expired | Motive::Rollback | Motive::Wreck => "",
                 Motive::Undeclared => ": no longer in the file",
-                Motive::Twin => ": an unused twin",
+                Motive::Twin { .. } => ": an unused twin",
             };
             (BAD, "-", format!(" ({}, \"{}\"){why}", deletion.id, deletion.name))
         }

@@ -34,7 +34,7 @@ impl ProgressDisplay {
 
 impl Progress for ProgressDisplay {
     fn started(&self, position: usize, change: &Change) {
-        let what = format!("{} {}", change.work.action(), change.resource);
+        let what = format!("{} {}", change.work.verb(), change.resource);
         if self.live.is_hidden() {
             return self.print(&line(PLAIN, format!("{:<9} {what}", "started")));
         }

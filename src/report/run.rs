@@ -1,58 +1,36 @@
-//! What an apply or a destroy did.
+//! What an apply, a destroy or the reap of one stack did.
 
+use jiff::Timestamp;
 use serde_json::{Value as Json, json};
 
 use super::plan::kept_json;
 use super::text::{BAD, CAUTION, GOOD, PLAIN, count, line};
 use super::{Complaint, Place, Report, Rows};
 use crate::driver::Reason;
-use crate::exec::{Leftover, Outcome, Step};
-use crate::model::{Identity, Key, PRIVATE_IP, PUBLIC_IP};
+use crate::exec::{Account, Outcome, Rollback, Step, Verdict};
+use crate::model::{Identity, PRIVATE_IP, PUBLIC_IP};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Done,
-    Failed,
-    Uncertain,
-    Interrupted { signal: u8 },
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Failed => "failed",
-            Self::Uncertain => "uncertain",
-            Self::Interrupted { .. } => "interrupted",
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Job {
+    Apply { expires_at: Option<Timestamp> },
+    Destroy,
+    Reap,
 }
 
 pub struct RunReport<'a> {
     pub identity: &'a Identity,
     pub place: &'a Place,
     pub operation: &'a str,
-    pub is_destroy: bool,
-    pub steps: &'a [Step],
-    pub leftovers: &'a [Leftover],
-    pub kept: &'a [(Key, String)],
+    pub job: Job,
+    pub account: &'a Account,
     pub signal: Option<u8>,
-    /// The command that carries on from here.
-    pub rerun: String,
+    /// The command that carries on from here, if one does.
+    pub rerun: Option<String>,
 }
 
 impl RunReport<'_> {
     pub fn verdict(&self) -> Verdict {
-        let any = |wanted: fn(&Outcome) -> bool| self.steps.iter().any(|step| wanted(&step.outcome));
-        if any(|outcome| matches!(outcome, Outcome::Uncertain(_))) {
-            Verdict::Uncertain
-        } else if let Some(signal) = self.signal {
-            Verdict::Interrupted { signal }
-        } else if any(|outcome| !matches!(outcome, Outcome::Done)) || !self.leftovers.is_empty() {
-            Verdict::Failed
-        } else {
-            Verdict::Done
-        }
+        self.account.verdict(self.signal)
     }
 
     /// One for each step that went wrong by itself. Those that only waited for it draw none.
@@ -69,57 +47,79 @@ impl RunReport<'_> {
                 complaint = complaint.caused_by(cause);
             }
             let advice = match error.cloud_error().map(|cause| cause.reason) {
+                Some(Reason::InUse) => "find what holds it, perhaps in another scope or service, and then run it again",
                 Some(Reason::NotFound | Reason::Precondition) => {
-                    "put that right, in the file or in the cloud, and then run"
+                    "put that right, in the file or in the cloud, and then run it again"
                 }
                 _ => "run it again",
             };
-            Some(complaint.hint(error.remedy().unwrap_or_else(|| format!("{advice}: {}", self.rerun))))
+            let with_command = || self.rerun.as_ref().map_or(advice.to_owned(), |rerun| format!("{advice}: {rerun}"));
+            Some(complaint.hint(error.remedy().unwrap_or_else(with_command)))
         };
-        self.steps.iter().filter_map(complain).chain(self.leftovers.iter().flat_map(Complaint::of_leftover)).collect()
+        let Account { steps, leftovers, .. } = self.account;
+        steps.iter().filter_map(complain).chain(leftovers.iter().flat_map(Complaint::of_leftover)).collect()
     }
 
     fn summary(&self) -> String {
-        let of_outcome = |name| (self.steps.iter().filter(|step| step.outcome.name() == name).count(), name);
+        let of_outcome = |name| (self.account.steps.iter().filter(|step| step.outcome.name() == name).count(), name);
         let tally = ["done", "failed", "uncertain", "skipped"].map(of_outcome).into_iter().filter(|(n, _)| *n > 0);
         let tally: Vec<_> = tally.map(|(number, name)| format!("{number} {name}")).collect();
         let tally = if tally.is_empty() { "nothing was changed".to_owned() } else { tally.join(", ") };
-        let command = if self.is_destroy { "Destroy" } else { "Apply" };
-        let (identity, steps) = (self.identity, self.steps.len());
-        let within = if self.place.narrowed { " among the kinds searched" } else { "" };
-        let (style, headline) = match (self.verdict(), self.is_destroy) {
-            (Verdict::Done, false) if steps == 0 => return String::new(),
-            (Verdict::Done, false) => (GOOD, format!("Apply is done: {} made and verified.", count(steps, "change"))),
-            (Verdict::Done, true) if !self.kept.is_empty() => {
-                (GOOD, format!("Destroy is done: {} deleted, {} kept.", count(steps, "object"), self.kept.len()))
-            }
-            (Verdict::Done, true) if steps == 0 => (GOOD, format!("Nothing of {identity} was there{within}.")),
-            (Verdict::Done, true) => (
-                GOOD,
-                format!(
-                    "Destroy is done: {} deleted, and nothing of {identity} is left{within}.",
-                    count(steps, "object")
-                ),
-            ),
-            (Verdict::Failed, _) => (BAD, format!("{command} failed: {tally}.")),
-            (Verdict::Uncertain, _) => (CAUTION, format!("{command} is uncertain: {tally}.")),
-            (Verdict::Interrupted { .. }, _) => (CAUTION, format!("{command} was interrupted: {tally}.")),
+        let command = match self.job {
+            Job::Apply { .. } => "Apply".to_owned(),
+            Job::Destroy => "Destroy".to_owned(),
+            Job::Reap => format!("The reap of {}", self.identity),
         };
+        let (style, headline) = match self.verdict() {
+            Verdict::Done if self.account.steps.is_empty() && matches!(self.job, Job::Apply { .. }) => {
+                return String::new();
+            }
+            Verdict::Done => (GOOD, self.success(&command)),
+            Verdict::Failed => (BAD, format!("{command} failed: {tally}.")),
+            Verdict::Uncertain => (CAUTION, format!("{command} is uncertain: {tally}.")),
+            Verdict::Interrupted { .. } => (CAUTION, format!("{command} was interrupted: {tally}.")),
+        };
+        let rollback = self.account.rollback.map(|rollback| match rollback {
+            Rollback::Done if self.account.kept.is_empty() => "Rolled back: nothing that this run created is listed.",
+            Rollback::Done => "Rolled back, but for what is protected or replaced a wreck, and what those use.",
+            Rollback::Unfinished => "The rollback is not finished: what this run created may still be there.",
+        });
         let mut text = line(style.bold(), headline);
-        text.extend(self.is_destroy.then(|| line(PLAIN, self.place.searched())));
-        text.extend(self.next().map(|command| line(PLAIN, format!("To carry on: {command}"))));
+        text.extend(rollback.map(|sentence| line(PLAIN, sentence)));
+        text.extend(self.expires_at().map(|time| line(PLAIN, format!("The stack expires at {time}."))));
+        text.extend((self.job == Job::Destroy).then(|| line(PLAIN, self.place.searched())));
+        text.extend(self.next().filter(|_| self.job != Job::Reap).map(|it| line(PLAIN, format!("To carry on: {it}"))));
         text
     }
 
+    fn success(&self, command: &str) -> String {
+        let Account { steps, kept, is_renewed, .. } = self.account;
+        let (identity, deleted) = (self.identity, count(steps.len(), "object"));
+        let within = if self.place.narrowed { " among the kinds searched" } else { "" };
+        match self.job {
+            Job::Apply { .. } => format!("{command} is done: {} made and verified.", count(steps.len(), "change")),
+            _ if *is_renewed => format!("{identity} has been renewed, and was left alone."),
+            _ if !kept.is_empty() => format!("{command} is done: {deleted} deleted, {} kept.", kept.len()),
+            _ if steps.is_empty() => format!("Nothing of {identity} was there{within}."),
+            Job::Reap => format!("{command} is done: {deleted} deleted, and nothing of it is left{within}."),
+            Job::Destroy => format!("{command} is done: {deleted} deleted, and nothing of {identity} is left{within}."),
+        }
+    }
+
+    /// Said only where every object is known to have it.
+    fn expires_at(&self) -> Option<Timestamp> {
+        if let (Job::Apply { expires_at }, Verdict::Done) = (self.job, self.verdict()) { expires_at } else { None }
+    }
+
     fn next(&self) -> Option<&str> {
-        (self.verdict() != Verdict::Done).then_some(&self.rerun)
+        self.rerun.as_deref().filter(|_| self.verdict() != Verdict::Done)
     }
 }
 
 impl Report for RunReport<'_> {
     fn text(&self) -> String {
         let mut rows = self.rows();
-        rows.cells.extend(self.kept.iter().map(|(key, id)| {
+        rows.cells.extend(self.account.kept.iter().map(|(key, id)| {
             vec![key.to_string(), "keep".to_owned(), String::new(), id.clone(), String::new(), String::new()]
         }));
         let has_notes = rows.cells.iter().any(|row| !row[4].is_empty());
@@ -141,16 +141,26 @@ impl Report for RunReport<'_> {
                 "request_ids": cause.map_or(&[][..], |cause| &cause.request_ids),
             })
         };
-        json!({
+        let mut document = json!({
             "stack": self.place.stack_json(self.identity),
             "searched": self.place.kind_names(),
             "operation": self.operation,
             "outcome": self.verdict().name(),
-            "steps": self.steps.iter().map(step).collect::<Json>(),
-            "kept": kept_json(self.kept),
+            "steps": self.account.steps.iter().map(step).collect::<Json>(),
+            "kept": kept_json(&self.account.kept),
             "outputs": {},
             "next": self.next(),
-        })
+        });
+        if let Some(time) = self.expires_at() {
+            document["expires_at"] = json!(time.to_string());
+        }
+        if let Some(rollback) = self.account.rollback {
+            document["rolled_back"] = json!(rollback == Rollback::Done);
+        }
+        if self.job == Job::Reap {
+            document["renewed"] = json!(self.account.is_renewed);
+        }
+        document
     }
 
     fn rows(&self) -> Rows {
@@ -169,7 +179,7 @@ impl Report for RunReport<'_> {
         };
         Rows {
             header: &["resource", "action", "outcome", "id", "note", "error"],
-            cells: self.steps.iter().map(row).collect(),
+            cells: self.account.steps.iter().map(row).collect(),
         }
     }
 }

@@ -29,7 +29,7 @@ pub use self::cloud::Cloud;
 use self::command_line::CommandLine;
 use self::error::Error;
 pub use self::fault::FAULTS;
-pub use self::reading::READINGS;
+pub use self::reading::{READINGS, Reading};
 pub use self::settings::{SettingError, Settings};
 pub use self::store::{Store, StoreError};
 

@@ -61,7 +61,7 @@ impl Settings {
         })
     }
 
-    pub(super) fn reads(&self, reading: Reading) -> bool {
+    pub fn reads(&self, reading: Reading) -> bool {
         self.readings.contains(&reading)
     }
 

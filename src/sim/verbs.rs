@@ -121,10 +121,7 @@ fn update(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     rewrite(session, kind, |name, description, old_labels| {
         line.text("--new-name").inspect(|new| *name = (*new).to_owned());
         line.text("--description").inspect(|new| *description = (*new).to_owned());
-        if labels.is_some() && !session.settings.reads(Reading::UpdateAddsLabels) {
-            old_labels.clear();
-        }
-        old_labels.extend(labels.into_iter().flatten());
+        labels.into_iter().for_each(|new| *old_labels = new);
     })
 }
 

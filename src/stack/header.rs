@@ -1,8 +1,12 @@
 //! `format` and `[stack]`.
 
+use std::time::Duration;
+
+use jiff::{Span, SpanRelativeTo};
+
 use crate::kinds::{self, grammar};
 use crate::model::{Identity, Labels, is_slug, slug};
-use crate::source::{Item, Table};
+use crate::source::{Content, Item, Table};
 
 const FORMAT: u64 = 1;
 
@@ -14,30 +18,29 @@ pub struct Header {
     pub scope: Option<String>,
 }
 
-/// What `[stack]` hands down to resources.
+/// What `[stack]` says of the resources.
 #[derive(Default)]
 pub struct Defaults {
     pub zone: Option<Option<String>>,
     pub labels: Labels,
+    pub ttl: Option<Duration>,
 }
 
 /// Passes over the defaults, so that a mistake in one cannot keep a stack from being destroyed.
 pub fn read(root: &mut Table<'_>) -> Header {
-    read_table(root, |_, _| Defaults::default()).0
+    read_table(root, |_| Defaults::default()).0
 }
 
 pub fn read_with_defaults(root: &mut Table<'_>) -> (Header, Defaults) {
-    read_table(root, |zone, labels| {
-        let mut defaults = Defaults { zone: zone.map(kinds::read_zone), labels: Labels::new() };
+    read_table(root, |[zone, labels, ttl]| {
+        let mut defaults =
+            Defaults { zone: zone.map(kinds::read_zone), labels: Labels::new(), ttl: ttl.and_then(read_ttl) };
         labels.into_iter().for_each(|item| grammar::add_labels(item, &mut defaults.labels));
         defaults
     })
 }
 
-fn read_table(
-    root: &mut Table<'_>,
-    read_defaults: fn(Option<Item<'_>>, Option<Item<'_>>) -> Defaults,
-) -> (Header, Defaults) {
+fn read_table(root: &mut Table<'_>, read_defaults: fn([Option<Item<'_>>; 3]) -> Defaults) -> (Header, Defaults) {
     if let Some(item) = root.get("format")
         && let Some(format) = item.positive_integer().filter(|format| *format != FORMAT)
     {
@@ -61,12 +64,30 @@ fn read_table(
         provider: table.get("provider").and_then(|item| item.keyword()),
         scope: table.get("scope").and_then(grammar::cloud_id),
     };
-    let defaults = read_defaults(table.get("zone"), table.get("labels"));
+    let defaults = read_defaults(["zone", "labels", "ttl"].map(|key| table.get(key)));
     table.suggest_for("labels", &["tags"]);
     table.suggest_for("scope", &["folder", "folder_id"]);
-    table.reserve(&["ttl"]);
+    table.suggest_for("ttl", &["expires", "expiry", "lifetime"]);
     table.finish("[stack]");
     (header, defaults)
+}
+
+fn read_ttl(item: Item<'_>) -> Option<Duration> {
+    const FIX: &str = "write it with its unit, as in `ttl = \"4h\"`; leave it out for a stack that never expires";
+    if !matches!(item.content(), Content::Text(_)) {
+        return item.reject("`ttl` needs a unit", FIX);
+    }
+    parse_ttl(item.text()?).map_or_else(|why| item.reject(format!("`ttl` cannot be read: {why}"), FIX), Some)
+}
+
+/// A day is 24 hours, and a week seven days.
+pub fn parse_ttl(text: &str) -> Result<Duration, &'static str> {
+    const LONGEST: Duration = Duration::from_secs(3650 * 24 * 3600);
+    let span: Option<Span> = text.trim().to_ascii_lowercase().parse().ok();
+    let duration = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()).ok());
+    let duration = duration.and_then(|duration| Duration::try_from(duration).ok());
+    let duration = duration.filter(|duration| (Duration::from_secs(1)..=LONGEST).contains(duration));
+    duration.ok_or("it takes a time like 90m, 4h or 1d12h, from 1s to 3650d")
 }
 
 fn read_identity_part(item: Item<'_>) -> Option<String> {

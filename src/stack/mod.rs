@@ -9,7 +9,7 @@ mod relations;
 use std::path::Path;
 
 pub use document::Findings;
-pub use header::Header;
+pub use header::{Header, parse_ttl};
 
 use crate::kinds::{self, Body, Declarations, Surroundings};
 use crate::model::{Existing, Stack};
@@ -29,7 +29,8 @@ pub fn load(path: &Path) -> (Option<(Header, Stack)>, Findings) {
         let declarations = read_resources(root, &surroundings);
         relations::check(&declarations, diagnostics);
 
-        let mut stack = Stack { identity: header.identity.clone(), resources: Vec::new(), existing: Vec::new() };
+        let mut stack =
+            Stack { identity: header.identity.clone(), ttl: defaults.ttl, resources: Vec::new(), existing: Vec::new() };
         for (declaration, goes_first) in order::sort(&declarations, diagnostics) {
             match &declaration.body {
                 Body::Owned(resource) => {

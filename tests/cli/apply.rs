@@ -152,7 +152,10 @@ fn a_step_waits_only_for_what_it_needs() {
 fn a_dependency_that_changed_hands_is_not_used() {
     let lab = Lab::applied(&stack(NETWORK));
     lab.write("stack.toml", stack(&format!("{NETWORK}{SUBNET}")));
-    lab.hook(r#"*"network get"*) unheard vpc network add-labels --id "$6" --labels earmark-owner=other;;"#);
+    // The first read is the survey's, and the second is the step's.
+    lab.hook(
+        r#"*"network get"*) marked && unheard vpc network add-labels --id "$6" --labels earmark-owner=other; mark;;"#,
+    );
     lab.apply().exits(1).says("network.main, which it uses, is gone or is no longer");
     assert!(lab.all("vpc subnet").is_empty());
 }
@@ -209,15 +212,6 @@ fn an_existing_subnet_is_used_gives_its_zone_and_is_never_touched() {
     lab.destroy().exits(0);
     assert_eq!(lab.inventory(), before);
     assert!(lab.take_mutations().iter().all(|verb| verb.starts_with("disk") || verb.starts_with("instance")));
-}
-
-#[test]
-fn two_applies_at_once_make_one_of_each() {
-    let mut lab = Lab::new(GATEWAY);
-    lab.set("EARMARK_SIM_TIME_SCALE", "0.01");
-    let racers = [lab.spawn("apply stack.toml --yes"), lab.spawn("apply stack.toml --yes")];
-    racers.into_iter().for_each(|racer| _ = Ran::from(racer).exits(0));
-    assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1; 6]);
 }
 
 #[test]

@@ -4,12 +4,18 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::lab::{FOLDER, GATEWAY, Lab, repository, stack};
+use crate::lab::{FOLDER, GATEWAY, Lab, id, repository, stack};
 use crate::snapshot;
 
+const EVERYTHING: &str = include_str!("../fixtures/everything.toml");
+
 fn whole_life() -> Vec<Vec<String>> {
-    let lab = Lab::new(include_str!("../fixtures/everything.toml"));
+    let lab = Lab::new(EVERYTHING);
     lab.run("apply stack.toml --yes --parallelism 1").exits(0);
+    lab.yc(&format!("compute instance stop --id {}", id(&lab.all("compute instance")[0])));
+    lab.write("ttl.toml", EVERYTHING.replace("[stack]", "[stack]\nttl = \"1h\""));
+    lab.run("apply ttl.toml --yes").exits(0);
+    lab.run("apply stack.toml --yes").exits(0);
     lab.run("destroy stack.toml --yes").exits(0);
     lab.take_calls()
 }
@@ -36,7 +42,7 @@ fn every_flag_and_property_in_the_driver_is_sent_and_so_checked() {
 #[test]
 fn every_call_pins_what_a_profile_could_change() {
     for call in whole_life().iter().filter(|call| call[0] != "config") {
-        let retries = if matches!(call[3].as_str(), "create" | "delete") { 0 } else { 3 };
+        let retries = if matches!(call[3].as_str(), "get" | "list" | "list-operations") { 3 } else { 0 };
         let ending = format!("--folder-id {FOLDER} --format json --no-browser --retry {retries}");
         assert!(call[1] == "v0" && call.join(" ").ends_with(&ending), "{call:?}");
         assert!(call[3] == "list" || call[4] == if call[3] == "create" { "--name" } else { "--id" }, "{call:?}");

@@ -260,6 +260,6 @@ fn groups_that_name_each_other_end_in_a_report() {
         let record = records.iter_mut().find(|record| record["body"]["id"] == web["id"]).unwrap();
         record["body"]["rules"] = json!([{ "direction": "INGRESS", "security_group_id": db["id"] }]);
     });
-    lab.run("destroy stack.toml --yes").exits(1).says("not empty");
+    lab.run("destroy stack.toml --yes --settle 300ms").exits(1).says("not empty");
     assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1, 0, 2, 0, 0, 0]);
 }

@@ -1,8 +1,8 @@
 //! What stops a command before any change, and what it says then.
 
-use std::fs::{self, File};
+use std::fs;
 
-use crate::lab::{GATEWAY, Lab, Ran, stack};
+use crate::lab::{GATEWAY, Lab, stack};
 use crate::snapshot;
 
 #[test]
@@ -47,7 +47,7 @@ fn a_bad_listing_is_never_taken_for_absent() {
         lab.hook(&format!("*\"disk list\"*) {listing};;"));
         lab.apply().exits(1).says("could not list disk");
         lab.destroy().exits(1).says("could not list disk");
-        assert_eq!(lab.run("list-owned --format json").exits(1).json()["complete"], false, "{listing}");
+        assert_eq!(lab.run("list-owned --format json --settle 0").exits(1).json()["complete"], false, "{listing}");
     }
     assert!(lab.take_mutations().is_empty());
 }
@@ -108,20 +108,5 @@ fn json_is_one_document_on_failure_too() {
         let document = lab.run(&format!("{command} --format json")).exits(code).json();
         assert!(document["format"] == 1 && document[field].is_array(), "{document}");
         assert!(document["errors"][0]["hint"].is_string(), "{document}");
-    }
-}
-
-#[test]
-fn a_closed_or_full_output_does_not_stop_the_work() {
-    let lab = Lab::new(GATEWAY);
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let closed = lab.command("apply stack.toml --yes").stdout(writer.try_clone().unwrap()).stderr(writer).status();
-    assert!(closed.unwrap().success());
-    lab.the("compute instance", "gateway");
-
-    if let Ok(full) = File::options().write(true).open("/dev/full") {
-        Ran::from(lab.command("destroy stack.toml --yes").stdout(full).spawn().unwrap()).exits(1).says("cannot write");
-        assert!(lab.inventory().is_empty());
     }
 }

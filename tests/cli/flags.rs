@@ -13,6 +13,11 @@ pub fn words(call: &[String]) -> Vec<&str> {
     leading.filter(|word| *word != (1, "v0")).map(|(_, word)| word).collect()
 }
 
+pub fn noun_and_verb(call: &[String]) -> String {
+    let words = words(call);
+    words[usize::from(words[0] != "operation")..][..2].join(" ")
+}
+
 pub fn check(call: &[String]) -> Result<(), String> {
     let words = words(call);
     let lookup = |length: usize| REFERENCE["commands"].get(words.get(..length)?.join(" ")).map(|found| (found, length));

@@ -53,3 +53,11 @@ fn modules_keep_to_the_code_map() {
         }
     }
 }
+
+#[test]
+fn the_manual_has_every_fault_and_reading() {
+    let manual = fs::read_to_string(repository("docs/simulator.md")).unwrap();
+    let names = earmark::sim::FAULTS.iter().map(|it| it.0).chain(earmark::sim::READINGS.iter().map(|it| it.0));
+    let missing: Vec<_> = names.filter(|name| !manual.contains(&format!("`{name}`"))).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use earmark::sim::{Cloud, Store};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
 use crate::flags;
+pub use crate::ran::Ran;
 
 pub const EARMARK: &str = env!("CARGO_BIN_EXE_earmark");
 pub const FOLDER: &str = "b1gsimulatedfolder01";
@@ -72,6 +75,23 @@ impl Lab {
         lab
     }
 
+    /// Another machine that reaches a copy of this cloud. It has none of this one's files.
+    pub fn elsewhere(&self) -> Self {
+        let mut lab = Self::new("");
+        lab.variables.clone_from(&self.variables);
+        lab.faults("");
+        fs::create_dir_all(lab.path("home/sim")).unwrap();
+        fs::remove_file(lab.path("stack.toml")).unwrap();
+        if let Ok(cloud) = fs::read(self.path("home/sim/cloud.json")) {
+            lab.write("home/sim/cloud.json", cloud);
+        }
+        lab
+    }
+
+    pub fn faults(&mut self, rules: &str) {
+        self.set("EARMARK_SIM_FAULTS", rules);
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join(name)
     }
@@ -127,7 +147,8 @@ impl Lab {
 
     /// Someone using `yc` by hand.
     pub fn try_yc(&self, line: &str) -> Ran {
-        self.run(&format!("sim yc {line} --format json"))
+        let mut command = self.command(&format!("sim yc {line} --format json"));
+        command.env_remove("EARMARK_SIM_FAULTS").env_remove("EARMARK_SIM_READINGS").spawn().unwrap().into()
     }
 
     pub fn yc(&self, line: &str) -> Json {
@@ -152,11 +173,36 @@ impl Lab {
         KINDS.iter().flat_map(|kind| self.yc(&format!("{kind} list")).as_array().unwrap().clone()).collect()
     }
 
+    pub fn cloud(&self) -> Arc<Cloud> {
+        Store::Directory(self.path("home/sim")).read(jiff::Timestamp::now()).unwrap()
+    }
+
+    /// Every object in every folder as the simulator holds it, whatever listings show.
+    pub fn stored(&self) -> Vec<Json> {
+        self.cloud().objects.iter().map(|record| record.body.clone()).collect()
+    }
+
+    /// Until every request has landed and every operation has ended.
+    pub fn wait_for_calm(&self) {
+        wait_until("the cloud is calm", || {
+            let cloud = self.cloud();
+            if !cloud.delayed.is_empty() {
+                self.yc("vpc network list");
+            }
+            cloud.delayed.is_empty() && cloud.stale.is_empty() && cloud.operations.iter().all(|it| it.done)
+        });
+    }
+
+    /// Edits each stored object of a kind.
+    pub fn alter(&self, noun: &str, change: impl Fn(&mut Json)) {
+        self.tamper(|records| {
+            records.iter_mut().filter(|it| it["kind"] == noun).for_each(|it| change(&mut it["body"]))
+        });
+    }
+
     /// Edits stored objects, for states that no command brings about.
     pub fn tamper(&self, change: impl FnOnce(&mut Vec<Json>)) {
-        // A write stores the outcome of every operation that is due.
-        self.yc("vpc address create --external-ipv4 zone=ru-central1-a --folder-id b1gscratch");
-        let mut cloud: Json = serde_json::from_slice(&fs::read(self.path("home/sim/cloud.json")).unwrap()).unwrap();
+        let mut cloud = serde_json::to_value(&*self.cloud()).unwrap();
         change(cloud["objects"].as_array_mut().unwrap());
         self.write("home/sim/cloud.json", cloud.to_string());
     }
@@ -174,12 +220,12 @@ impl Lab {
 
     /// As [`Self::take_calls`], as "noun verb".
     pub fn take_verbs(&self) -> Vec<String> {
-        self.take_calls().iter().map(|call| flags::words(call)[1..3].join(" ")).collect()
+        self.take_calls().iter().map(|call| flags::noun_and_verb(call)).collect()
     }
 
     pub fn take_mutations(&self) -> Vec<String> {
         let mut verbs = self.take_verbs();
-        verbs.retain(|verb| !["list", "get", "folder-id"].iter().any(|read| verb.ends_with(read)));
+        verbs.retain(|verb| !["list", "get", "folder-id", "list-operations"].iter().any(|read| verb.ends_with(read)));
         verbs
     }
 }
@@ -192,75 +238,4 @@ impl Drop for Lab {
             assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0, "a temporary file was left");
         }
     }
-}
-
-pub struct Ran {
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl From<Child> for Ran {
-    fn from(child: Child) -> Self {
-        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
-        Self {
-            code: status.code(),
-            stdout: String::from_utf8(stdout).unwrap(),
-            stderr: String::from_utf8(stderr).unwrap(),
-        }
-    }
-}
-
-impl Ran {
-    #[track_caller]
-    pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "{}", self.transcript());
-        self
-    }
-
-    #[track_caller]
-    pub fn says(self, text: &str) -> Self {
-        assert!(self.transcript().contains(text), "no `{text}` in:\n{}", self.transcript());
-        self
-    }
-
-    #[track_caller]
-    pub fn never_says(self, text: &str) -> Self {
-        assert!(!self.transcript().contains(text), "`{text}` in:\n{}", self.transcript());
-        self
-    }
-
-    pub fn json(&self) -> Json {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}", self.transcript()))
-    }
-
-    /// From a JSON report: each resource's outcome.
-    pub fn outcomes(&self) -> BTreeMap<String, String> {
-        let text = |value: &Json| value.as_str().unwrap().to_owned();
-        self.json()["steps"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|step| (text(&step["resource"]), text(&step["outcome"])))
-            .collect()
-    }
-
-    pub fn transcript(&self) -> String {
-        format!("exit: {:?}\n--- stdout\n{}--- stderr\n{}", self.code, self.stdout, self.stderr)
-    }
-}
-
-/// A snapshot with times blanked. Ids are stable as long as the simulator is called one call at a time.
-#[macro_export]
-macro_rules! snapshot {
-    ($name:expr, $text:expr) => {
-        insta::with_settings!({
-            omit_expression => true,
-            filters => vec![
-                (r"\d{4}-\d\d-\d\dT[\d:]+Z", "[time]"),
-                (r"\(\d+\.\ds\)", "([took])"),
-                (r"\b[0-9a-f]{32}\b", "[operation]"),
-            ],
-        }, { insta::assert_snapshot!($name, $text) })
-    };
 }

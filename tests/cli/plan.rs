@@ -144,17 +144,6 @@ fn a_missing_status_and_a_second_interface_are_not_as_declared() {
 }
 
 #[test]
-fn a_wreck_is_never_called_done() {
-    let lab = Lab::applied(GATEWAY);
-    lab.tamper(|records| {
-        records.iter_mut().filter(|it| it["kind"] == "instance").for_each(|it| it["body"]["status"] = json!("ERROR"))
-    });
-    lab.apply().exits(1).says("-/+ replace instance.gateway");
-    lab.destroy().exits(0);
-    assert!(lab.inventory().is_empty());
-}
-
-#[test]
 fn conflicts_block_apply_before_any_change() {
     let lab = Lab::new(&stack(
         r#"

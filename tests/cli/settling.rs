@@ -1,8 +1,6 @@
-//! Mutations whose reply is lost, unreadable or late, and runs that are stopped.
+//! Mutations whose reply is lost, unreadable or late.
 
-use rustix::process::{Pid, Signal, kill_process};
-
-use crate::lab::{GATEWAY, KINDS, Lab, Ran, stack, wait_until};
+use crate::lab::{GATEWAY, KINDS, Lab, stack};
 use crate::snapshot;
 
 const DISK: &str = "[disk.main]\nsize_gib = 10";
@@ -128,51 +126,84 @@ fn a_busy_cloud_is_waited_for() {
     lab.run("apply stack.toml --yes --timeout 2s").exits(1).says("is waiting: The limit on maximum number of active");
 }
 
-/// Leaves an apply waiting for an instance that the cloud is still provisioning.
-fn apply_until_provisioning(lab: &Lab, real_seconds_scale: &str) -> std::process::Child {
-    lab.hook(&format!(
-        "*\"instance create\"*) echo $$ >\"$LAB/pid\"; export EARMARK_SIM_TIME_SCALE={real_seconds_scale};;"
-    ));
-    let apply = lab.spawn("apply stack.toml --yes --format json");
-    wait_until("the instance is accepted", || !lab.all("compute instance").is_empty());
-    apply
-}
-
 #[test]
-fn after_a_kill_both_apply_and_destroy_finish_the_job() {
-    for (next, left) in [("apply stack.toml --yes", [1; 6]), ("destroy --project demo --stack gateway --yes", [0; 6])] {
-        let lab = Lab::new(&format!("{GATEWAY}user_data_file = \"boot.sh\""));
-        let mut apply = apply_until_provisioning(&lab, "0.06");
-        apply.kill().unwrap();
-        apply.wait().unwrap();
-        lab.run(next).exits(0);
-        assert_eq!(KINDS.map(|kind| lab.all(kind).len()), left);
-        assert!(lab.all("compute instance").iter().all(|instance| instance["status"] == "RUNNING"));
+fn a_create_is_sent_again_only_where_the_cloud_refuses_a_namesake() {
+    for (kind, sends) in KINDS.iter().zip([3, 3, 3, 1, 1, 3]) {
+        let (mut lab, noun) = (Lab::new(GATEWAY), kind.split(' ').nth(1).unwrap());
+        lab.faults(&format!("lose-request:{noun}-create:all"));
+        let ran = lab.run("apply stack.toml --yes --settle 1s --format json").exits(3);
+        let sent = lab.take_mutations().into_iter().filter(|verb| *verb == format!("{noun} create"));
+        let steps = ran.json()["steps"].as_array().unwrap().clone();
+        let step = steps.iter().find(|step| step["outcome"] == "uncertain").unwrap();
+        assert_eq!((sent.count(), step["request_ids"].as_array().unwrap().len()), (sends, 4 * sends), "{noun}");
     }
 }
 
 #[test]
-fn a_signal_with_a_create_in_flight_ends_in_an_uncertain_report() {
-    let lab = Lab::new(GATEWAY);
-    let apply = apply_until_provisioning(&lab, "100");
-    kill_process(Pid::from_child(&apply), Signal::TERM).unwrap();
-    let ran = Ran::from(apply).exits(3).says("its status was creating");
-    assert_eq!(ran.json()["steps"][5]["id"], lab.the("compute instance", "gateway")["id"]);
-    let child = std::fs::read_to_string(lab.path("pid")).unwrap().trim().parse().unwrap();
-    assert!(rustix::process::test_kill_process(Pid::from_raw(child).unwrap()).is_err(), "yc outlived earmark");
-
-    lab.run("apply stack.toml --yes --timeout 200ms").exits(1).says("instance.gateway is still creating");
-    lab.run("plan stack.toml --check").exits(4).says("? instance.gateway is creating");
+fn a_refusal_of_the_second_send_does_not_speak_for_the_first() {
+    for (refusal, landing, code) in [("quota", 0.8, 0), ("denied", 0.8, 0), ("denied", 600.0, 3)] {
+        let mut lab = Lab::new(&stack("[network.main]"));
+        lab.faults(&format!("late={landing}:create:1,{refusal}:create:2"));
+        lab.run("apply stack.toml --yes --settle 2s").exits(code);
+        assert_eq!(lab.all("vpc network").len(), usize::from(code == 0));
+    }
 }
 
 #[test]
-fn a_signal_starts_nothing_new() {
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
-        let lab = Lab::new(GATEWAY);
-        lab.hook(&format!("*\"network create\"*) kill -s {signal} $PPID;;"));
-        let ran = lab.run("apply stack.toml --yes --parallelism 1 --format json").exits(code);
-        assert_eq!(ran.json()["outcome"], "interrupted");
-        assert_eq!(ran.outcomes().values().filter(|outcome| *outcome == "skipped").count(), 5);
-        assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1, 0, 0, 0, 0, 0]);
+fn a_create_that_is_hidden_from_lists_meets_its_own_name_and_is_found() {
+    let mut lab = Lab::new(GATEWAY);
+    lab.faults("lose-reply:create:all,lag=1.5:create:all");
+    lab.run("apply stack.toml --yes --settle 4s").exits(0);
+    assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1; 6]);
+}
+
+#[test]
+fn an_operation_id_finds_what_no_listing_shows_and_outlasts_the_settling_time() {
+    let mut lab = Lab::new(&stack(DISK));
+    lab.faults("lose-poll:create,lag=600:create,slow=1:create");
+    lab.run("apply stack.toml --yes --settle 100ms").exits(0);
+    assert!(lab.take_verbs().contains(&"operation get".to_owned()));
+    assert_eq!(lab.stored()[0]["status"], "READY");
+}
+
+#[test]
+fn an_operation_id_turns_a_doubt_into_a_failure_with_its_cause() {
+    for readings in ["", "failed-operation-is-an-error"] {
+        let mut lab = Lab::new(&stack("[network.main]"));
+        lab.set("EARMARK_SIM_READINGS", readings);
+        lab.faults("lose-poll:create:all,fail:create:all,slow=0.2:create:all");
+        let ran = lab.run("apply stack.toml --yes --format json").exits(1).says("Internal error");
+        assert!(ran.json()["steps"][0]["cloud_operation"].is_string() && lab.stored().is_empty());
     }
+}
+
+#[test]
+fn an_object_without_a_status_is_not_done_while_its_operation_can_still_fail() {
+    let mut lab = Lab::new(&stack("[network.main]"));
+    lab.faults("lose-reply:create,fail:create,slow=1:create");
+    lab.apply().exits(0).says("began to make it, and then removed it");
+    lab.wait_for_calm();
+    lab.the("vpc network", "main");
+}
+
+#[test]
+fn a_delete_that_is_acknowledged_and_never_done_is_never_called_done() {
+    let mut lab = Lab::applied(&stack(DISK));
+    lab.faults("ignore:delete:all");
+    lab.destroy().exits(3).says("the cloud accepted it; when last seen, its status was ready");
+    assert_eq!(lab.all("compute disk").len(), 1);
+}
+
+#[test]
+fn reads_are_retried_unless_they_are_refused() {
+    for fault in ["lose-request", "die", "garbage", "truncate", "busy"] {
+        let mut lab = Lab::new(&stack(DISK));
+        lab.faults(&format!("{fault}:disk-list:1-2,{fault}:get:1-2"));
+        lab.run("apply stack.toml --yes").exits(0);
+        lab.run("destroy stack.toml --yes").exits(0);
+        assert_eq!((lab.take_mutations().len(), lab.stored()), (2, vec![]), "{fault}");
+    }
+    let mut lab = Lab::new(&stack(DISK));
+    lab.faults("denied:disk-list");
+    lab.run("apply stack.toml --yes").exits(1).says("Permission denied");
 }

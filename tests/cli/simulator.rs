@@ -159,3 +159,49 @@ fn reset_clears_it_and_damage_is_never_an_empty_cloud() {
     lab.run("sim reset").exits(0);
     assert!(lab.inventory().is_empty());
 }
+
+#[test]
+fn a_fault_strikes_the_calls_that_its_rule_names_in_each_run() {
+    let mut lab = Lab::new(&crate::lab::stack("[network.a]\n[network.b]\n[network.c]\n[network.d]\n[address.e]"));
+    lab.faults(" Denied : Network-Create : 2-3 ,");
+    for networks in [2, 3, 4] {
+        lab.run("apply stack.toml --yes --parallelism 1").exits(if networks < 4 { 1 } else { 0 });
+        assert_eq!((lab.all("vpc network").len(), lab.all("vpc address").len()), (networks, 1));
+    }
+}
+
+#[test]
+fn a_rule_that_cannot_be_read_is_refused_with_the_reason() {
+    let mut lab = Lab::new("");
+    for (rule, why) in [
+        ("hang", "write FAULT:CALLS"),
+        ("explode:any", "the faults are kill-before"),
+        ("hang:instance-explode", "CALLS is"),
+        ("hang:any:0", "WHICH is"),
+        ("hang:any:3-2", "WHICH is"),
+        ("hang=2:any", "only late, lag and slow"),
+        ("late=NaN:any", "in seconds"),
+    ] {
+        lab.faults(rule);
+        lab.run("list-owned --provider sim").exits(2).says(rule).says(why);
+    }
+}
+
+#[test]
+fn a_kill_fault_spares_a_caller_that_is_not_earmark() {
+    let mut lab = Lab::new("");
+    lab.faults("kill-before:any:all");
+    let mut shell = lab.program("/bin/sh");
+    shell.args(["-c", "\"$EARMARK\" sim yc vpc network list; echo alive"]).env("EARMARK_CALLER", "1-1");
+    crate::lab::Ran::from(shell.spawn().unwrap()).exits(0).says("alive").says("only where earmark itself");
+}
+
+#[test]
+fn data_from_the_first_release_opens_whole() {
+    let lab = Lab::new(crate::lab::GATEWAY);
+    std::fs::create_dir_all(lab.path("home/sim")).unwrap();
+    lab.write("home/sim/cloud.json", include_str!("../fixtures/released/sim-cloud-1.json"));
+    lab.run("plan stack.toml --check").exits(0).says("6 resources as declared");
+    lab.destroy().exits(0);
+    assert!(lab.stored().is_empty());
+}

@@ -49,3 +49,17 @@ fn the_question_names_what_is_lost_and_follows_the_plan_even_when_output_is_redi
     at_terminal(&lab, "apply stack.toml", "yes\n").exits(0).says("lose disk.data for good?");
     assert!(lab.all("compute disk").is_empty());
 }
+
+#[test]
+fn a_renewal_a_reap_and_a_run_each_ask_first() {
+    let lab = Lab::applied(&stack("ttl = \"1h\"\n[network.main]"));
+    lab.alter("network", |network| network["labels"]["earmark-expires"] = "1".into());
+    let before = lab.stored();
+    at_terminal(&lab, "apply stack.toml", "no\n").exits(1).says("Renew the stack's expiry?");
+    at_terminal(&lab, "reap", "no\n").exits(1).says("- delete network.main");
+    assert_eq!(lab.stored(), before);
+    at_terminal(&lab, "reap", "yes\n").exits(0);
+    at_terminal(&lab, "run stack.toml -- /bin/echo ran", "no\n").exits(1).says("run the command, and destroy them?");
+    assert_eq!(at_terminal(&lab, "run stack.toml -- /bin/echo ran", "yes\n").exits(0).stdout, "ran\n");
+    assert!(lab.stored().is_empty());
+}

@@ -11,6 +11,7 @@ use crate::model::{Capability, Object, PUBLIC_IP, Spec, ZONE};
 pub const CODEC: Codec = Codec {
     capability: Capability { replace_fields: &[ZONE], ..Capability::of(KIND) },
     command: ["vpc", "address"],
+    has_label_verbs: false,
     encode: |request, creation| Ok(request.flag("--external-ipv4", format!("zone={}", creation.zone()?))),
     decode,
     link: None,

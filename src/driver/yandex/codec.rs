@@ -7,13 +7,15 @@ use serde_json::Value as Json;
 
 use super::reply;
 use crate::driver::private_file::PrivateFile;
-use crate::driver::{CloudError, Creation, Reason};
+use crate::driver::{CloudError, Creation, Edit, Reason};
 use crate::model::{Capability, Fields, Labels, Link, Object, Secret, Spec, Status};
 
 pub struct Codec {
     pub capability: Capability,
     /// The service and the noun: `yc vpc network ...`.
     pub command: [&'static str; 2],
+    /// It has `add-labels` and `remove-labels`.
+    pub has_label_verbs: bool,
     /// Adds the kind's own flags to a create.
     pub encode: fn(Request, &Creation<'_>) -> Result<Request, CloudError>,
     /// Fills in the kind's own parts of an object.
@@ -41,8 +43,24 @@ impl Codec {
         let request = Request::new(self, "create")
             .flag("--name", &creation.resource.name)
             .flag_some("--description", description)
-            .flag("--labels", join(creation.labels.iter().map(|(key, value)| format!("{key}={value}"))));
+            .flag("--labels", pairs(creation.labels));
         (self.encode)(request, creation)
+    }
+
+    pub fn encode_edit(&self, object: &Object, edit: &Edit) -> Request {
+        let request = |verb| Request::new(self, verb).flag("--id", &object.id);
+        match edit {
+            Edit::Start => request("start"),
+            // `update` replaces the whole map, so it gets all that should stay.
+            Edit::Label(key, value) if !self.has_label_verbs => {
+                let mut labels = object.labels.clone();
+                labels.remove(*key);
+                labels.extend(value.clone().map(|value| ((*key).to_owned(), value)));
+                request("update").flag("--labels", pairs(&labels))
+            }
+            Edit::Label(key, Some(value)) => request("add-labels").flag("--labels", format!("{key}={value}")),
+            Edit::Label(key, None) => request("remove-labels").flag("--labels", key),
+        }
     }
 
     pub fn decode(&self, json: &Json) -> Result<Object, CloudError> {
@@ -98,7 +116,8 @@ fn status(word: &str) -> Status {
 
 /// A command line in the making, without the global flags.
 pub struct Request {
-    pub command: [&'static str; 3],
+    pub service: &'static str,
+    pub words: Vec<&'static str>,
     pub flags: Vec<String>,
     /// Texts that travel in files, which live as long as the request.
     pub secrets: Vec<(Secret, PrivateFile)>,
@@ -106,7 +125,13 @@ pub struct Request {
 
 impl Request {
     pub fn new(codec: &Codec, verb: &'static str) -> Self {
-        Self { command: [codec.command[0], codec.command[1], verb], flags: Vec::new(), secrets: Vec::new() }
+        let [service, noun] = codec.command;
+        Self { service, words: vec![noun, verb], flags: Vec::new(), secrets: Vec::new() }
+    }
+
+    /// `id` must be a cloud id, which cannot pass for a flag.
+    pub fn operation(id: &str) -> Self {
+        Self { service: "operation", words: vec!["get"], flags: vec![id.to_owned()], secrets: Vec::new() }
     }
 
     pub fn flag(mut self, name: &str, value: impl Display) -> Self {
@@ -130,6 +155,10 @@ impl Request {
 
 pub fn join(parts: impl IntoIterator<Item = impl Display>) -> String {
     parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(",")
+}
+
+fn pairs(labels: &Labels) -> String {
+    join(labels.iter().map(|(key, value)| format!("{key}={value}")))
 }
 
 /// A bare number means GiB to `yc`.

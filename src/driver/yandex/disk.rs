@@ -12,11 +12,13 @@ const PUBLIC_IMAGES: &str = "standard-images";
 /// Nothing promises that disk names are unique.
 pub const CODEC: Codec = Codec {
     capability: Capability {
+        shows_progress: true,
         replace_fields: &[ZONE, "type", "empty", IMAGE_FAMILY, "image_id"],
         grow_only_fields: &["size_gib"],
         ..Capability::of(KIND)
     },
     command: ["compute", "disk"],
+    has_label_verbs: true,
     encode,
     decode,
     link: None,

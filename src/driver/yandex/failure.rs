@@ -9,6 +9,7 @@ pub const UPGRADE_TOOL: &str = "update `yc` with `yc components update`";
 pub const UNKNOWN_COMMAND: &str = "Unknown command";
 
 const LONGEST_EXCERPT: usize = 600;
+const IN_USE: [&str; 5] = ["not empty", "has allocated", "already attached", "in use", "overlap"];
 const ID_LINES: [&str; 4] = ["server-request-id: ", "client-request-id: ", "server-trace-id: ", "client-trace-id: "];
 
 pub struct Failure {
@@ -51,6 +52,26 @@ pub fn classify(stderr: &str, folder: &str) -> Failure {
     let id_lines = stderr.lines().map(str::trim).filter(|line| ID_LINES.iter().any(|start| line.starts_with(start)));
     error.request_ids = id_lines.take(ID_LINES.len()).map(excerpt).collect();
     Failure { changed_nothing: !accepted && error.reason != Reason::NoAnswer, error }
+}
+
+/// The error of an operation that is done, from gRPC's number for its code.
+pub fn of_operation(id: &str, code: i64, message: &str, folder: &str) -> CloudError {
+    let name = match code {
+        3 => "InvalidArgument",
+        5 => "NotFound",
+        6 => "AlreadyExists",
+        7 => "PermissionDenied",
+        8 => "ResourceExhausted",
+        9 => "FailedPrecondition",
+        _ => "",
+    };
+    let text = excerpt(message);
+    let other = || CloudError::new(Reason::NoAnswer, format!("operation {id} failed with code {code}: {text}"));
+    CloudError {
+        operation: Some(id.to_owned()),
+        operation_failed: true,
+        ..remote(name, &text, folder).unwrap_or_else(other)
+    }
 }
 
 fn lost(line: &str) -> CloudError {
@@ -104,6 +125,9 @@ fn remote(code: &str, text: &str, folder: &str) -> Option<CloudError> {
             error(Reason::AlreadyExists, text.to_owned(), "`earmark plan` shows who holds a wanted name")
         }
         "InvalidArgument" => error(Reason::Invalid, text.to_owned(), "correct that setting in the stack file"),
+        "FailedPrecondition" if IN_USE.iter().any(|words| lower.contains(words)) => {
+            Some(CloudError::new(Reason::InUse, text))
+        }
         "FailedPrecondition" => Some(CloudError::new(Reason::Precondition, text)),
         _ => None,
     }
@@ -156,10 +180,7 @@ mod tests {
             (rpc("ResourceExhausted: The limit on maximum number of active operations has exceeded"), Busy),
             (rpc("ResourceExhausted: Quota limit vpc.externalAddressesCreation.rate exceeded"), Busy),
             (rpc("FailedPrecondition: Conflicting operation op1 detected"), Busy),
-            (
-                format!("execute command: run command: {}", rpc("FailedPrecondition: Network enp1 is not empty")),
-                Precondition,
-            ),
+            (format!("execute command: run command: {}", rpc("FailedPrecondition: Network enp1 is not empty")), InUse),
             ("execute command: unknown flag: --x".to_owned(), Tool),
             ("execute command: run command: for rule spec port or [from/to]-port fields is required".to_owned(), Tool),
         ];

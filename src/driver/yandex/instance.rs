@@ -13,6 +13,7 @@ use crate::model::{Capability, Link, Object, PRIVATE_IP, PUBLIC_IP, Secret, Spec
 
 pub const CODEC: Codec = Codec {
     capability: Capability {
+        shows_progress: true,
         unique_names: true,
         needs_full_read: true,
         replace_fields: &[ZONE, "hostname", "boot_disk"],
@@ -29,6 +30,7 @@ pub const CODEC: Codec = Codec {
         ..Capability::of(KIND)
     },
     command: ["compute", "instance"],
+    has_label_verbs: true,
     encode,
     decode,
     link: Some(link_addresses),

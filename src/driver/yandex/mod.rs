@@ -6,6 +6,7 @@ mod disk;
 mod failure;
 mod instance;
 mod network;
+mod operation;
 mod reply;
 mod security_group;
 mod subnet;
@@ -17,7 +18,8 @@ use serde_json::Value as Json;
 
 use self::codec::{Codec, Request};
 pub use self::yc::{Trace, Yc};
-use super::{Answer, CloudError, Creation, Driver, Listing, Reason};
+use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Reason};
+use crate::kinds::grammar::is_cloud_id;
 use crate::model::{Capability, Kind, Object};
 
 const CODECS: &[&Codec] =
@@ -38,11 +40,15 @@ impl Yandex {
         let from_environment =
             || Some(std::env::var("YC_FOLDER_ID").ok()?.trim().to_owned()).filter(|id| !id.is_empty());
         let folder = folder.or_else(from_environment).map_or_else(|| yc.profile_folder(timeout), Ok)?;
-        if !crate::kinds::grammar::is_cloud_id(&folder) {
+        if !is_cloud_id(&folder) {
             let message = format!("\"{}\" is not a folder id", failure::excerpt(&folder));
             return Err(CloudError::new(Reason::WrongScope, message).with_remedy(failure::CHOOSE_FOLDER));
         }
         Ok(Self { yc, folder, capabilities: CODECS.iter().map(|codec| codec.capability).collect() })
+    }
+
+    fn mutate(&self, request: Result<Request, CloudError>, timeout: Duration) -> Answer<()> {
+        request.map_or_else(Answer::Refused, |request| self.yc.mutate(&request, &self.folder, timeout).without_reply())
     }
 
     fn list_up_to(&self, codec: &Codec, limit: usize, timeout: Duration) -> Result<Vec<Object>, CloudError> {
@@ -80,7 +86,9 @@ impl Driver for Yandex {
         let mut cause = String::new();
         for limit in LIST_LIMITS {
             match codec(kind).and_then(|codec| self.list_up_to(codec, limit, timeout)) {
-                Err(error) if objects.is_empty() => return Listing { objects, gap: Some(error) },
+                Err(error) if objects.is_empty() || error.reason == Reason::NoAnswer => {
+                    return Listing { objects, gap: Some(error) };
+                }
                 Err(error) => {
                     cause = format!(" ({error})");
                     break;
@@ -92,8 +100,7 @@ impl Driver for Yandex {
             }
         }
         let message = format!("`yc` listed {} objects and no more, so the list may be cut off{cause}", objects.len());
-        let gap =
-            CloudError::new(Reason::NoAnswer, message).with_remedy("use a folder with fewer objects of this kind");
+        let gap = CloudError::new(Reason::Tool, message).with_remedy("use a folder with fewer objects of this kind");
         Listing { objects, gap: Some(gap) }
     }
 
@@ -130,13 +137,31 @@ impl Driver for Yandex {
         }
     }
 
+    fn edit(&self, object: &Object, edit: &Edit, timeout: Duration) -> Answer<()> {
+        self.mutate(codec(object.kind).map(|codec| codec.encode_edit(object, edit)), timeout)
+    }
+
     fn delete(&self, kind: Kind, id: &str, timeout: Duration) -> Answer<()> {
-        let request = codec(kind).map(|codec| Request::new(codec, "delete").flag("--id", id));
-        match request.map_or_else(Answer::Refused, |request| self.yc.mutate(&request, &self.folder, timeout)) {
-            Answer::Accepted(_) => Answer::Accepted(()),
-            Answer::Refused(error) => Answer::Refused(error),
-            Answer::Unknown(error) => Answer::Unknown(error),
+        self.mutate(codec(kind).map(|codec| Request::new(codec, "delete").flag("--id", id)), timeout)
+    }
+
+    fn operation(&self, kind: Kind, id: &str, timeout: Duration) -> Result<Operation, CloudError> {
+        if !is_cloud_id(id) {
+            return Err(reply::unreadable("it names no usable operation"));
         }
+        match self.yc.read(&Request::operation(id), &self.folder, timeout) {
+            Ok(stdout) => operation::decode(&reply::parse(&stdout)?, id, codec(kind)?.command[1], &self.folder),
+            // `yc` may take a failed operation for a failure of its own.
+            Err(error) if error.operation_failed && error.operation.as_deref() == Some(id) => {
+                Ok(Operation { target: None, state: OperationState::Failed(error) })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn is_in_motion(&self, kind: Kind, id: &str, timeout: Duration) -> Result<bool, CloudError> {
+        let request = Request::new(codec(kind)?, "list-operations").flag("--id", id);
+        operation::is_any_running(&reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?)
     }
 
     fn link(&self, objects: &mut [Object]) {

@@ -11,8 +11,14 @@ const OWN_GROUP: &str = "self_security_group";
 const HEALTH_CHECKS: &str = "loadbalancer_healthchecks";
 
 pub const CODEC: Codec = Codec {
-    capability: Capability { unique_names: true, replace_fields: &["network"], ..Capability::of(KIND) },
+    capability: Capability {
+        shows_progress: true,
+        unique_names: true,
+        replace_fields: &["network"],
+        ..Capability::of(KIND)
+    },
     command: ["vpc", "security-group"],
+    has_label_verbs: true,
     encode,
     decode,
     link: None,

@@ -10,6 +10,7 @@ use crate::model::{Capability, Object, Spec, ZONE};
 pub const CODEC: Codec = Codec {
     capability: Capability { unique_names: true, replace_fields: &[ZONE, "network"], ..Capability::of(KIND) },
     command: ["vpc", "subnet"],
+    has_label_verbs: true,
     encode,
     decode,
     link: None,

@@ -1,23 +1,19 @@
 //! Calls `yc`, always with the flags that keep the user's profile from changing the meaning of a call.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::codec::Request;
 use super::failure::{self, Failure};
-use crate::driver::process::{self, RunError};
+use crate::driver::process::{Program, RunError, Tool};
 use crate::driver::{Answer, CloudError, Interrupt, Reason};
 
 /// Is told each command line. None holds a secret.
 pub type Trace = Box<dyn Fn(&[String]) + Send + Sync>;
 
 pub struct Yc {
-    program: PathBuf,
-    /// Arguments that make `program` act as `yc`.
-    prefix: &'static [&'static str],
-    interrupt: Interrupt,
+    tool: Box<dyn Tool>,
     trace: Option<Trace>,
     /// Set once `yc` turns out to be older than the `v0` command trees.
     unpinned: AtomicBool,
@@ -37,11 +33,17 @@ impl Yc {
                  or rehearse with `--provider sim`",
             )
         })?;
-        Ok(Self::new(program, &[], interrupt, trace))
+        Ok(Self::at(program, &[], interrupt, trace))
     }
 
-    pub fn new(program: PathBuf, prefix: &'static [&'static str], interrupt: Interrupt, trace: Option<Trace>) -> Self {
-        Self { program, prefix, interrupt, trace, unpinned: AtomicBool::new(false) }
+    /// `prefix` holds the arguments that make `program` act as `yc`.
+    pub fn at(program: PathBuf, prefix: &'static [&'static str], interrupt: Interrupt, trace: Option<Trace>) -> Self {
+        let program = Program::new(program, prefix, interrupt).with_variable("YC_CLI_INITIALIZATION_SILENCE", "true");
+        Self::new(Box::new(program), trace)
+    }
+
+    pub fn new(tool: Box<dyn Tool>, trace: Option<Trace>) -> Self {
+        Self { tool, trace, unpinned: AtomicBool::new(false) }
     }
 
     pub(super) fn profile_folder(&self, timeout: Duration) -> Result<String, CloudError> {
@@ -76,24 +78,25 @@ impl Yc {
 
     fn send(&self, request: &Request, effect: Effect, folder: &str, timeout: Duration) -> Result<Vec<u8>, Failure> {
         let attempt = |pinned: bool| {
-            let [service, noun, verb] = request.command;
             // With retries on, an error would describe only the last attempt at a mutation.
             let retries = if effect == Effect::Read { "3" } else { "0" };
             let globals = ["--folder-id", folder, "--format", "json", "--no-browser", "--retry", retries];
-            let words = [service].into_iter().chain(pinned.then_some("v0")).chain([noun, verb]);
+            let words = [request.service].into_iter().chain(pinned.then_some("v0")).chain(request.words.clone());
             let arguments = words.chain(request.flags.iter().map(String::as_str)).chain(globals).map(str::to_owned);
             self.run(&arguments.collect::<Vec<_>>(), Some(request), effect, folder, timeout)
         };
+        let is_unknown = |result: &Result<_, Failure>| {
+            result.as_ref().is_err_and(|Failure { error, changed_nothing }| {
+                *changed_nothing && error.reason == Reason::Tool && error.message.contains(failure::UNKNOWN_COMMAND)
+            })
+        };
         let pinned = !self.unpinned.load(Ordering::Relaxed);
-        match attempt(pinned) {
-            Err(Failure { error, changed_nothing: true })
-                if pinned && error.reason == Reason::Tool && error.message.contains(failure::UNKNOWN_COMMAND) =>
-            {
-                self.unpinned.store(true, Ordering::Relaxed);
-                attempt(false)
-            }
-            result => result,
+        let mut result = attempt(pinned);
+        if pinned && is_unknown(&result) {
+            result = attempt(false);
+            self.unpinned.fetch_or(!is_unknown(&result), Ordering::Relaxed);
         }
+        result
     }
 
     fn run(
@@ -107,12 +110,10 @@ impl Yc {
         if let Some(trace) = &self.trace {
             trace(arguments);
         }
-        let mut command = Command::new(&self.program);
-        command.args(self.prefix).args(arguments).env("YC_CLI_INITIALIZATION_SILENCE", "true");
         let grace = if effect == Effect::Read { Interrupt::LOOKING_GRACE } else { Interrupt::MUTATION_GRACE };
         let unanswered =
             |message| Failure { error: CloudError::new(Reason::NoAnswer, message), changed_nothing: false };
-        match process::run(command, timeout, || self.interrupt.is_past(grace)) {
+        match self.tool.run(arguments, timeout, grace) {
             Ok(output) if output.status.success() => Ok(output.stdout),
             Ok(output) if output.status.code().is_none() => Err(unanswered(format!("`yc` died ({})", output.status))),
             Ok(output) => {
@@ -122,8 +123,8 @@ impl Yc {
                 }
                 Err(failure)
             }
-            Err(error @ RunError::NotStarted(_)) => Err(Failure {
-                error: CloudError::new(Reason::Tool, format!("{} {error}", self.program.display()))
+            Err(error @ RunError::NotStarted(..)) => Err(Failure {
+                error: CloudError::new(Reason::Tool, error.to_string())
                     .with_remedy("check that it is a working program"),
                 changed_nothing: true,
             }),

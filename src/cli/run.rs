@@ -1,0 +1,117 @@
+//! `earmark run`: apply, run a command, and destroy whatever happened.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use super::connection::{Connection, new_operation_id};
+use super::console::Console;
+use super::failure::{Exit, Failure};
+use super::workload::Workload;
+use super::{apply, args, destroy, environment};
+use crate::exec::{Run, Verdict};
+use crate::model::{Claim, Stack};
+use crate::plan::{self, Aim, Bindings, World};
+use crate::report::{Job, LifeReport, PlanReport, RunReport};
+use crate::stack;
+
+const DEFAULT_TTL: Duration = Duration::from_secs(2 * 3600);
+/// So that one failed renewal does not let the stack expire.
+const RENEWALS_PER_TTL: u32 = 3;
+
+pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
+    console.leave_output_to_a_command();
+    let (header, mut stack) = console.accept(stack::load(&arguments.file))?;
+    let ttl = arguments.ttl.or(stack.ttl).unwrap_or(DEFAULT_TTL);
+    stack.ttl = Some(ttl);
+    check_disposable(&stack)?;
+    let workload = Workload::find(&arguments.command)?;
+    if arguments.yes {
+        console.catch_signals()?;
+    }
+    let connection = Connection::open_for(console, &header, &stack)?;
+    let (cloud, identity, place) = (connection.cloud(), &stack.identity, &connection.place);
+    let to_destroy = destroy::command_line(&connection, identity, &[("--yes", true)]);
+    // Whatever would keep the destroy from a complete listing is refused now.
+    let mut survey = cloud.survey_for_apply(&stack);
+    if !survey.gaps.is_empty() {
+        return Err(Failure::Unlisted(std::mem::take(&mut survey.gaps)));
+    }
+    let world = cloud.world(identity, &survey);
+    check_unused(world, &to_destroy)?;
+    let plan = plan::converge(&stack, world);
+    let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
+    console.preview(&preview);
+    apply::check_feasible(&plan)?;
+    if !arguments.yes {
+        console.ask(&preview, "Create these, run the command, and destroy them?")?;
+    }
+
+    // From here on nothing returns before the destroy.
+    console.catch_signals()?;
+    let operation = &new_operation_id()?;
+    let run = Run::new(cloud, identity, operation, stack.ttl);
+    let mut applied = run.apply(&stack, &plan);
+    let (job, signal) = (Job::Apply { expires_at: run.expires_at() }, console.interrupt.signal());
+    let report = RunReport { identity, place, operation, job, account: &applied, signal, rerun: None };
+    console.interim(&report, &report.complaints());
+
+    let ending = (report.verdict() == Verdict::Done).then(|| {
+        let variables = environment::of(place, identity, &Bindings::new(&stack, world), &applied);
+        let (done, has_ended) = mpsc::channel();
+        thread::scope(|scope| {
+            let _ = thread::Builder::new().spawn_scoped(scope, || keep_renewing(&run, &stack, ttl, has_ended));
+            let _done = done;
+            workload.run(variables, console)
+        })
+    });
+
+    console.interrupt.shield();
+    cloud.progress.note(&format!("destroying the stack; if this is cut short, run: {to_destroy}"));
+    let destroyed = run.tear_down(Aim::Destroy { keep_protected: false }, &applied.created());
+    applied.settle_by(&destroyed);
+    let phase = |job, account, rerun| RunReport { identity, place, operation, job, account, signal: None, rerun };
+    let report = LifeReport {
+        apply: phase(job, &applied, None),
+        destroy: phase(Job::Destroy, &destroyed, Some(to_destroy.clone())),
+        status: ending.as_ref().map(|ending| *ending.as_ref().unwrap_or_else(|(status, _)| status)),
+        signal: console.interrupt.received(),
+    };
+    let mut complaints: Vec<_> = ending.and_then(Result::err).map(|(_, complaint)| complaint).into_iter().collect();
+    complaints.extend(report.destroy.complaints());
+    console.finish_after_interim(&report, &report.apply.complaints(), &complaints);
+    Ok(match (report.verdict(), report.status) {
+        (Verdict::Done, Some(status)) => Exit::OfCommand(status),
+        (verdict, _) => verdict.into(),
+    })
+}
+
+fn check_disposable(stack: &Stack) -> Result<(), Failure> {
+    let protected: Vec<_> = stack.resources.iter().filter(|it| it.protect).map(|it| it.key.clone()).collect();
+    if protected.is_empty() { environment::check_names(stack) } else { Err(Failure::NotDisposable(protected)) }
+}
+
+/// The destroy at the end must never take a stack that someone else applied.
+fn check_unused(world: World<'_>, to_destroy: &str) -> Result<(), Failure> {
+    let owned = world.objects.iter().filter(|object| matches!(world.claim(object), Claim::Ours(_) | Claim::Unreadable));
+    match owned.count() {
+        0 => Ok(()),
+        objects => {
+            Err(Failure::IdentityInUse { identity: world.identity.clone(), objects, to_destroy: to_destroy.to_owned() })
+        }
+    }
+}
+
+/// The ttl is there for an earmark that is killed, and must not end a command that is merely slow.
+fn keep_renewing(first: &Run<'_>, stack: &Stack, ttl: Duration, has_ended: Receiver<()>) {
+    let cloud = first.cloud;
+    while has_ended.recv_timeout(ttl / RENEWALS_PER_TTL) == Err(RecvTimeoutError::Timeout) {
+        let survey = &cloud.survey();
+        let plan = plan::converge(stack, cloud.world(first.identity, survey));
+        let steps = Run::new(cloud, first.identity, first.operation, Some(ttl)).renew_all(&plan);
+        let failed = steps.iter().filter_map(|step| step.outcome.error()).map(ToString::to_string);
+        if let Some(why) = failed.chain(survey.gaps.iter().map(|gap| gap.error.to_string())).next() {
+            cloud.progress.note(&format!("the stack's expiry was not renewed in full: {why}"));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Whether a new object came out as asked. It is the comparison that the next plan will make.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Run, StepError};
+use crate::model::{Claim, Key, Object, Resource, Status};
+use crate::plan::diff;
+
+impl Run<'_> {
+    pub(super) fn inspect(
+        &self,
+        resource: &Resource,
+        object: &Object,
+        dependencies: &BTreeMap<Key, Object>,
+    ) -> Result<(), StepError> {
+        if !self.owns(object, &resource.key) {
+            return Err(StepError::Unmarked);
+        }
+        if object.status == Status::Failed {
+            return Err(StepError::Wreck);
+        }
+        let mut used: Vec<_> = dependencies.iter().map(|(key, object)| (key.clone(), object.clone())).collect();
+        if !self.has_made(object) {
+            used.extend(self.twins_of(dependencies)?);
+        }
+        let keys: HashMap<_, _> = used.iter().map(|(key, object)| (object.id.clone(), key.clone())).collect();
+        let mut objects: Vec<_> = [object.clone()].into_iter().chain(used.into_iter().map(|it| it.1)).collect();
+        self.cloud.driver.link(&mut objects);
+        let capability = self.cloud.capability(object.kind);
+        let differences = diff::between(resource, &objects[0], &capability, &|id| keys.get(id).cloned());
+        let mut fields: Vec<_> = differences.into_iter().map(|change| change.field).collect();
+        fields.extend((self.lease.is_some() != object.expires_at().is_some()).then(|| "ttl".to_owned()));
+        if fields.is_empty() { Ok(()) } else { Err(StepError::NotAsAsked(fields)) }
+    }
+
+    /// What another apply may have used in place of these.
+    fn twins_of(&self, dependencies: &BTreeMap<Key, Object>) -> Result<Vec<(Key, Object)>, StepError> {
+        let kinds: BTreeSet<_> = dependencies.keys().map(|key| key.kind).collect();
+        let mut twins = Vec::new();
+        for kind in kinds.into_iter().filter(|kind| !self.cloud.capability(*kind).unique_names) {
+            let listing = self.cloud.list(kind);
+            if let Some(gap) = listing.gap {
+                return Err(gap.into());
+            }
+            for object in listing.objects {
+                if let Claim::Ours(key) = object.claim(self.identity, self.cloud.driver.scope()) {
+                    twins.push((key, object));
+                }
+            }
+        }
+        Ok(twins)
+    }
+}

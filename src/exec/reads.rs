@@ -1,0 +1,44 @@
+//! Single reads, asked again while the cloud gives no answer.
+
+use super::Cloud;
+use super::patience::Patience;
+use crate::driver::{CloudError, Listing, Reason};
+use crate::model::{Kind, Object, Status};
+
+const MOST_TRIES: usize = 6;
+
+impl Cloud<'_> {
+    pub(super) fn get(&self, kind: Kind, id: &str) -> Result<Option<Object>, CloudError> {
+        self.persist(|| self.driver.get(kind, id, self.limits.read_timeout()), |read| read.as_ref().err())
+    }
+
+    pub(super) fn list(&self, kind: Kind) -> Listing {
+        self.persist(|| self.driver.list(kind, self.limits.read_timeout()), |listing| listing.gap.as_ref())
+    }
+
+    /// As [`Self::get`], with a status that tells of a running operation even for a kind that has no status.
+    pub(super) fn sound(&self, kind: Kind, id: &str) -> Result<Option<Object>, CloudError> {
+        // Asked first, so that an operation which ends meanwhile shows in the read.
+        let is_in_motion = !self.capability(kind).shows_progress && self.is_in_motion(kind, id);
+        Ok(self.get(kind, id)?.map(|it| if is_in_motion { Object { status: Status::Changing, ..it } } else { it }))
+    }
+
+    /// A cloud that will not tell is taken to be at rest: the status is then all that there is to go by.
+    pub(super) fn is_in_motion(&self, kind: Kind, id: &str) -> bool {
+        let ask = || self.driver.is_in_motion(kind, id, self.limits.read_timeout());
+        self.persist(ask, |answer| answer.as_ref().err()).unwrap_or(false)
+    }
+
+    fn persist<T>(&self, read: impl Fn() -> T, error_of: impl Fn(&T) -> Option<&CloudError>) -> T {
+        let mut result = read();
+        let mut patience = Patience::before_acting(*self, self.limits.settle);
+        for _ in 1..MOST_TRIES {
+            let may_pass = error_of(&result).is_some_and(|it| matches!(it.reason, Reason::NoAnswer | Reason::Busy));
+            if !may_pass || !patience.pause() {
+                break;
+            }
+            result = read();
+        }
+        result
+    }
+}

@@ -1,0 +1,73 @@
+//! Applies that race, and the twins that they make where names are not unique.
+
+use crate::lab::{GATEWAY, KINDS, Lab, Ran, id, our_labels, stack};
+
+const DISK: &str = "[disk.main]\nsize_gib = 10\n";
+const NAMESAKES: &str = "disk-namesakes,address-namesakes";
+
+/// Holds each create of this kind until both runs have come to theirs.
+fn meet_at(noun: &str) -> String {
+    format!(
+        r#"*"{noun} create"*)
+            : >"$LAB/{noun}.$PPID"; count() {{ set -- "$LAB"/{noun}.*; echo $#; }}
+            until [ "$(count)" -ge 2 ]; do /bin/sleep 0.02; done;;"#
+    )
+}
+
+#[test]
+fn two_applies_at_once_end_with_one_of_each_whether_or_not_names_are_unique() {
+    for (readings, disks_made) in [("", 1), (NAMESAKES, 2)] {
+        let mut lab = Lab::new(GATEWAY);
+        lab.set("EARMARK_SIM_TIME_SCALE", "0.01");
+        lab.set("EARMARK_SIM_READINGS", readings);
+        lab.hook(&[meet_at("disk"), meet_at("address"), meet_at("network")].join("\n"));
+        let racers = [lab.spawn("apply stack.toml --yes"), lab.spawn("apply stack.toml --yes")];
+        racers.into_iter().for_each(|racer| _ = Ran::from(racer).exits(0));
+        assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1; 6], "{readings}");
+        let made = lab.cloud().operations.iter().filter(|it| it.kind == "disk" && it.verb == "Create").count();
+        assert_eq!(made, disks_made);
+        lab.run("plan stack.toml --check").exits(0);
+    }
+}
+
+/// Another run makes its disk just before this one does, and dies. Its disk was made at `year`.
+fn with_rival(resources: &str, year: u32) -> Lab {
+    let mut lab = Lab::new(&stack(resources));
+    lab.set("EARMARK_SIM_READINGS", NAMESAKES);
+    lab.hook(&format!(
+        r#"*"disk create"*) unheard "$@" --labels earmark-operation=rival
+            /bin/sed -i 's/"created_at":"..../"created_at":"{year}/' "$EARMARK_HOME/sim/cloud.json";;"#
+    ));
+    lab
+}
+
+#[test]
+fn a_run_deletes_the_loser_that_it_made_even_if_that_is_protected() {
+    let lab = with_rival(&format!("{DISK}protect = true"), 2001);
+    lab.apply().exits(0).says("disk.main has a twin, which wins");
+    assert_eq!(lab.the("compute disk", "main")["labels"]["earmark-operation"], "rival");
+}
+
+#[test]
+fn another_run_s_loser_is_reported_and_left_for_a_plan_with_consent() {
+    let lab = with_rival(DISK, 2999);
+    let ran = lab.apply().exits(1);
+    let disks = lab.all("compute disk");
+    ran.says(&format!("disk.main has an unused twin, {}", id(&disks[0])));
+    lab.apply().exits(1).says("--allow-data-loss");
+    assert_eq!(lab.all("compute disk"), disks);
+    lab.run("apply stack.toml --yes --allow-data-loss").exits(0);
+    assert_eq!(lab.the("compute disk", "main"), disks[1]);
+}
+
+#[test]
+fn a_loser_stays_when_its_winner_lives_only_in_a_lagging_listing() {
+    let mut lab = Lab::applied(&stack(DISK));
+    lab.alter("disk", |disk| disk["created_at"] = "2001-01-01T00:00:00Z".into());
+    let winner = lab.the("compute disk", "main");
+    let loser = lab.yc(&format!("compute disk create --labels {}", our_labels("main")));
+    lab.faults("lag=600:delete");
+    lab.run(&format!("sim yc compute disk delete --id {}", id(&winner))).exits(0);
+    lab.run("apply stack.toml --yes --allow-data-loss").exits(1).says("the reason to delete it has gone");
+    assert_eq!(lab.stored()[0]["id"], loser["id"]);
+}

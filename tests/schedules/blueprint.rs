@@ -1,0 +1,108 @@
+//! Random stacks, as text for earmark and as plain facts to judge the cloud by.
+
+use std::time::Duration;
+
+use earmark::model::Stack;
+use fastrand::Rng;
+
+pub const TTL: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// A kind's noun on the command line, and a logical name.
+pub type Name = (&'static str, String);
+
+#[derive(Clone)]
+pub struct Part {
+    pub name: Name,
+    pub uses: Vec<Name>,
+    settings: String,
+}
+
+#[derive(Clone)]
+pub struct Blueprint {
+    /// Each comes after all that it uses.
+    pub parts: Vec<Part>,
+    pub has_ttl: bool,
+}
+
+impl Blueprint {
+    pub fn random(rng: &mut Rng) -> Self {
+        let mut blueprint = Self { parts: Vec::new(), has_ttl: rng.bool() };
+        let network = blueprint.add(rng, "network", String::new(), Vec::new());
+        for _ in 0..rng.usize(0..5) {
+            let in_network = format!("network = \"{}\"\n", network.1);
+            match rng.usize(0..7) {
+                0 => blueprint.add(rng, "network", String::new(), Vec::new()),
+                1 => blueprint.add(rng, "address", String::new(), Vec::new()),
+                2 => blueprint.add(rng, "disk", "size_gib = 10\n".to_owned(), Vec::new()),
+                3 => blueprint.add_group(rng, &network, in_network),
+                4 => blueprint.add_subnet(rng, &network),
+                _ => blueprint.add_instance(rng, &network),
+            };
+        }
+        blueprint
+    }
+
+    /// Another version of the file, which needs no change to a live object but its expiry.
+    pub fn edited(&self, rng: &mut Rng) -> Self {
+        Self { parts: self.parts[..rng.usize(1..=self.parts.len())].to_vec(), has_ttl: rng.bool() }
+    }
+
+    fn add(&mut self, rng: &mut Rng, noun: &'static str, settings: String, uses: Vec<Name>) -> Name {
+        let name = (noun, format!("{}{}", rng.lowercase(), self.parts.len()));
+        self.parts.push(Part { name: name.clone(), uses, settings });
+        name
+    }
+
+    fn last(&self, noun: &str) -> Option<Name> {
+        self.parts.iter().rev().map(|part| part.name.clone()).find(|name| name.0 == noun)
+    }
+
+    fn add_subnet(&mut self, rng: &mut Rng, network: &Name) -> Name {
+        let settings = format!("network = \"{}\"\ncidr = \"10.{}.0.0/24\"\n", network.1, self.parts.len());
+        self.add(rng, "subnet", settings, vec![network.clone()])
+    }
+
+    fn add_group(&mut self, rng: &mut Rng, network: &Name, in_network: String) -> Name {
+        let peer = self.last("security-group");
+        let rule = peer.as_ref().map_or("peer = \"self\"".to_owned(), |group| format!("group = \"{}\"", group.1));
+        let settings = format!("{in_network}ingress = [{{ protocol = \"tcp\", ports = [22, 80], {rule} }}]\n");
+        self.add(rng, "security-group", settings, peer.into_iter().chain([network.clone()]).collect())
+    }
+
+    fn add_instance(&mut self, rng: &mut Rng, network: &Name) -> Name {
+        let subnet = self.last("subnet").unwrap_or_else(|| self.add_subnet(rng, network));
+        let boot = self.add(rng, "disk", "image_family = \"debian-12\"\n".to_owned(), Vec::new());
+        let mut settings = format!("subnet = \"{}\"\nboot_disk = \"{}\"\n", subnet.1, boot.1);
+        let mut uses = vec![subnet, boot];
+        if let Some(group) = self.last("security-group") {
+            settings += &format!("security_groups = [\"{}\"]\n", group.1);
+            uses.push(group);
+        }
+        match rng.usize(0..4) {
+            0 => settings += "public_ip = true\n",
+            1 => settings += "metadata = { role = \"worker\" }\n",
+            2 => {
+                let address = self.add(rng, "address", String::new(), Vec::new());
+                settings += &format!("address = \"{}\"\n", address.1);
+                uses.push(address);
+            }
+            _ => {}
+        }
+        self.add(rng, "instance", settings, uses)
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = "[stack]\nproject = \"shop\"\nname = \"pr\"\nzone = \"ru-central1-a\"\n".to_owned();
+        text.extend(self.has_ttl.then(|| format!("ttl = \"{}s\"\n", TTL.as_secs())));
+        let table = |Part { name: (noun, name), settings, .. }: &Part| {
+            format!("[{}.{name}]\n{settings}", noun.replace('-', "_"))
+        };
+        text + &self.parts.iter().map(table).collect::<String>()
+    }
+
+    pub fn load(&self) -> Stack {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, self.text()).unwrap();
+        earmark::stack::load(file.path()).0.unwrap_or_else(|| panic!("invalid:\n{}", self.text())).1
+    }
+}

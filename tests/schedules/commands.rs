@@ -1,0 +1,65 @@
+//! Apply, destroy and reap, wired as the command line wires them, with every consent given.
+
+use std::time::Duration;
+
+use earmark::driver::Driver;
+use earmark::driver::yandex::{Yandex, Yc};
+use earmark::exec::{Account, Cloud, Limits, Run, Verdict};
+use earmark::model::Stack;
+use earmark::plan::{self, Aim};
+
+use crate::actor::Actor;
+use crate::bystanders::FOLDER;
+
+/// The defaults, but one call at a time, so that a seed gives one order.
+const LIMITS: Limits = Limits { parallelism: 1, timeout: Duration::from_secs(600), settle: Duration::from_secs(60) };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Apply { rollback: bool },
+    Destroy,
+    Reap,
+}
+
+pub struct Ran {
+    pub operation: String,
+    /// `None` where it refused before any step.
+    pub account: Option<Account>,
+    /// `None` where it was killed, and said nothing.
+    pub verdict: Option<Verdict>,
+}
+
+pub fn run(actor: &Actor, command: Command, stack: &Stack, operation: String) -> Ran {
+    let account = actor.live(|| {
+        let driver = &Yandex::connect(Yc::new(Box::new(actor.clone()), None), Some(FOLDER.to_owned()), LIMITS.timeout);
+        let driver = driver.as_ref().unwrap();
+        let kinds = &driver.capabilities().iter().map(|capability| capability.kind).collect::<Vec<_>>();
+        let cloud = Cloud { driver, kinds, limits: LIMITS, clock: actor, interrupt: &actor.interrupt, progress: actor };
+        let tear_down = |aim| Some(Run::new(cloud, &stack.identity, &operation, None).tear_down(aim, &[]));
+        match command {
+            Command::Apply { rollback } => apply(cloud, stack, &operation, rollback),
+            Command::Destroy => tear_down(Aim::Destroy { keep_protected: false }),
+            Command::Reap => tear_down(Aim::Reap),
+        }
+    });
+    let verdict = account.as_ref().map_or(Verdict::Failed, |account| account.verdict(actor.interrupt.signal()));
+    let verdict = Some(verdict).filter(|_| !actor.state().is_dead);
+    actor.folder.log(format!("{command:?} ends {verdict:?}: {:?}", account.as_ref().map(|it| &it.leftovers)));
+    Ran { operation, account, verdict }
+}
+
+fn apply(cloud: Cloud<'_>, stack: &Stack, operation: &str, rollback: bool) -> Option<Account> {
+    let survey = cloud.survey_for_apply(stack);
+    let plan = plan::converge(stack, cloud.world(&stack.identity, &survey));
+    let unsupported: Vec<_> = plan.unsupported().collect();
+    if !(survey.gaps.is_empty() && plan.conflicts.is_empty() && plan.unsettled.is_empty() && unsupported.is_empty()) {
+        cloud.progress.note(&format!("refused: {:?}", (&survey.gaps, &plan.conflicts, &plan.unsettled, unsupported)));
+        return None;
+    }
+    let run = Run::new(cloud, &stack.identity, operation, stack.ttl);
+    let mut account = run.apply(stack, &plan);
+    if rollback && !account.is_done() {
+        run.roll_back(&plan, &mut account);
+    }
+    Some(account)
+}
