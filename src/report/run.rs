@@ -94,15 +94,18 @@ impl RunReport<'_> {
 
     fn success(&self, command: &str) -> String {
         let Account { steps, kept, is_renewed, .. } = self.account;
-        let (identity, deleted) = (self.identity, count(steps.len(), "object"));
+        let (identity, objects) = (self.identity, count(steps.len(), "object"));
         let within = if self.place.narrowed { " among the kinds searched" } else { "" };
         match self.job {
+            Job::Apply { .. } if steps.iter().all(|step| step.action == "renew") => {
+                format!("{command} is done: the expiry of {objects} is as the file says.")
+            }
             Job::Apply { .. } => format!("{command} is done: {} made and verified.", count(steps.len(), "change")),
             _ if *is_renewed => format!("{identity} has been renewed, and was left alone."),
-            _ if !kept.is_empty() => format!("{command} is done: {deleted} deleted, {} kept.", kept.len()),
+            _ if !kept.is_empty() => format!("{command} is done: {objects} deleted, {} kept.", kept.len()),
             _ if steps.is_empty() => format!("Nothing of {identity} was there{within}."),
-            Job::Reap => format!("{command} is done: {deleted} deleted, and nothing of it is left{within}."),
-            Job::Destroy => format!("{command} is done: {deleted} deleted, and nothing of {identity} is left{within}."),
+            Job::Reap => format!("{command} is done: {objects} deleted, and nothing of it is left{within}."),
+            Job::Destroy => format!("{command} is done: {objects} deleted, and nothing of {identity} is left{within}."),
         }
     }
 
