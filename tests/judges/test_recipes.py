@@ -5,8 +5,9 @@ import re
 import subprocess
 
 import pytest
-from conftest import ROOT
 from ruamel.yaml import YAML
+
+from conftest import ROOT
 
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
 (STACK,), (SETUP,), (GITHUB, GITLAB) = ([text for it, text in BLOCKS if it == name] for name in ("toml", "sh", "yaml"))

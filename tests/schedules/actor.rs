@@ -28,14 +28,22 @@ pub struct Actor {
     state: Arc<Mutex<State>>,
 }
 
+/// What happens behind a run's back.
+#[derive(Clone, Copy)]
+pub enum Meddling {
+    /// Just before a read by id, its object is given to another owner.
+    HandOver,
+    /// Just before a delete, a create of some earlier run lands.
+    Straggler,
+}
+
 #[derive(Default)]
 pub struct State {
     pub is_dead: bool,
     /// A `list-operations` got no answer in the end, so a running operation may have passed for a finished one.
     pub was_blind: bool,
-    /// Just before this read by id, counted from 1, its object is given to another owner.
-    pub hand_over_at: Option<usize>,
-    reads_by_id: usize,
+    /// With the number of calls of its sort that go before it.
+    pub meddling: Option<(Meddling, usize)>,
     unanswered_soundings: usize,
     /// A dead run still unwinds, in a time of its own.
     time_since_death: Duration,
@@ -79,12 +87,16 @@ impl Actor {
     }
 
     fn meddle(&self, arguments: &[String]) {
-        let Some(at) = arguments.windows(2).position(|pair| pair == ["get", "--id"]) else { return };
-        let mut state = self.state();
-        state.reads_by_id += 1;
-        if state.hand_over_at == Some(state.reads_by_id) {
-            self.folder.hand_over(&arguments[at + 2]);
+        let meddling = &mut self.state().meddling;
+        let Some((what, calls_before)) = meddling else { return };
+        let verb = if matches!(what, Meddling::HandOver) { "get" } else { "delete" };
+        let Some(at) = arguments.windows(2).position(|pair| pair == [verb, "--id"]) else { return };
+        match (*what, *calls_before) {
+            (_, 1..) => return *calls_before -= 1,
+            (Meddling::HandOver, _) => self.folder.hand_over(&arguments[at + 2]),
+            (Meddling::Straggler, _) => self.folder.land_straggler(),
         }
+        *meddling = None;
     }
 
     fn note_sounding(&self, code: Option<u8>, stdout: &str, stderr: &str) {

@@ -168,6 +168,13 @@ impl Folder {
         }
     }
 
+    pub fn land_straggler(&self) {
+        self.log("a disk of an earlier run lands".to_owned());
+        self.yc(&format!(
+            "compute disk create --name shop-pr-late --labels {OUR_LABELS},earmark-resource=late --async"
+        ));
+    }
+
     pub fn has_intruders(&self) -> bool {
         !self.intruders.lock().unwrap().is_empty()
     }

@@ -8,7 +8,7 @@ use earmark::exec::{Leftover, Rollback, Verdict};
 use earmark::sim::{Cloud, FAULTS, READINGS};
 use fastrand::Rng;
 
-use crate::actor::Actor;
+use crate::actor::{Actor, Meddling};
 use crate::blueprint::{Blueprint, TTL};
 use crate::bystanders::Folder;
 use crate::commands::{self, Command, Ran};
@@ -118,8 +118,13 @@ impl Schedule {
     }
 
     fn run_with_faults(&mut self, command: Command, blueprint: &Blueprint) -> Check {
-        let (faults, hand_over_at) = (self.faults(), (self.rng.usize(0..6) == 0).then(|| self.rng.usize(1..8)));
-        let verdict = self.run(command, blueprint, &faults, hand_over_at)?;
+        let meddling = match self.rng.usize(0..6) {
+            0 => Some((Meddling::HandOver, self.rng.usize(0..7))),
+            1 if command == Command::Destroy => Some((Meddling::Straggler, self.rng.usize(0..3))),
+            _ => None,
+        };
+        let faults = self.faults();
+        let verdict = self.run(command, blueprint, &faults, meddling)?;
         self.count(command, verdict);
         Ok(())
     }
@@ -134,11 +139,11 @@ impl Schedule {
         command: Command,
         blueprint: &Blueprint,
         faults: &str,
-        hand_over_at: Option<usize>,
+        meddling: Option<(Meddling, usize)>,
     ) -> Result<Option<Verdict>, String> {
         let (was_calm, before) = (truth::is_calm(&self.folder.now()), self.folder.future());
         let (actor, operation) = self.cast(command, faults, Duration::ZERO);
-        actor.state().hand_over_at = hand_over_at;
+        actor.state().meddling = meddling;
         self.folder.log(blueprint.text().replace('\n', "; "));
         let ran = commands::run(&actor, command, &blueprint.load(), operation);
         let is_sighted = !actor.state().was_blind;
