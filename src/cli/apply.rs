@@ -1,8 +1,9 @@
 use super::args::Apply;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
+use super::destroy;
 use super::failure::{Exit, Failure};
-use crate::exec::Run;
+use crate::exec::{Rollback, Run};
 use crate::model::Key;
 use crate::plan;
 use crate::report::{Job, PlanReport, RunReport};
@@ -33,6 +34,14 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         ("--allow-data-loss", arguments.allow_data_loss),
         ("--rollback", arguments.rollback),
     ];
+    let began_empty = cloud.world(identity, survey).ours().next().is_none();
+    let rerun = if account.rollback == Some(Rollback::Unfinished) && began_empty {
+        // A later rollback would take what is left for an older part of the stack.
+        let has_protected = stack.resources.iter().any(|resource| resource.protect);
+        destroy::command_line(&connection, identity, &[("--yes", arguments.yes), ("--keep-protected", has_protected)])
+    } else {
+        connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches)
+    };
     let report = RunReport {
         identity,
         place,
@@ -40,7 +49,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         job: Job::Apply { expires_at: run.expires_at() },
         account: &account,
         signal: console.interrupt.signal(),
-        rerun: Some(connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches)),
+        rerun: Some(rerun),
     };
     console.finish_work(&report, &report.complaints());
     Ok(report.verdict().into())

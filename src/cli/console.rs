@@ -3,6 +3,8 @@
 use std::cell::{Cell, OnceCell};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use serde_json::{Value as Json, json};
@@ -10,6 +12,7 @@ use serde_json::{Value as Json, json};
 use super::args::{Format, Options};
 use super::failure::{Exit, Failure};
 use crate::driver::Interrupt;
+use crate::exec::Progress;
 use crate::report::{Complaint, ProgressDisplay, Report, Validation, conflicts_json};
 use crate::stack::Findings;
 
@@ -21,6 +24,7 @@ pub struct Console {
     pub stack_json: OnceCell<Json>,
     /// What was said of the stack file, for the document.
     diagnostics_json: OnceCell<Json>,
+    is_catching_signals: Cell<bool>,
     output_lost: Cell<bool>,
     /// Its reader has left, which is no failure.
     output_closed: Cell<bool>,
@@ -42,6 +46,7 @@ impl Console {
             interrupt: Interrupt::default(),
             stack_json: OnceCell::new(),
             diagnostics_json: OnceCell::new(),
+            is_catching_signals: Cell::new(false),
             output_lost: Cell::new(false),
             output_closed: Cell::new(false),
             output_ceded: Cell::new(false),
@@ -157,7 +162,19 @@ impl Console {
 
     /// From here on a signal ends in a report. Not before a question, where Ctrl-C should simply quit.
     pub fn catch_signals(&self) -> Result<(), Failure> {
-        self.interrupt.arm().map_err(|error| Failure::System("listen for signals", error))
+        if self.is_catching_signals.replace(true) {
+            return Ok(());
+        }
+        self.interrupt.arm().map_err(|error| Failure::System("listen for signals", error))?;
+        // Silence would invite a second Ctrl-C.
+        let (interrupt, progress) = (self.interrupt.clone(), Arc::clone(&self.progress));
+        let _ = thread::Builder::new().spawn(move || {
+            while interrupt.received().is_none() {
+                thread::sleep(Duration::from_millis(100));
+            }
+            progress.note("got a signal: winding up; a second one stops earmark at once, with no report");
+        });
+        Ok(())
     }
 
     pub fn exit_code(&self, exit: Exit) -> u8 {

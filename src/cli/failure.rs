@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 
+use super::workload::CANNOT_EXECUTE;
 use crate::driver::CloudError;
 use crate::exec::{Gap, Verdict};
 use crate::model::{Identity, Key, Status, Value, mark};
@@ -70,7 +71,7 @@ pub enum Failure {
     IdentityInUse { identity: Identity, objects: usize, to_destroy: String },
     NotDisposable(Vec<Key>),
     SameVariable { keys: Box<[Key; 2]>, prefix: String },
-    NoSuchCommand(OsString),
+    NoSuchCommand { name: OsString, is_a_file: bool },
     Simulator(sim::StoreError),
     SimulatorSetting(sim::SettingError),
     System(&'static str, io::Error),
@@ -89,7 +90,7 @@ impl Failure {
             | Self::SimulatorSetting(_)
             | Self::NoTerminal => Exit::Usage,
             // As a shell has it.
-            Self::NoSuchCommand(_) => Exit::OfCommand(127),
+            Self::NoSuchCommand { is_a_file, .. } => Exit::OfCommand(if *is_a_file { CANNOT_EXECUTE } else { 127 }),
             _ => Exit::Failed,
         }
     }
@@ -153,9 +154,13 @@ impl Failure {
                 format!("{} and {} would both be {prefix} in the command's environment", keys[0], keys[1]),
                 "rename one of them".to_owned(),
             ),
-            Self::NoSuchCommand(name) => (
+            Self::NoSuchCommand { name, is_a_file: true } => (
+                format!("\"{}\" is not executable, so nothing was changed", name.display()),
+                "make it so with `chmod +x`, or name its interpreter first".to_owned(),
+            ),
+            Self::NoSuchCommand { name, .. } => (
                 format!("there is no program \"{}\" to run, so nothing was changed", name.display()),
-                "check its spelling and that it is executable; for a line of shell, use: sh -c '...'".to_owned(),
+                "check its spelling; for a line of shell, use: sh -c '...'".to_owned(),
             ),
             Self::SimulatorSetting(error) => (error.to_string(), "mend that variable, or unset it".to_owned()),
             Self::Simulator(error) => (error.to_string(), "point EARMARK_HOME at a writable directory".to_owned()),

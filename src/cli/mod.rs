@@ -12,6 +12,7 @@ mod plan;
 mod reap;
 mod run;
 mod status;
+mod terminal_loan;
 mod validate;
 mod workload;
 

@@ -45,7 +45,10 @@ pub fn run(arguments: &Reap, console: &Console) -> Result<Exit, Failure> {
     // Each stack is listed afresh when its turn comes, since it may have been renewed while others went.
     let reap = |(identity, _): &(Identity, _)| match console.interrupt.signal() {
         Some(signal) => (Account::default(), Some(signal)),
-        None => (Run::new(cloud, identity, operation, None).tear_down(Aim::Reap, &[]), console.interrupt.signal()),
+        None => {
+            cloud.progress.note(&format!("reaping {identity}"));
+            (Run::new(cloud, identity, operation, None).tear_down(Aim::Reap, &[]), console.interrupt.signal())
+        }
     };
     let accounts: Vec<_> = expired.iter().map(reap).collect();
     let mut words = vec!["reap"];

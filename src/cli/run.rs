@@ -1,17 +1,18 @@
 //! `earmark run`: apply, run a command, and destroy whatever happened.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::collections::HashSet;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::workload::Workload;
 use super::{apply, args, destroy, environment};
-use crate::exec::{Run, Verdict};
+use crate::exec::{Cloud, Progress, Run, Step, Verdict};
 use crate::model::{Claim, Stack};
-use crate::plan::{self, Aim, Bindings, World};
+use crate::plan::{self, Aim, Bindings, Change, World};
 use crate::report::{Job, LifeReport, PlanReport, RunReport};
 use crate::stack;
 
@@ -50,7 +51,8 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     // From here on nothing returns before the destroy.
     console.catch_signals()?;
     let operation = &new_operation_id()?;
-    let run = Run::new(cloud, identity, operation, stack.ttl);
+    let run = Run::new(cloud, identity, operation, stack.ttl).exclusive();
+    let renew_at = Instant::now() + ttl / RENEWALS_PER_TTL;
     let mut applied = run.apply(&stack, &plan);
     let (job, signal) = (Job::Apply { expires_at: run.expires_at() }, console.interrupt.signal());
     let report = RunReport { identity, place, operation, job, account: &applied, signal, rerun: None };
@@ -58,22 +60,24 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
 
     let ending = (report.verdict() == Verdict::Done).then(|| {
         let variables = environment::of(place, identity, &Bindings::new(&stack, world), &applied);
-        let (done, has_ended) = mpsc::channel();
-        thread::scope(|scope| {
-            let _ = thread::Builder::new().spawn_scoped(scope, || keep_renewing(&run, &stack, ttl, has_ended));
-            let _done = done;
-            workload.run(variables, console)
-        })
+        while_renewing(&run, &stack, renew_at, || workload.run(variables, console))
     });
 
     console.interrupt.shield();
-    cloud.progress.note(&format!("destroying the stack; if this is cut short, run: {to_destroy}"));
-    let destroyed = run.tear_down(Aim::Destroy { keep_protected: false }, &applied.created());
+    let replaced = &HashSet::new();
+    let (aim, job_after, to_destroy) = if applied.has_met_a_rival() {
+        cloud.progress.note("another run is using this stack name, so only what this run made is deleted");
+        (Aim::Rollback { operation, replaced }, Job::Withdrawal, None)
+    } else {
+        cloud.progress.note(&format!("destroying the stack; if this is cut short, run: {to_destroy}"));
+        (Aim::Destroy { keep_protected: false }, Job::Destroy, Some(to_destroy))
+    };
+    let destroyed = run.tear_down_after(&applied, aim);
     applied.settle_by(&destroyed);
     let phase = |job, account, rerun| RunReport { identity, place, operation, job, account, signal: None, rerun };
     let report = LifeReport {
         apply: phase(job, &applied, None),
-        destroy: phase(Job::Destroy, &destroyed, Some(to_destroy.clone())),
+        destroy: phase(job_after, &destroyed, to_destroy),
         status: ending.as_ref().map(|ending| *ending.as_ref().unwrap_or_else(|(status, _)| status)),
         signal: console.interrupt.received(),
     };
@@ -103,15 +107,47 @@ fn check_unused(world: World<'_>, to_destroy: &str) -> Result<(), Failure> {
 }
 
 /// The ttl is there for an earmark that is killed, and must not end a command that is merely slow.
-fn keep_renewing(first: &Run<'_>, stack: &Stack, ttl: Duration, has_ended: Receiver<()>) {
-    let cloud = first.cloud;
-    while has_ended.recv_timeout(ttl / RENEWALS_PER_TTL) == Err(RecvTimeoutError::Timeout) {
-        let survey = &cloud.survey();
-        let plan = plan::converge(stack, cloud.world(first.identity, survey));
-        let steps = Run::new(cloud, first.identity, first.operation, Some(ttl)).renew_all(&plan);
-        let failed = steps.iter().filter_map(|step| step.outcome.error()).map(ToString::to_string);
-        if let Some(why) = failed.chain(survey.gaps.iter().map(|gap| gap.error.to_string())).next() {
-            cloud.progress.note(&format!("the stack's expiry was not renewed in full: {why}"));
-        }
+fn while_renewing<T>(run: &Run<'_>, stack: &Stack, mut renew_at: Instant, work: impl FnOnce() -> T) -> T {
+    let renew = || {
+        let next = Instant::now() + stack.ttl.unwrap_or(DEFAULT_TTL) / RENEWALS_PER_TTL;
+        renew(run, stack);
+        next
+    };
+    if renew_at <= Instant::now() {
+        renew_at = renew();
     }
+    let (done, has_ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            let rest = |time: Instant| time.saturating_duration_since(Instant::now());
+            while has_ended.recv_timeout(rest(renew_at)) == Err(RecvTimeoutError::Timeout) {
+                renew_at = renew();
+            }
+        });
+        let result = work();
+        drop(done);
+        run.cloud.interrupt.cancel();
+        result
+    })
+}
+
+fn renew(first: &Run<'_>, stack: &Stack) {
+    let cloud = Cloud { progress: &Quiet, ..first.cloud };
+    let survey = &cloud.survey();
+    let plan = plan::converge(stack, cloud.world(first.identity, survey));
+    let steps = Run::new(cloud, first.identity, first.operation, stack.ttl).renew_all(&plan);
+    let failed = steps.iter().filter_map(|step| step.outcome.error()).map(ToString::to_string);
+    let why = failed.chain(survey.gaps.iter().map(|gap| gap.error.to_string())).next();
+    if let Some(why) = why.filter(|_| !cloud.interrupt.is_stopping()) {
+        first.cloud.progress.note(&format!("the stack's expiry was not renewed in full: {why}"));
+    }
+}
+
+/// The screen is the command's.
+struct Quiet;
+
+impl Progress for Quiet {
+    fn started(&self, _: usize, _: &Change) {}
+    fn finished(&self, _: usize, _: &Step) {}
+    fn note(&self, _: &str) {}
 }

@@ -12,7 +12,7 @@ use signal_hook::flag;
 pub struct Interrupt {
     signal: Arc<AtomicUsize>,
     noticed_at: Arc<OnceLock<Instant>>,
-    armed: Arc<AtomicBool>,
+    cancelled: Arc<AtomicBool>,
     shielded: Arc<AtomicBool>,
 }
 
@@ -24,9 +24,6 @@ impl Interrupt {
 
     /// From now on a first signal is only recorded. A second one ends the process at once.
     pub fn arm(&self) -> io::Result<()> {
-        if self.armed.swap(true, Ordering::SeqCst) {
-            return Ok(());
-        }
         let signalled = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&signalled))?;
@@ -46,9 +43,15 @@ impl Interrupt {
         self.signal.store(signal.into(), Ordering::SeqCst);
     }
 
+    /// Ends running work at once and with no report of a signal, until [`Self::shield`].
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::SeqCst);
+    }
+
     /// From now on work takes no notice of a first signal, past or future.
     pub fn shield(&self) {
         self.shielded.store(true, Ordering::SeqCst);
+        self.cancelled.store(false, Ordering::SeqCst);
     }
 
     pub fn received(&self) -> Option<u8> {
@@ -60,9 +63,15 @@ impl Interrupt {
         self.received().filter(|_| !self.shielded.load(Ordering::SeqCst))
     }
 
-    /// Whether a signal came, and `grace` has passed since.
+    /// Whether nothing new may start.
+    pub fn is_stopping(&self) -> bool {
+        self.signal().is_some() || self.cancelled.load(Ordering::SeqCst)
+    }
+
+    /// Whether work that has `grace` after a signal must end now.
     pub fn is_past(&self, grace: Duration, now: Instant) -> bool {
-        self.signal().is_some() && now.saturating_duration_since(*self.noticed_at.get_or_init(|| now)) >= grace
+        let since_signal = self.signal().map(|_| now.saturating_duration_since(*self.noticed_at.get_or_init(|| now)));
+        since_signal.is_some_and(|time| time >= grace) || self.cancelled.load(Ordering::SeqCst)
     }
 }
 

@@ -21,7 +21,7 @@ pub enum Leftover {
     Unlisted(Vec<Gap>),
     /// Still listed, although no step failed on it.
     Listed(Key, String),
-    /// Gone or wrecked, although no step failed on it.
+    /// Gone, wrecked or stopped, although no step failed on it.
     Missing(Key),
     /// An unused twin that another run made.
     Twin(Key, String),
@@ -69,6 +69,12 @@ impl Account {
 
     pub fn is_done(&self) -> bool {
         self.verdict(None) == Verdict::Done
+    }
+
+    /// Whether it met an object that another run was making at the same time.
+    pub fn has_met_a_rival(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.outcome.error(), Some(StepError::Rival)))
+            || self.leftovers.iter().any(|it| matches!(it, Leftover::Twin(..) | Leftover::Conflict(_)))
     }
 
     /// The objects that its creates were seen to make, which a listing may not show yet.

@@ -1,11 +1,10 @@
 //! A whole apply: renew, make the changes, take a last look, and roll back if that was asked for.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use super::patience::Patience;
-use super::{Account, Cloud, Leftover, Rollback, Run, Step, Survey};
-use crate::model::{Kind, Stack, Status};
-use crate::plan::{self, Aim, Bindings, Conflict, Plan, Work};
+use super::{Account, Cloud, Rollback, Run, Step, Survey};
+use crate::model::{Stack, Status};
+use crate::plan::{Aim, Plan, Work};
 
 impl Cloud<'_> {
     /// What to plan an apply on. Another run, perhaps a killed one, may have left operations going.
@@ -37,7 +36,7 @@ impl Run<'_> {
         let mut teardown = Account::default();
         if !self.cloud.is_interrupted() {
             self.cloud.progress.note("rolling back what this run created");
-            teardown = self.tear_down(Aim::Rollback { operation: self.operation, replaced }, &account.created());
+            teardown = self.tear_down_after(account, Aim::Rollback { operation: self.operation, replaced });
         }
         let is_done = teardown.is_done() && !self.cloud.is_interrupted();
         account.settle_by(&teardown);
@@ -46,48 +45,4 @@ impl Run<'_> {
         account.leftovers.extend(teardown.leftovers);
         account.kept = teardown.kept;
     }
-
-    /// Promise 3, and a check that nothing went missing while the steps ran.
-    fn take_last_look(&self, stack: &Stack, plan: &Plan, account: &mut Account) {
-        let kinds: Vec<Kind> = stack.keys().map(|key| key.kind).collect::<BTreeSet<_>>().into_iter().collect();
-        let cloud = Cloud { kinds: &kinds, ..self.cloud };
-        let mut known = account.created();
-        known.extend(plan.bindings.iter().map(|binding| (binding.key.kind, binding.id.clone())));
-        let mut patience = Patience::before_acting(cloud, cloud.limits.settle);
-        while !cloud.is_interrupted() {
-            // What a delete has been tried on is either gone or reported already.
-            let deletes = account.steps.iter().filter(|step| step.action == "delete");
-            let tried: HashSet<_> = deletes.filter_map(|step| step.id.clone()).collect();
-            known.retain(|(_, id)| !tried.contains(id));
-            let mut survey = cloud.survey_including(&known);
-            survey.objects.retain(|object| !tried.contains(&object.id));
-            if !survey.gaps.is_empty() {
-                return account.leftovers.extend((!cloud.is_interrupted()).then_some(Leftover::Unlisted(survey.gaps)));
-            }
-            let world = cloud.world(self.identity, &survey);
-            let bindings = Bindings::new(stack, world);
-            let surplus = plan::surplus(&bindings, world, self.operation);
-            if !surplus.is_empty() {
-                surplus.iter().for_each(|it| cloud.progress.note(&format!("{} has a twin, which wins", it.resource)));
-                account.steps.extend(self.execute(&surplus, &[]));
-                continue;
-            }
-            // The run that made a twin deletes it, if it is still alive.
-            let is_awaited = bindings.twins.iter().any(|(_, twin)| account.is_done() || self.has_made(twin));
-            if !is_awaited || !patience.pause() {
-                return account.leftovers.extend(flaws(stack, &bindings, account.is_done()));
-            }
-        }
-    }
-}
-
-fn flaws(stack: &Stack, bindings: &Bindings<'_>, should_be_whole: bool) -> Vec<Leftover> {
-    let is_there = |key| bindings.live.get(key).is_some_and(|object| object.status != Status::Failed);
-    let missing = stack.resources.iter().filter(|resource| should_be_whole && !is_there(&resource.key));
-    let in_use = bindings.conflicts.iter().filter(|conflict| matches!(conflict, Conflict::TwinsInUse { .. }));
-    missing
-        .map(|resource| Leftover::Missing(resource.key.clone()))
-        .chain(bindings.twins.iter().map(|(key, twin)| Leftover::Twin(key.clone(), twin.id.clone())))
-        .chain(in_use.cloned().map(Leftover::Conflict))
-        .collect()
 }

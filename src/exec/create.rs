@@ -1,7 +1,9 @@
 //! One create: check what it uses, send it with its labels, and find what came of it.
 
 use std::collections::{BTreeMap, HashSet};
+use std::time::Instant;
 
+use super::delete::Deletions;
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
 use super::parallel::{self, Permits};
@@ -24,10 +26,30 @@ impl Run<'_> {
             gone: HashSet::new(),
             wreck: None,
             has_vanished: false,
+            sends: 0,
+            doubted_at: None,
+            is_unaccounted_for: false,
         };
-        let outcome = mutation::carry_out(self.cloud, &resource.key, &mut create);
-        let (id, facts) = create.found.or(create.wreck).map(|object| (object.id, object.facts)).unzip();
-        Step { id, facts: facts.unwrap_or_default(), ..Step::new(change, outcome) }
+        let mut outcome = mutation::carry_out(self.cloud, &resource.key, &mut create);
+        let mut object = create.found.or(create.wreck);
+        // The next plan would refuse to replace it.
+        let is_stuck = |it: &mut Object| it.status == Status::Failed && it.is_protected() && self.has_made(it);
+        if let Some(wreck) = object.take_if(is_stuck) {
+            match self.scrap(&resource.key, &wreck) {
+                Outcome::Done => {}
+                doubt @ Outcome::Uncertain(_) => (outcome, object) = (doubt, Some(wreck)),
+                Outcome::Failed(_) | Outcome::Skipped(_) => object = Some(wreck),
+            }
+        }
+        let is_loose =
+            create.sends > 1 || create.is_unaccounted_for || object.as_ref().is_some_and(|it| !self.has_made(it));
+        let (id, facts) = object.map(|object| (object.id, object.facts)).unzip();
+        let (facts, loose_end) = (facts.unwrap_or_default(), create.doubted_at.filter(|_| is_loose));
+        Step { id, facts, loose_end, ..Step::new(change, outcome) }
+    }
+
+    fn scrap(&self, key: &Key, wreck: &Object) -> Outcome {
+        self.delete(key, &Deletion::of(wreck, Motive::Wreck), &Deletions::default())
     }
 }
 
@@ -46,13 +68,18 @@ struct Create<'a> {
     wreck: Option<Object>,
     /// An object of this run was seen and then was not, and no look has told so yet.
     has_vanished: bool,
+    sends: usize,
+    /// When the latest send ended that left a doubt.
+    doubted_at: Option<Instant>,
+    /// An operation failed, and only a listing says that it left nothing.
+    is_unaccounted_for: bool,
 }
 
 impl Mutation for Create<'_> {
     fn attempt(&mut self, step_time: &Patience<'_>) -> Attempt {
         let (run, resource) = (self.run, self.resource);
         if let Some(wreck) = &self.wreck {
-            match run.delete(&resource.key, &Deletion::of(wreck, Motive::Wreck), &HashSet::new()) {
+            match run.scrap(&resource.key, wreck) {
                 Outcome::Done => self.wreck = None,
                 outcome @ Outcome::Uncertain(_) => return Attempt::Over(outcome),
                 Outcome::Failed(_) | Outcome::Skipped(_) => return StepError::Wreck.into(),
@@ -68,7 +95,12 @@ impl Mutation for Create<'_> {
         }
         let labels = &mark::for_create(run.identity, resource, run.operation, run.lease.map(|lease| lease.until));
         let creation = Creation { resource, labels, dependencies: &self.dependencies };
-        match run.cloud.driver.create(&creation, step_time.mutation_timeout()) {
+        let answer = run.cloud.driver.create(&creation, step_time.mutation_timeout());
+        self.sends += usize::from(!matches!(answer, Answer::Refused(_)));
+        if matches!(&answer, Answer::Unknown(doubt) if !doubt.operation_failed) {
+            self.doubted_at = Some(run.cloud.clock.now());
+        }
+        match answer {
             Answer::Accepted(reply) => {
                 let is_whole = reply.status.is_usable() && !run.cloud.capability(reply.kind).needs_full_read;
                 if is_whole || !self.is_marked(&reply) {
@@ -84,6 +116,9 @@ impl Mutation for Create<'_> {
 
     fn look(&mut self, cloud: Cloud<'_>, trail: &Trail, is_last: bool) -> Result<Look, CloudError> {
         let Some(object) = self.find(cloud, trail)? else {
+            if trail.target.is_none() && trail.failure.as_ref().is_some_and(|it| it.reason == Reason::NoAnswer) {
+                (self.is_unaccounted_for, self.doubted_at) = (true, Some(cloud.clock.now()));
+            }
             let has_vanished = std::mem::take(&mut self.has_vanished);
             return Ok(if has_vanished {
                 Look::Undone(StepError::RolledBack)
@@ -203,8 +238,8 @@ impl Create<'_> {
     }
 
     fn judge(&mut self, object: Object) -> Outcome {
-        let outcome = self.run.inspect(self.resource, &object, &self.dependencies);
+        let outcome = self.run.accept(self.resource, &object, &self.dependencies);
         self.found = Some(object);
-        outcome.map_or_else(Outcome::Failed, |()| Outcome::Done)
+        outcome
     }
 }

@@ -1,6 +1,7 @@
 //! One delete: read the object again, check that it is ours, delete it by id, and see it gone.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
@@ -9,12 +10,30 @@ use super::trail::Trail;
 use super::{Cloud, Outcome, Run, StepError};
 use crate::driver::{Answer, CloudError, Reason};
 use crate::model::{Claim, Key, Kind, Object, Status};
-use crate::plan::{Deletion, Motive};
+use crate::plan::{Change, Deletion, Motive};
+
+/// What the deletes of one plan share.
+#[derive(Default)]
+pub struct Deletions<'a> {
+    ids: HashSet<&'a str>,
+    /// One of them has met a renewed object, so no other may be sent.
+    is_renewed: AtomicBool,
+}
+
+impl<'a> Deletions<'a> {
+    pub fn of(changes: &'a [Change]) -> Self {
+        let deletions = changes.iter().filter(|change| change.work.deletes());
+        Self { ids: deletions.filter_map(|change| change.work.id()).collect(), ..Self::default() }
+    }
+
+    pub fn is_renewed(&self) -> bool {
+        self.is_renewed.load(Ordering::SeqCst)
+    }
+}
 
 impl Run<'_> {
-    /// `doomed` holds the ids of all that the plan deletes.
-    pub(super) fn delete(&self, key: &Key, deletion: &Deletion, doomed: &HashSet<&str>) -> Outcome {
-        mutation::carry_out(self.cloud, key, &mut Delete { run: self, key, deletion, doomed })
+    pub(super) fn delete(&self, key: &Key, deletion: &Deletion, all: &Deletions<'_>) -> Outcome {
+        mutation::carry_out(self.cloud, key, &mut Delete { run: self, key, deletion, all })
     }
 }
 
@@ -22,7 +41,7 @@ struct Delete<'a> {
     run: &'a Run<'a>,
     key: &'a Key,
     deletion: &'a Deletion,
-    doomed: &'a HashSet<&'a str>,
+    all: &'a Deletions<'a>,
 }
 
 impl Mutation for Delete<'_> {
@@ -36,7 +55,11 @@ impl Mutation for Delete<'_> {
         };
         match self.authorise(&object) {
             _ if cloud.is_interrupted() => return StepError::Interrupted.into(),
-            Err(error) => return error.into(),
+            Err(error) => {
+                self.all.is_renewed.fetch_or(matches!(error, StepError::Renewed), Ordering::SeqCst);
+                return error.into();
+            }
+            Ok(()) if self.all.is_renewed() => return StepError::Renewed.into(),
             Ok(()) if object.status == Status::Deleting => return Attempt::Underway,
             Ok(()) => {}
         }
@@ -75,7 +98,7 @@ impl Mutation for Delete<'_> {
         let is_passing =
             |it: &Object| it.status == Status::Deleting || (it.status.is_in_motion() && it.labels.is_empty());
         let (passing, resting): (Vec<_>, Vec<_>) = users.partition(is_passing);
-        let staying = resting.iter().filter(|object| !self.doomed.contains(object.id.as_str()));
+        let staying = resting.iter().filter(|object| !self.all.ids.contains(object.id.as_str()));
         let holders: Vec<_> = staying.map(ToString::to_string).collect();
         if !holders.is_empty() {
             return Setback { error: StepError::Held { cause: Box::new(cause), holders }, retry: Retry::Never };
@@ -128,7 +151,7 @@ impl Delete<'_> {
         let cloud = self.run.cloud;
         matches!(victim.claim(self.run.identity, cloud.driver.scope()), Claim::Ours(_))
             && !victim.is_protected()
-            && self.doomed.contains(victim.id.as_str())
+            && self.all.ids.contains(victim.id.as_str())
             && (self.deletion.motive != Motive::Expired || victim.has_expired(cloud.clock.time()))
     }
 

@@ -46,6 +46,23 @@ impl Cloud<'_> {
 }
 
 impl Run<'_> {
+    /// Tears down after an apply of this run. A send without an answer gets its `--settle` to land, and is deleted too.
+    pub fn tear_down_after(&self, applied: &Account, aim: Aim<'_>) -> Account {
+        let mut account = self.tear_down(aim, &applied.created());
+        let loose_ends = applied.steps.iter().filter_map(|step| Some((step.loose_end?, &step.resource)));
+        let Some((time, key)) = loose_ends.max().filter(|_| account.is_done()) else { return account };
+        let rest = (time + self.cloud.limits.settle).saturating_duration_since(self.cloud.clock.now());
+        self.cloud.progress.note(&format!(
+            "a create of {key} got no clear answer, and may yet land: looking again in {}s",
+            rest.as_secs()
+        ));
+        if Patience::before_acting(self.cloud, rest).sleep(rest) {
+            let earlier = std::mem::replace(&mut account, self.tear_down(aim, &[]));
+            account.steps.splice(..0, earlier.steps);
+        }
+        account
+    }
+
     /// Plans and destroys, where consent has been given beforehand.
     pub fn tear_down(&self, aim: Aim<'_>, known: &[(Kind, String)]) -> Account {
         match self.cloud.plan_teardown(self.identity, aim, known) {

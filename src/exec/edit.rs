@@ -12,10 +12,7 @@ impl Run<'_> {
     /// Gives the object this run's expiry, or none where the run has none.
     pub(super) fn renew(&self, key: &Key, id: &str) -> Outcome {
         let edit = Edit::Label(mark::EXPIRES, self.lease.map(|lease| mark::expiry(lease.until)));
-        let is_done = &|object: &Object| match self.lease {
-            Some(lease) => object.expires_at().is_some_and(|time| lease.is_met_by(time, self.cloud.clock.time())),
-            None => !object.labels.contains_key(mark::EXPIRES),
-        };
+        let is_done = &|object: &Object| self.has_our_expiry(object);
         mutation::carry_out(self.cloud, key, &mut Editing { run: self, key, id, edit, is_done })
     }
 

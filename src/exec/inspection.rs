@@ -2,12 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Run, StepError};
+use super::{Outcome, Run, StepError};
 use crate::model::{Claim, Key, Object, Resource, Status};
 use crate::plan::diff;
 
 impl Run<'_> {
-    pub(super) fn inspect(
+    /// The outcome of a create that has come to this object. One that another run made is taken over, and renewed.
+    pub(super) fn accept(&self, resource: &Resource, object: &Object, dependencies: &BTreeMap<Key, Object>) -> Outcome {
+        match self.inspect(resource, object, dependencies) {
+            Err(error) => Outcome::Failed(error),
+            Ok(()) if self.has_our_expiry(object) => Outcome::Done,
+            Ok(()) => match self.renew(&resource.key, &object.id) {
+                Outcome::Skipped(error) => Outcome::Failed(error),
+                outcome => outcome,
+            },
+        }
+    }
+
+    fn inspect(
         &self,
         resource: &Resource,
         object: &Object,
@@ -15,6 +27,9 @@ impl Run<'_> {
     ) -> Result<(), StepError> {
         if !self.owns(object, &resource.key) {
             return Err(StepError::Unmarked);
+        }
+        if self.is_exclusive && !self.has_made(object) {
+            return Err(StepError::Rival);
         }
         if object.status == Status::Failed {
             return Err(StepError::Wreck);
@@ -28,8 +43,7 @@ impl Run<'_> {
         self.cloud.driver.link(&mut objects);
         let capability = self.cloud.capability(object.kind);
         let differences = diff::between(resource, &objects[0], &capability, &|id| keys.get(id).cloned());
-        let mut fields: Vec<_> = differences.into_iter().map(|change| change.field).collect();
-        fields.extend((self.lease.is_some() != object.expires_at().is_some()).then(|| "ttl".to_owned()));
+        let fields: Vec<_> = differences.into_iter().map(|change| change.field).collect();
         if fields.is_empty() { Ok(()) } else { Err(StepError::NotAsAsked(fields)) }
     }
 

@@ -7,6 +7,7 @@ mod delete;
 mod destroy;
 mod edit;
 mod inspection;
+mod last_look;
 mod mutation;
 mod outcome;
 mod parallel;
@@ -26,7 +27,7 @@ pub use patience::{Clock, SystemClock};
 pub use survey::{Gap, Survey};
 
 use crate::driver::{Driver, Interrupt};
-use crate::model::{Capability, Claim, Identity, Key, Kind, Object};
+use crate::model::{Capability, Claim, Identity, Key, Kind, Object, mark};
 use crate::plan::{Change, World};
 
 #[derive(Clone, Copy)]
@@ -83,7 +84,7 @@ impl<'a> Cloud<'a> {
     }
 
     fn is_interrupted(&self) -> bool {
-        self.interrupt.signal().is_some()
+        self.interrupt.is_stopping()
     }
 }
 
@@ -94,6 +95,8 @@ pub struct Run<'a> {
     /// Labels what this run creates.
     pub operation: &'a str,
     lease: Option<Lease>,
+    /// It takes over nothing that another run made, since it will destroy the stack.
+    is_exclusive: bool,
 }
 
 /// The expiry that a run gives to all that it creates or renews.
@@ -119,11 +122,29 @@ impl Lease {
 impl<'a> Run<'a> {
     /// The `ttl` counts from now.
     pub fn new(cloud: Cloud<'a>, identity: &'a Identity, operation: &'a str, ttl: Option<Duration>) -> Self {
-        Self { cloud, identity, operation, lease: ttl.map(|ttl| Lease::starting(cloud.clock.time(), ttl)) }
+        Self {
+            cloud,
+            identity,
+            operation,
+            lease: ttl.map(|ttl| Lease::starting(cloud.clock.time(), ttl)),
+            is_exclusive: false,
+        }
+    }
+
+    #[must_use]
+    pub fn exclusive(self) -> Self {
+        Self { is_exclusive: true, ..self }
     }
 
     pub fn expires_at(&self) -> Option<Timestamp> {
         self.lease.map(|lease| lease.until)
+    }
+
+    fn has_our_expiry(&self, object: &Object) -> bool {
+        match self.lease {
+            Some(lease) => object.expires_at().is_some_and(|time| lease.is_met_by(time, self.cloud.clock.time())),
+            None => !object.labels.contains_key(mark::EXPIRES),
+        }
     }
 
     fn owns(&self, object: &Object, key: &Key) -> bool {

@@ -1,5 +1,6 @@
 //! Sends one change and sees it through: the waiting, looking and sending again that create, edit and delete share.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::outcome::Sighting;
@@ -101,7 +102,8 @@ struct Course<'a> {
     /// Starts with the first setback that may clear soon.
     clearing: Option<Patience<'a>>,
     repeats_left: usize,
-    has_announced_waiting: bool,
+    /// What has been said, which is not said again.
+    notes: HashSet<String>,
 }
 
 pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> Outcome {
@@ -113,7 +115,7 @@ pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> O
         looking: Patience::for_settling(cloud),
         clearing: None,
         repeats_left: MOST_REPEATS,
-        has_announced_waiting: false,
+        notes: HashSet::new(),
     };
     loop {
         let watched = match mutation.attempt(&course.step_time) {
@@ -121,10 +123,7 @@ pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> O
             Attempt::Sent(doubt) => course.watch_send(doubt, mutation),
             // An earlier send may be the very cause of this refusal, and may still land.
             Attempt::Held(setback) if course.trail.is_open() => {
-                cloud.progress.note(&format!("still looking for {key}: {}", setback.error));
-                if setback.retry == Retry::Never {
-                    course.repeats_left = 0;
-                }
+                course.note_refused_repeat(&setback);
                 course.watch(mutation)
             }
             Attempt::Held(setback) => Watched::CameToNothing(setback),
@@ -135,7 +134,7 @@ pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> O
         };
         match watched {
             Watched::Over(outcome) => return outcome,
-            Watched::Silence => cloud.progress.note(&format!("sending again for {key}, since nothing has shown")),
+            Watched::Silence => course.note(format!("sending again for {key}, since nothing has shown")),
             Watched::CameToNothing(setback) if course.wait_out(&setback) => {}
             Watched::CameToNothing(setback) => return course.give_up(setback),
         }
@@ -145,11 +144,31 @@ pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> O
 impl Course<'_> {
     fn watch_send(&mut self, doubt: Option<CloudError>, mutation: &mut impl Mutation) -> Watched {
         if let Some(doubt) = doubt.as_ref().filter(|doubt| !doubt.operation_failed) {
-            self.cloud.progress.note(&format!("looking for {}: {doubt}", self.key));
+            self.note(format!("looking for {}: {doubt}", self.key));
         }
         self.trail.record(doubt);
         self.looking = Patience::for_settling(self.cloud);
         self.watch(mutation)
+    }
+
+    fn note(&mut self, text: String) {
+        if !self.notes.contains(&text) {
+            self.cloud.progress.note(&text);
+            self.notes.insert(text);
+        }
+    }
+
+    fn note_refused_repeat(&mut self, Setback { error, retry }: &Setback) {
+        self.note(format!("still looking for {}: {error}", self.key));
+        match retry {
+            // A busy cloud is waited for as ever, and uses up no repeat.
+            Retry::WhenFree if self.step_time.pause() => {
+                self.repeats_left += 1;
+                self.looking.extend_to(&self.step_time);
+            }
+            Retry::WhenFree | Retry::Never => self.repeats_left = 0,
+            Retry::Again | Retry::Soon => {}
+        }
     }
 
     /// Looks until the change is seen, is known not to be coming, or may be sent again.
@@ -212,21 +231,23 @@ impl Course<'_> {
     /// False when it is time to give up instead.
     fn wait_out(&mut self, Setback { error, retry }: &Setback) -> bool {
         let (cloud, key) = (self.cloud, self.key);
-        let patience = match retry {
-            Retry::Never => return false,
-            Retry::Again if self.repeats_left == 0 || cloud.is_interrupted() => return false,
+        match retry {
+            Retry::Never => false,
+            Retry::Again if self.repeats_left == 0 || cloud.is_interrupted() => false,
             Retry::Again => {
                 self.repeats_left -= 1;
-                cloud.progress.note(&format!("trying {key} again: {error}"));
-                return self.step_time.pause() || !cloud.is_interrupted();
+                self.note(format!("trying {key} again: {error}"));
+                self.step_time.pause() || !cloud.is_interrupted()
             }
-            Retry::Soon => self.clearing.get_or_insert_with(|| Patience::before_acting(cloud, cloud.limits.settle)),
-            Retry::WhenFree => &mut self.step_time,
-        };
-        if !std::mem::replace(&mut self.has_announced_waiting, true) {
-            cloud.progress.note(&format!("{key} is waiting: {error}"));
+            Retry::Soon => {
+                self.note(format!("{key} is waiting: {error}"));
+                self.clearing.get_or_insert_with(|| Patience::before_acting(cloud, cloud.limits.settle)).pause()
+            }
+            Retry::WhenFree => {
+                self.note(format!("{key} is waiting: {error}"));
+                self.step_time.pause()
+            }
         }
-        patience.pause()
     }
 
     fn give_up(&self, setback: Setback) -> Outcome {

@@ -1,7 +1,7 @@
 //! How a step ended, and why.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::driver::CloudError;
 use crate::model::{Key, Status, mark};
@@ -15,6 +15,8 @@ pub struct Step {
     /// What the cloud assigned to a new object.
     pub facts: BTreeMap<&'static str, String>,
     pub took: Duration,
+    /// When a send of this create ended that may still bring a second object, once the first is deleted.
+    pub loose_end: Option<Instant>,
 }
 
 #[derive(Debug)]
@@ -92,6 +94,8 @@ pub enum StepError {
     Gone,
     #[error("it is still {0}")]
     InMotion(Status),
+    #[error("another run has made it, so this stack name is in use")]
+    Rival,
     #[error("the stack has been renewed")]
     Renewed,
     #[error("the reason to delete it has gone since the plan was made, so it was left alone")]
@@ -141,6 +145,7 @@ impl StepError {
             Self::Held { .. } => "delete that object, or make it use something else",
             Self::NotAsAsked(_) => "it is labelled as this stack's, so destroy removes it",
             Self::Wreck => "the next apply replaces it, and destroy removes it",
+            Self::Rival => "give this run another stack name",
             Self::Unmarked => "earmark will never touch it: delete it by its id",
             Self::TakesAlong(_) => crate::plan::SPARE_VICTIM,
             Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),

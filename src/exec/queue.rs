@@ -1,11 +1,12 @@
 //! The ready queue: each change starts as soon as all that it needs is done.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use super::delete::Deletions;
 use super::parallel::Permits;
 use super::{Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind};
@@ -20,6 +21,7 @@ impl Step {
             outcome,
             facts: Default::default(),
             took: Duration::ZERO,
+            loose_end: None,
         }
     }
 }
@@ -29,8 +31,7 @@ impl Run<'_> {
     pub(super) fn execute(&self, changes: &[Change], bindings: &[Binding]) -> Vec<Step> {
         let mut queue = Queue::new(changes);
         let mut bindings: HashMap<_, _> = bindings.iter().map(|it| (it.key.clone(), it.clone())).collect();
-        let deletions = changes.iter().filter(|change| change.work.deletes());
-        let doomed: &HashSet<_> = &deletions.filter_map(|change| change.work.id()).collect();
+        let deletions = &Deletions::of(changes);
         let checks = &Permits::new(self.cloud.limits.parallelism);
         let (sender, receiver) = mpsc::channel();
         thread::scope(|scope| {
@@ -40,7 +41,7 @@ impl Run<'_> {
                     && let Some(position) = queue.ready.pop_first()
                 {
                     let change = &changes[position];
-                    let skip = queue.is_renewed.then_some(StepError::Renewed);
+                    let skip = deletions.is_renewed().then_some(StepError::Renewed);
                     let skip = skip.or_else(|| queue.blocker(position).map(StepError::Blocked));
                     if let Some(why) = self.cloud.is_interrupted().then_some(StepError::Interrupted).or(skip) {
                         self.finish(&mut queue, position, Step::new(change, Outcome::Skipped(why)));
@@ -48,7 +49,7 @@ impl Run<'_> {
                     }
                     self.cloud.progress.started(position, change);
                     let (sender, used) = (sender.clone(), bindings_for(change, &bindings));
-                    let work = move || _ = sender.send((position, self.perform(change, &used, doomed, checks)));
+                    let work = move || _ = sender.send((position, self.perform(change, &used, deletions, checks)));
                     match thread::Builder::new().spawn_scoped(scope, work) {
                         Ok(_) => running += 1,
                         Err(_) => {
@@ -74,13 +75,13 @@ impl Run<'_> {
         queue.steps.into_iter().zip(changes).map(|(step, change)| step.unwrap_or_else(|| never_ready(change))).collect()
     }
 
-    fn perform(&self, change: &Change, used: &[Binding], doomed: &HashSet<&str>, checks: &Permits) -> Step {
+    fn perform(&self, change: &Change, used: &[Binding], deletions: &Deletions<'_>, checks: &Permits) -> Step {
         let started = self.cloud.clock.now();
         let work = || match &change.work {
             Work::Create { resource, .. } => self.create(change, resource, used, checks),
             Work::Renew { id } => Step::new(change, self.renew(&change.resource, id)),
             Work::Start { id } => Step::new(change, self.start(&change.resource, id)),
-            Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, doomed)),
+            Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, deletions)),
             Work::Update { .. } | Work::Replace { .. } => Step::new(change, Outcome::Failed(StepError::Unsupported)),
         };
         // Even a bug must end in a report, and the only true word for it is "uncertain".
@@ -109,8 +110,6 @@ struct Queue<'a> {
     dependents: Vec<Vec<usize>>,
     /// Deletions free quota, ranges and attachments, so the creates of a kind wait for them, however they end.
     deletions_left: HashMap<Kind, usize>,
-    /// A reap has met a renewed object, and starts nothing more.
-    is_renewed: bool,
 }
 
 impl<'a> Queue<'a> {
@@ -127,15 +126,7 @@ impl<'a> Queue<'a> {
         let waiting: Vec<_> =
             changes.iter().map(|change| change.needs.len() + usize::from(held_back(change))).collect();
         let ready = (0..changes.len()).filter(|&position| waiting[position] == 0).collect();
-        Self {
-            changes,
-            steps: changes.iter().map(|_| None).collect(),
-            ready,
-            waiting,
-            dependents,
-            deletions_left,
-            is_renewed: false,
-        }
+        Self { changes, steps: changes.iter().map(|_| None).collect(), ready, waiting, dependents, deletions_left }
     }
 
     /// The resource whose own failure keeps this change from starting.
@@ -149,7 +140,6 @@ impl<'a> Queue<'a> {
     }
 
     fn finish(&mut self, position: usize, step: Step) {
-        self.is_renewed |= matches!(step.outcome.error(), Some(StepError::Renewed));
         self.steps[position] = Some(step);
         let mut released = std::mem::take(&mut self.dependents[position]);
         let Change { resource: Key { kind, .. }, work, .. } = &self.changes[position];

@@ -1,6 +1,6 @@
 //! Reads a scope: one listing per kind, all at once.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::patience::Patience;
 use super::{Cloud, parallel};
@@ -47,8 +47,26 @@ impl Cloud<'_> {
         };
         let partial: Vec<_> = survey.objects.extract_if(.., is_partial).map(|it| (it.kind, it.id)).collect();
         self.read_into(&mut survey, &partial, Self::get);
+        let unlisted = self.used_but_unlisted(stack, &survey);
+        survey.objects.extend(unlisted);
         self.driver.link(&mut survey.objects);
         survey
+    }
+
+    /// A listing may lag behind a create, but the object's user names it. Only the file can tell of what kind it is.
+    fn used_but_unlisted(&self, stack: &Stack, survey: &Survey) -> Vec<Object> {
+        let ours: HashMap<_, _> = self.world(&stack.identity, survey).ours().collect();
+        let listed: HashSet<_> = survey.objects.iter().map(|object| &object.id).collect();
+        let existing: HashSet<_> = stack.existing.iter().map(|existing| &existing.key).collect();
+        let mut guesses = BTreeSet::new();
+        for (resource, user) in stack.resources.iter().filter_map(|it| Some((it, ours.get(&it.key)?))) {
+            for missing in resource.uses.iter().filter(|key| !ours.contains_key(key) && !existing.contains(key)) {
+                guesses.extend(user.uses.iter().filter(|id| !listed.contains(id)).map(|id| (missing.kind, id)));
+            }
+        }
+        let guesses: Vec<_> = guesses.into_iter().collect();
+        let reads = parallel::map(&guesses, self.limits.parallelism, |(kind, id)| self.get(*kind, id).ok().flatten());
+        reads.into_iter().flatten().filter(|object| object.scope == self.driver.scope()).collect()
     }
 
     /// Looks again until nothing that is or may be ours has a status that `waits_for`, or one step's time is up.

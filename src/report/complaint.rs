@@ -78,11 +78,11 @@ impl Complaint {
                     .hint("make sure that no apply is running, and destroy again"),
             ],
             Leftover::Missing(key) => vec![
-                Self::new(format!("{key} has been deleted or has failed since this run saw it"))
+                Self::new(format!("{key} has been deleted, stopped or wrecked since this run saw it"))
                     .hint("make sure that no destroy or reap is running, and apply again"),
             ],
             Leftover::Twin(key, id) => vec![
-                Self::new(format!("{key} has an unused twin, {id}"))
+                Self::new(format!("{key} has an unused twin, {id}, which another run made"))
                     .hint("apply again; where the twin can hold data, that needs --allow-data-loss"),
             ],
             Leftover::Renewed => vec![

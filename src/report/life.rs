@@ -26,8 +26,7 @@ impl Report for LifeReport<'_> {
     /// The apply was shown when it ended.
     fn text(&self) -> String {
         let mut text = self.destroy.text();
-        if self.apply.verdict() == Verdict::Uncertain {
-            let command = self.destroy.rerun.as_deref().unwrap_or_default();
+        if let Some(command) = self.destroy.rerun.as_ref().filter(|_| self.apply.verdict() == Verdict::Uncertain) {
             text +=
                 &line(CAUTION, format!("A create is uncertain, and may yet land. In a few minutes, run: {command}"));
         }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use console::Term;
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 
 use super::text::{BAD, CAUTION, GOOD, PLAIN, line, paint};
 use crate::exec::{Outcome, Progress, Step};
@@ -19,7 +20,44 @@ pub struct ProgressDisplay {
 
 impl Default for ProgressDisplay {
     fn default() -> Self {
-        Self { live: MultiProgress::new(), bars: Mutex::default() }
+        let target = match ProgressDrawTarget::stderr() {
+            target if target.is_hidden() => target,
+            _ => ProgressDrawTarget::term_like_with_hz(Box::new(Screen(Term::buffered_stderr())), 20),
+        };
+        Self { live: MultiProgress::with_draw_target(target), bars: Mutex::default() }
+    }
+}
+
+/// A terminal that may go away. indicatif panics on a failed write, so none is passed on.
+#[derive(Debug)]
+struct Screen(Term);
+
+macro_rules! forgiving {
+    ($($method:ident($($argument:ident: $type:ty)?);)*) => {$(
+        fn $method(&self $(, $argument: $type)?) -> io::Result<()> {
+            TermLike::$method(&self.0 $(, $argument)?).or(Ok(()))
+        }
+    )*};
+}
+
+impl TermLike for Screen {
+    fn width(&self) -> u16 {
+        self.0.width()
+    }
+
+    fn height(&self) -> u16 {
+        self.0.height()
+    }
+
+    forgiving! {
+        move_cursor_up(lines: usize);
+        move_cursor_down(lines: usize);
+        move_cursor_right(columns: usize);
+        move_cursor_left(columns: usize);
+        write_line(text: &str);
+        write_str(text: &str);
+        clear_line();
+        flush();
     }
 }
 

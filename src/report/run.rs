@@ -12,9 +12,13 @@ use crate::model::{Identity, PRIVATE_IP, PUBLIC_IP};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Job {
-    Apply { expires_at: Option<Timestamp> },
+    Apply {
+        expires_at: Option<Timestamp>,
+    },
     Destroy,
     Reap,
+    /// The deletion of what one run made, from a stack that another run is using.
+    Withdrawal,
 }
 
 pub struct RunReport<'a> {
@@ -54,6 +58,9 @@ impl RunReport<'_> {
                 _ => "run it again",
             };
             let with_command = || self.rerun.as_ref().map_or(advice.to_owned(), |rerun| format!("{advice}: {rerun}"));
+            if self.rerun.is_none() && matches!(step.outcome, Outcome::Uncertain(_)) && step.action == "create" {
+                return Some(complaint.hint("the destroy that follows looks for it"));
+            }
             Some(complaint.hint(error.remedy().unwrap_or_else(with_command)))
         };
         let Account { steps, leftovers, .. } = self.account;
@@ -68,6 +75,7 @@ impl RunReport<'_> {
         let command = match self.job {
             Job::Apply { .. } => "Apply".to_owned(),
             Job::Destroy => "Destroy".to_owned(),
+            Job::Withdrawal => "The deletion of what this run made".to_owned(),
             Job::Reap => format!("The reap of {}", self.identity),
         };
         let (style, headline) = match self.verdict() {
@@ -82,7 +90,9 @@ impl RunReport<'_> {
         let rollback = self.account.rollback.map(|rollback| match rollback {
             Rollback::Done if self.account.kept.is_empty() => "Rolled back: nothing that this run created is listed.",
             Rollback::Done => "Rolled back, but for what is protected or replaced a wreck, and what those use.",
-            Rollback::Unfinished => "The rollback is not finished: what this run created may still be there.",
+            Rollback::Unfinished => {
+                "The rollback is not finished: what this run created and did not delete is now part of the stack."
+            }
         });
         let mut text = line(style.bold(), headline);
         text.extend(rollback.map(|sentence| line(PLAIN, sentence)));
@@ -103,6 +113,7 @@ impl RunReport<'_> {
             Job::Apply { .. } => format!("{command} is done: {} made and verified.", count(steps.len(), "change")),
             _ if *is_renewed => format!("{identity} has been renewed, and was left alone."),
             _ if !kept.is_empty() => format!("{command} is done: {objects} deleted, {} kept.", kept.len()),
+            Job::Withdrawal => format!("{command} is done: {objects} deleted."),
             _ if steps.is_empty() => format!("Nothing of {identity} was there{within}."),
             Job::Reap => format!("{command} is done: {objects} deleted, and nothing of it is left{within}."),
             Job::Destroy => format!("{command} is done: {objects} deleted, and nothing of {identity} is left{within}."),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::lab::{GATEWAY, KINDS, Lab, id, stack};
+use crate::lab::{GATEWAY, KINDS, Lab, id, our_labels, stack};
 use crate::snapshot;
 
 const FUTURE: &str = "99999999999";
@@ -186,4 +186,34 @@ fn reap_keeps_what_is_protected_and_one_stack_s_trouble_does_not_stop_the_next()
     lab.faults("");
     lab.run("reap --yes").exits(0);
     assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [0, 0, 0, 0, 1, 0]);
+}
+
+#[test]
+fn an_object_that_a_create_finds_and_takes_over_gets_this_run_s_expiry() {
+    for (ttl, theirs, left) in [
+        ("ttl = \"1h\"", ",earmark-expires=1", vec![60]),
+        ("ttl = \"1h\"", "", vec![60]),
+        ("", ",earmark-expires=1", vec![]),
+    ] {
+        let lab = Lab::new(&stack(&format!("{ttl}\n[network.main]")));
+        lab.hook(&format!(
+            "*create*) unheard vpc network create --name \"$6\" --labels {}{theirs};;",
+            our_labels("main")
+        ));
+        lab.apply().exits(0);
+        assert_eq!(minutes_left(&lab), left);
+    }
+}
+
+#[test]
+fn a_delete_that_is_waiting_gives_up_when_another_meets_a_renewal() {
+    let mut lab = Lab::applied(&stack("ttl = \"1h\"\n[network.main]\n[disk.main]\nsize_gib = 10"));
+    expire(&lab);
+    lab.faults("busy:disk-delete:1-5");
+    lab.hook(&format!(
+        "*\"disk delete\"*) mark;;\n*\"network get\"*) until marked; do /bin/sleep 0.02; done\n\
+         unheard vpc network add-labels --id \"$6\" --labels earmark-expires={FUTURE};;"
+    ));
+    lab.run("reap --yes").exits(0).says("has been renewed");
+    lab.the("compute disk", "main");
 }

@@ -47,3 +47,12 @@ fn a_count_quota_or_a_denial_is_sent_once_and_names_itself() {
         lab.the("vpc network", "main");
     }
 }
+
+#[test]
+fn a_busy_cloud_is_waited_for_after_a_lost_call_too() {
+    let mut lab = Lab::new(&stack("[network.main]"));
+    lab.faults("lose-request:create:1,busy:create:2-4,lose-reply:delete:1,slow=3:delete:1");
+    lab.apply().exits(0);
+    lab.destroy().exits(0);
+    assert!(lab.stored().is_empty());
+}

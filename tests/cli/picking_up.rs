@@ -144,3 +144,32 @@ fn twenty_broken_applies_and_a_good_one_leave_one_of_each_and_no_later_labelling
     lab.destroy().exits(0);
     assert!(lab.stored().is_empty());
 }
+
+#[test]
+fn an_instance_that_stops_during_an_apply_keeps_it_from_being_done() {
+    let lab = Lab::applied(GATEWAY);
+    lab.write("stack.toml", format!("{GATEWAY}[address.more]"));
+    lab.hook(&format!(
+        "*create*) unheard compute instance stop --id {};;",
+        id(&lab.the("compute instance", "gateway"))
+    ));
+    lab.apply().exits(1).says("instance.gateway has been deleted, stopped");
+}
+
+#[test]
+fn a_run_leaves_no_protected_wreck_for_the_next_to_be_refused_on() {
+    let mut lab = Lab::new(&format!("{GATEWAY}protect = true"));
+    lab.faults("wreck:instance-create:all");
+    lab.apply().exits(1);
+    lab.faults("");
+    lab.apply().exits(0);
+    assert_eq!(lab.the("compute instance", "gateway")["status"], "RUNNING");
+}
+
+#[test]
+fn a_disk_that_no_listing_shows_yet_is_found_through_its_instance() {
+    let mut lab = Lab::new(GATEWAY);
+    lab.faults("lag=600:disk-create,lag=600:security-group-create");
+    lab.apply().exits(0);
+    lab.run("plan stack.toml --check").exits(0);
+}

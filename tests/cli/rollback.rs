@@ -65,3 +65,28 @@ fn it_never_claims_more_than_it_knows() {
         assert!(!lab.stored().is_empty() || !lab.cloud().delayed.is_empty(), "{faults}");
     }
 }
+
+#[test]
+fn it_waits_for_what_a_send_without_a_clear_end_may_have_left() {
+    for (readings, faults) in [
+        ("", "late=3:network-create,quota:disk-create"),
+        ("failed-operation-is-an-error", "wreck:disk-create,lag=3:disk-create"),
+    ] {
+        let mut lab = Lab::new(&stack("[network.main]\n[disk.main]\nsize_gib = 10"));
+        lab.set("EARMARK_SIM_READINGS", readings);
+        lab.faults(faults);
+        lab.run("apply stack.toml --yes --rollback --settle 4s").exits(1).says("Rolled back");
+        lab.wait_for_calm();
+        assert!(lab.stored().is_empty(), "{faults}");
+    }
+}
+
+#[test]
+fn the_next_command_of_an_unfinished_one_finishes_it() {
+    let mut lab = Lab::new(GATEWAY);
+    lab.faults("quota:instance-create,denied:disk-delete");
+    let next = lab.run(&format!("{APPLY} --format json")).exits(1).json()["next"].as_str().unwrap().to_owned();
+    lab.faults("");
+    lab.run(next.strip_prefix("earmark ").unwrap()).exits(0);
+    assert!(lab.stored().is_empty());
+}

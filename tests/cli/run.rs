@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::lab::{FOLDER, GATEWAY, Lab, Ran, id, stack, wait_until};
+use crate::lab::{FOLDER, GATEWAY, Lab, Ran, id, our_labels, stack, wait_until};
 use crate::signals::{is_dead, noted, send};
 
 fn line(flags: &str, script: &str) -> String {
@@ -67,6 +67,7 @@ fn it_refuses_before_any_change_what_it_could_not_undo() {
         ("[address.a]\nprotect = true", "--yes -- /bin/true", 2, "could not destroy what is protected: address.a"),
         ("[network.a-b]\n[network.a_b]", "--yes -- /bin/true", 2, "would both be EARMARK_NETWORK_A_B"),
         ("[network.a]", "--yes -- no-such-program", 127, "there is no program"),
+        ("[network.a]", "--yes -- ./stack.toml", 126, "is not executable"),
         ("[network.a]", "--yes", 2, "required"),
         ("[network.a]", "-- /bin/true", 2, "--yes"),
         ("[network.a]", "--yes --ttl 0s -- /bin/true", 2, "from 1s"),
@@ -128,4 +129,57 @@ fn a_command_that_outlasts_the_ttl_keeps_its_stack() {
     lab.write("stop", "");
     Ran::from(run).exits(0);
     assert!(lab.stored().is_empty());
+}
+
+#[test]
+fn a_first_send_that_lands_after_the_destroy_is_waited_for_and_deleted() {
+    let mut lab = Lab::new(&stack("[network.main]"));
+    lab.faults("late=3:create");
+    lab.run(&line("--settle 4s", "")).exits(0).says("may yet land");
+    lab.wait_for_calm();
+    assert!(lab.stored().is_empty());
+}
+
+#[test]
+fn it_neither_takes_nor_destroys_what_another_apply_turns_out_to_have_made() {
+    for (readings, resource) in [("", "[network.main]"), ("disk-namesakes", "[disk.main]\nsize_gib = 10")] {
+        let mut lab = Lab::new(&stack(&format!("{resource}\n[address.own]")));
+        lab.set("EARMARK_SIM_READINGS", readings);
+        let labels = our_labels("main");
+        lab.hook(&format!(
+            "*\"network create\"*|*\"disk create\"*) unheard \"$1\" \"$3\" create --name \"$6\" --labels {labels};;"
+        ));
+        lab.run(&line("--settle 300ms", ": >ran")).exits(1).says("another run");
+        let labelled: Vec<_> = lab.stored().into_iter().filter(|it| it["labels"].is_object()).collect();
+        assert_eq!((labelled.len(), &labelled[0]["labels"]["earmark-expires"]), (1, &json!(null)), "{resource}");
+        assert!(!lab.path("ran").exists());
+    }
+}
+
+#[test]
+fn an_apply_that_used_up_the_ttl_is_renewed_before_the_command_starts() {
+    let mut lab = Lab::new(&stack("[address.main]"));
+    lab.faults("slow=5:create");
+    let ran = lab.run(&line("--ttl 4s", "\"$EARMARK\" reap --dry-run")).exits(0);
+    assert!(ran.stdout.contains("No stack has expired"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_renewal_that_hangs_does_not_hold_up_the_destroy() {
+    let mut lab = Lab::new(&stack("[address.main]"));
+    lab.faults("stall:update:all");
+    lab.hook("*update*) mark;;");
+    lab.run(&line("--ttl 9s --timeout 24h", "until [ -e marked ]; do /bin/sleep 0.05; done")).exits(0);
+    assert!(lab.stored().is_empty());
+}
+
+#[test]
+fn what_the_command_started_does_not_outlive_a_signal() {
+    let lab = Lab::new(&stack("[address.main]"));
+    let script = "/bin/sh -c 'trap \"\" TERM; echo $$ >pid; exec /bin/sleep 600' >/dev/null 2>&1 & wait";
+    let run = lab.spawn(&line("", script));
+    let child = noted(&lab, "pid");
+    send(&run, Signal::TERM);
+    Ran::from(run).exits(143);
+    wait_until("it dies", || is_dead(child));
 }

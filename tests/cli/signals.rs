@@ -65,7 +65,7 @@ fn a_create_in_flight_is_reported_uncertain_and_a_destroy_from_elsewhere_removes
     let mut lab = Lab::new("");
     let apply = apply_until_provisioning(&mut lab, 8);
     send(&apply, Signal::INT);
-    let ran = Ran::from(apply).exits(3).says("its status was creating");
+    let ran = Ran::from(apply).exits(3).says("got a signal").says("its status was creating");
     assert_eq!(ran.json()["steps"][5]["id"], lab.the("compute instance", "gateway")["id"]);
     assert!(is_dead(noted(&lab, "yc")), "yc outlived earmark");
 

@@ -3,22 +3,29 @@
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
 use crate::lab::{GATEWAY, Lab, Ran, stack};
+use crate::signals::{noted, send};
 
-/// Runs with `answer` typed ahead, and standard output going to a pipe. The screen is given as standard error.
-fn at_terminal(lab: &Lab, line: &str, answer: &str) -> Ran {
+/// The side that a person holds, and the side that a program gets.
+fn open_terminal() -> (File, OwnedFd) {
     let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    rustix::io::fcntl_setfd(&master, rustix::io::FdFlags::CLOEXEC).unwrap();
     grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
     let name = ptsname(&master, Vec::new()).unwrap();
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let open = || rustix::fs::open(OsStr::from_bytes(name.as_bytes()), flags, Mode::empty()).unwrap();
-    let child = lab.command(line).env("TERM", "xterm").stdin(open()).stderr(open()).spawn().unwrap();
-    let mut master = File::from(master);
+    (master.into(), rustix::fs::open(OsStr::from_bytes(name.as_bytes()), flags, Mode::empty()).unwrap())
+}
+
+/// Runs with `answer` typed ahead, and standard output going to a pipe. The screen is given as standard error.
+fn at_terminal(lab: &Lab, line: &str, answer: &str) -> Ran {
+    let (mut master, side) = open_terminal();
+    let child = lab.command(line).env("TERM", "xterm").stdin(side.try_clone().unwrap()).stderr(side).spawn().unwrap();
     master.write_all(answer.as_bytes()).unwrap();
     let mut screen = Vec::new();
     // Linux ends the read with an error once the other side has closed.
@@ -61,5 +68,40 @@ fn a_renewal_a_reap_and_a_run_each_ask_first() {
     at_terminal(&lab, "reap", "yes\n").exits(0);
     at_terminal(&lab, "run stack.toml -- /bin/echo ran", "no\n").exits(1).says("run the command, and destroy them?");
     assert_eq!(at_terminal(&lab, "run stack.toml -- /bin/echo ran", "yes\n").exits(0).stdout, "ran\n");
+    assert!(lab.stored().is_empty());
+}
+
+#[test]
+fn a_terminal_that_goes_away_does_not_stop_the_destroy() {
+    let lab = Lab::new(GATEWAY);
+    let (master, side) = open_terminal();
+    let line = "run stack.toml --yes -- /bin/sh -c 'echo $$ >pid; until [ -e stop ]; do /bin/sleep 0.05; done'";
+    let run = lab.command(line).env("TERM", "xterm").stderr(side).spawn().unwrap();
+    noted(&lab, "pid");
+    drop(master);
+    lab.write("stop", "");
+    Ran::from(run).exits(0);
+    assert!(lab.stored().is_empty());
+}
+
+#[test]
+fn an_interactive_command_gets_the_keyboard_and_the_terminal_is_restored_after_it() {
+    let lab = Lab::new(&stack("[address.main]"));
+    let (mut master, side) = open_terminal();
+    lab.write(
+        "session",
+        "trap 'echo $$ >interrupted' INT; trap '' TERM; /bin/stty -echo; echo $$ >ready
+         until read -r word; do :; done; echo \"$word\"; echo $$ >heard; exec /bin/sleep 600",
+    );
+    let mut command = lab.program("/usr/bin/setsid");
+    command.args(["--ctty", crate::lab::EARMARK]).args("run stack.toml --yes -- /bin/sh session".split(' '));
+    let run = command.stdin(side.try_clone().unwrap()).spawn().unwrap();
+    for (sign, typed) in [("ready", "\u{3}"), ("interrupted", "hello\n"), ("heard", "")] {
+        noted(&lab, sign);
+        master.write_all(typed.as_bytes()).unwrap();
+    }
+    send(&run, rustix::process::Signal::TERM);
+    assert_eq!(Ran::from(run).exits(143).says("killing what is left").stdout, "hello\n");
+    assert!(rustix::termios::tcgetattr(&side).unwrap().local_modes.contains(rustix::termios::LocalModes::ECHO));
     assert!(lab.stored().is_empty());
 }

@@ -71,3 +71,14 @@ fn a_loser_stays_when_its_winner_lives_only_in_a_lagging_listing() {
     lab.run("apply stack.toml --yes --allow-data-loss").exits(1).says("the reason to delete it has gone");
     assert_eq!(lab.stored()[0]["id"], loser["id"]);
 }
+
+#[test]
+fn a_winner_is_checked_and_reported_in_the_loser_s_place() {
+    for (size, code) in [(10, 0), (20, 1)] {
+        let lab = with_rival(DISK, 2001);
+        let hook = std::fs::read_to_string(lab.path("hook")).unwrap();
+        lab.write("hook", hook.replace("=rival", &format!("=rival --size {size}")));
+        let step = &lab.run("apply stack.toml --yes --format json").exits(code).json()["steps"][0];
+        assert_eq!(step["id"], lab.the("compute disk", "main")["id"]);
+    }
+}

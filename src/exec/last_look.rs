@@ -1,0 +1,82 @@
+//! The end of an apply: promise 3, and a check that nothing went missing while the steps ran.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::patience::Patience;
+use super::{Account, Cloud, Leftover, Outcome, Run, StepError};
+use crate::model::{Key, Kind, Object, Resource, STATE, Stack, Status};
+use crate::plan::{self, Bindings, Conflict, Plan, Work};
+
+impl Run<'_> {
+    pub(super) fn take_last_look(&self, stack: &Stack, plan: &Plan, account: &mut Account) {
+        let kinds: Vec<Kind> = stack.keys().map(|key| key.kind).collect::<BTreeSet<_>>().into_iter().collect();
+        let cloud = Cloud { kinds: &kinds, ..self.cloud };
+        let mut known = account.created();
+        known.extend(plan.bindings.iter().map(|binding| (binding.key.kind, binding.id.clone())));
+        let mut patience = Patience::before_acting(cloud, cloud.limits.settle);
+        while !cloud.is_interrupted() {
+            // What a delete has been tried on is either gone or reported already.
+            let deletes = account.steps.iter().filter(|step| step.action == "delete");
+            let tried: HashSet<_> = deletes.filter_map(|step| step.id.clone()).collect();
+            known.retain(|(_, id)| !tried.contains(id));
+            let mut survey = cloud.survey_including(&known);
+            survey.objects.retain(|object| !tried.contains(&object.id));
+            if !survey.gaps.is_empty() {
+                return account.leftovers.extend((!cloud.is_interrupted()).then_some(Leftover::Unlisted(survey.gaps)));
+            }
+            let world = cloud.world(self.identity, &survey);
+            let bindings = Bindings::new(stack, world);
+            let surplus = plan::surplus(&bindings, world, self.operation);
+            if !surplus.is_empty() {
+                surplus.iter().for_each(|it| cloud.progress.note(&format!("{} has a twin, which wins", it.resource)));
+                account.steps.extend(self.execute(&surplus, &[]));
+                continue;
+            }
+            // The run that made a twin deletes it, if it is still alive.
+            let is_awaited = bindings.twins.iter().any(|(_, twin)| account.is_done() || self.has_made(twin));
+            if !is_awaited || !patience.pause() {
+                self.accept_winners(plan, &bindings, account);
+                return account.leftovers.extend(self.flaws(stack, &bindings, account.is_done()));
+            }
+        }
+    }
+
+    /// Where a create's object has lost to a twin, the step answers for the twin.
+    fn accept_winners(&self, plan: &Plan, bindings: &Bindings<'_>, account: &mut Account) {
+        let created = plan.changes.iter().filter_map(|change| match &change.work {
+            Work::Create { resource, .. } => Some((&change.resource, resource)),
+            _ => None,
+        });
+        let created: HashMap<_, _> = created.collect();
+        for step in account.steps.iter_mut().filter(|step| step.action == "create" && step.outcome.is_done()) {
+            let winner = bindings.live.get(&step.resource).filter(|winner| Some(&winner.id) != step.id.as_ref());
+            let Some((winner, resource)) = winner.zip(created.get(&step.resource)) else { continue };
+            let live = |key: &Key| Some((key.clone(), Object::clone(bindings.live.get(key)?)));
+            (step.id, step.facts) = (Some(winner.id.clone()), winner.facts.clone());
+            step.outcome = match self.cloud.get(winner.kind, &winner.id) {
+                Ok(Some(fresh)) => self.accept(resource, &fresh, &resource.uses.iter().filter_map(live).collect()),
+                Ok(None) => Outcome::Failed(StepError::Gone),
+                Err(error) => Outcome::Failed(error.into()),
+            };
+        }
+    }
+
+    fn flaws(&self, stack: &Stack, bindings: &Bindings<'_>, should_be_whole: bool) -> Vec<Leftover> {
+        let is_there = |resource: &Resource| {
+            let is_well = |object: &Object| {
+                object.status != Status::Failed && object.fields.get(STATE) == resource.spec.fields().get(STATE)
+            };
+            // A listing may still show what this run has changed.
+            let is_well_now =
+                |it: &Object| matches!(self.cloud.get(it.kind, &it.id), Ok(Some(fresh)) if is_well(&fresh));
+            bindings.live.get(&resource.key).is_some_and(|object| is_well(object) || is_well_now(object))
+        };
+        let missing = stack.resources.iter().filter(|resource| should_be_whole && !is_there(resource));
+        let in_use = bindings.conflicts.iter().filter(|conflict| matches!(conflict, Conflict::TwinsInUse { .. }));
+        missing
+            .map(|resource| Leftover::Missing(resource.key.clone()))
+            .chain(bindings.twins.iter().map(|(key, twin)| Leftover::Twin(key.clone(), twin.id.clone())))
+            .chain(in_use.cloned().map(Leftover::Conflict))
+            .collect()
+    }
+}
