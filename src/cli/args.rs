@@ -90,10 +90,10 @@ impl Command {
     /// The command's JSON document when it fails before it has a result.
     pub fn blank_document(&self) -> Json {
         match self {
-            Self::Plan(_) | Self::Destroy(Destroy { dry_run: true, .. }) => {
+            Self::Plan(_) | Self::Destroy(Destroy { consent: Consent { dry_run: true, .. }, .. }) => {
                 json!({ "stack": null, "changes": [], "conflicts": [] })
             }
-            Self::Reap(Reap { dry_run: true, .. }) => json!({ "stacks": [] }),
+            Self::Reap(Reap { consent: Consent { dry_run: true, .. }, .. }) => json!({ "stacks": [] }),
             Self::Reap(_) => json!({ "stacks": [], "operation": null, "outcome": "failed" }),
             Self::Apply(_) | Self::Destroy(_) | Self::Run(_) => {
                 json!({ "stack": null, "operation": null, "outcome": "failed", "steps": [], "outputs": {} })
@@ -153,15 +153,22 @@ pub struct Destroy {
     /// The stack's owner [default: the project]
     #[arg(long, value_parser = parse_identity_part)]
     pub owner: Option<String>,
+    #[command(flatten)]
+    pub consent: Consent,
+    /// Leave protected objects, and all that they use
+    #[arg(long)]
+    pub keep_protected: bool,
+}
+
+// For a command that deletes.
+#[derive(Args)]
+pub struct Consent {
     /// Do not ask
     #[arg(short, long)]
     pub yes: bool,
     /// Show what would be deleted; change nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Leave protected objects, and all that they use
-    #[arg(long)]
-    pub keep_protected: bool,
 }
 
 #[derive(Args)]
@@ -172,12 +179,8 @@ pub struct Reap {
     /// Only this owner
     #[arg(long, value_parser = parse_identity_part)]
     pub owner: Option<String>,
-    /// Do not ask
-    #[arg(short, long)]
-    pub yes: bool,
-    /// Show what would be deleted; change nothing
-    #[arg(long)]
-    pub dry_run: bool,
+    #[command(flatten)]
+    pub consent: Consent,
 }
 
 #[derive(Args)]

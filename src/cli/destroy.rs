@@ -13,7 +13,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
         Some(file) => console.accept(stack::load_header(file))?,
         None => Header { identity: identity_from_flags(arguments), provider: None, scope: None },
     };
-    if arguments.yes && !arguments.dry_run {
+    if arguments.consent.yes && !arguments.consent.dry_run {
         console.catch_signals()?;
     }
     let connection = Connection::open(console, Some(&header))?;
@@ -26,7 +26,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
     }
 
     let preview = PlanReport { identity, place, plan: &teardown.plan, kept: &teardown.kept };
-    if arguments.dry_run {
+    if arguments.consent.dry_run {
         let complaints: Vec<_> = teardown.obstacles().map(Complaint::from).collect();
         console.finish(&preview, &complaints);
         return Ok(if complaints.is_empty() { Exit::Done } else { Exit::Failed });
@@ -36,7 +36,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
         if !teardown.plan.conflicts.is_empty() {
             return Err(Failure::Conflicts(teardown.plan.conflicts));
         }
-        if !arguments.yes {
+        if !arguments.consent.yes {
             console.ask(&preview, "Delete all of these, for good?")?;
         }
     }
@@ -44,7 +44,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
     console.catch_signals()?;
     let operation = &new_operation_id()?;
     let account = &Run::new(cloud, identity, operation, None).destroy(teardown, aim);
-    let switches = [("--yes", arguments.yes), ("--keep-protected", arguments.keep_protected)];
+    let switches = [("--yes", arguments.consent.yes), ("--keep-protected", arguments.keep_protected)];
     let (signal, rerun) = (console.interrupt.signal(), Some(command_line(&connection, identity, &switches)));
     let report = RunReport { identity, place, operation, job: Job::Destroy, account, signal, rerun };
     console.finish_work(&report, &report.complaints());

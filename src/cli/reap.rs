@@ -8,7 +8,7 @@ use crate::plan::{self, Aim, Teardown};
 use crate::report::{Complaint, Job, PlanReport, ReapPlan, ReapReport, RunReport};
 
 pub fn run(arguments: &Reap, console: &Console) -> Result<Exit, Failure> {
-    if arguments.yes && !arguments.dry_run {
+    if arguments.consent.yes && !arguments.consent.dry_run {
         console.catch_signals()?;
     }
     let connection = Connection::open(console, None)?;
@@ -28,14 +28,14 @@ pub fn run(arguments: &Reap, console: &Console) -> Result<Exit, Failure> {
         (PlanReport { identity, place, plan: &teardown.plan, kept: &teardown.kept }, *expired_at)
     });
     let preview = ReapPlan { place, stacks: stacks.collect() };
-    if arguments.dry_run {
+    if arguments.consent.dry_run {
         let complaints: Vec<_> = teardowns.iter().flat_map(Teardown::obstacles).map(Complaint::from).collect();
         console.finish(&preview, &complaints);
         return Ok(if complaints.is_empty() { Exit::Done } else { Exit::Failed });
     }
     if teardowns.iter().any(|teardown| !teardown.plan.changes.is_empty()) {
         console.preview(&preview);
-        if !arguments.yes {
+        if !arguments.consent.yes {
             console.ask(&preview, "Delete all of these, for good?")?;
         }
     }
@@ -55,7 +55,7 @@ pub fn run(arguments: &Reap, console: &Console) -> Result<Exit, Failure> {
     for (flag, value) in [("--project", &arguments.project), ("--owner", &arguments.owner)] {
         words.extend(value.iter().flat_map(|value| [flag, value]));
     }
-    let rerun = &connection.command_line(&words, &[("--yes", arguments.yes)]);
+    let rerun = &connection.command_line(&words, &[("--yes", arguments.consent.yes)]);
     let stacks = expired.iter().zip(&accounts).map(|((identity, expired_at), (account, signal))| {
         let (job, signal, rerun) = (Job::Reap, *signal, Some(rerun.clone()));
         (RunReport { identity, place, operation, job, account, signal, rerun }, *expired_at)

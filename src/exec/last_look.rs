@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::patience::Patience;
-use super::{Account, Cloud, Leftover, Outcome, Run, StepError};
+use super::{Account, Cloud, Leftover, Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind, Object, Resource, STATE, Stack, Status};
 use crate::plan::{self, Bindings, Conflict, Plan, Work};
 
@@ -21,6 +21,7 @@ impl Run<'_> {
             known.retain(|(_, id)| !tried.contains(id));
             let mut survey = cloud.survey_including(&known);
             survey.objects.retain(|object| !tried.contains(&object.id));
+            cloud.confirm_twins(self.identity, &mut survey);
             if !survey.gaps.is_empty() {
                 return account.leftovers.extend((!cloud.is_interrupted()).then_some(Leftover::Unlisted(survey.gaps)));
             }
@@ -48,8 +49,11 @@ impl Run<'_> {
             _ => None,
         });
         let created: HashMap<_, _> = created.collect();
-        for step in account.steps.iter_mut().filter(|step| step.action == "create" && step.outcome.is_done()) {
-            let winner = bindings.live.get(&step.resource).filter(|winner| Some(&winner.id) != step.id.as_ref());
+        let deletes = account.steps.iter().filter(|step| step.action == "delete" && step.outcome.is_done());
+        let deleted: HashSet<_> = deletes.map(|step| step.id.clone()).collect();
+        let has_lost = |step: &Step| step.action == "create" && step.outcome.is_done() && deleted.contains(&step.id);
+        for step in account.steps.iter_mut().filter(|step| has_lost(step)) {
+            let winner = bindings.live.get(&step.resource);
             let Some((winner, resource)) = winner.zip(created.get(&step.resource)) else { continue };
             let live = |key: &Key| Some((key.clone(), Object::clone(bindings.live.get(key)?)));
             (step.id, step.facts) = (Some(winner.id.clone()), winner.facts.clone());

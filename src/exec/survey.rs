@@ -69,6 +69,18 @@ impl Cloud<'_> {
         reads.into_iter().flatten().filter(|object| object.scope == self.driver.scope()).collect()
     }
 
+    /// Reads every object that has a twin, since a listing may still show one that is gone.
+    pub(super) fn confirm_twins(&self, identity: &Identity, survey: &mut Survey) {
+        let mut ids: HashMap<_, Vec<_>> = HashMap::new();
+        self.world(identity, survey)
+            .ours()
+            .for_each(|(key, object)| ids.entry(key).or_default().push(object.id.clone()));
+        let ids: HashSet<_> = ids.into_values().filter(|ids| ids.len() > 1).flatten().collect();
+        let twins: Vec<_> =
+            survey.objects.extract_if(.., |it| ids.contains(&it.id)).map(|it| (it.kind, it.id)).collect();
+        self.read_into(survey, &twins, Self::sound);
+    }
+
     /// Looks again until nothing that is or may be ours has a status that `waits_for`, or one step's time is up.
     ///
     /// Labels may not show before a create is finished. So an object without any may be ours, if it has one of `names`

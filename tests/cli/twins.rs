@@ -82,3 +82,13 @@ fn a_winner_is_checked_and_reported_in_the_loser_s_place() {
         assert_eq!(step["id"], lab.the("compute disk", "main")["id"]);
     }
 }
+
+#[test]
+fn a_deleted_object_that_is_still_listed_is_no_twin_of_its_successor() {
+    let mut lab = Lab::applied(&stack("[network.main]"));
+    lab.alter("network", |network| network["created_at"] = "2001-01-01T00:00:00Z".into());
+    lab.faults("lag=600:delete");
+    lab.run(&format!("sim yc vpc network delete --id {}", id(&lab.the("vpc network", "main")))).exits(0);
+    let step = &lab.run("apply stack.toml --yes --format json").exits(0).json()["steps"][0];
+    assert!(lab.stored().iter().any(|object| object["id"] == step["id"]));
+}

@@ -99,9 +99,10 @@ pub fn steps_are_true(account: &Account, operation: &str, before: Option<&Cloud>
             (_, Outcome::Uncertain(_), _) => true,
             ("delete", Outcome::Done, _) => in_cloud(after).is_none(),
             (_, Outcome::Done, _) => true,
-            ("create", _, _) => {
-                ours(after).filter(is_made_by_it).all(|(_, it)| step.id.as_deref() == it["id"].as_str())
-            }
+            ("create", _, _) => ours(after).filter(is_made_by_it).all(|(_, it)| {
+                // Where the operation failed, "failed" is true even of a wreck whose id nothing would tell.
+                step.id.as_deref() == it["id"].as_str() || (it["status"] == "ERROR" && step.loose_end.is_some())
+            }),
             ("delete", _, Some(_)) => in_cloud(after).is_some(),
             ("renew", _, Some(old)) => in_cloud(after).is_none_or(|new| expiry(new) == expiry(old)),
             _ => true,
