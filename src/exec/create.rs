@@ -188,7 +188,7 @@ impl Create<'_> {
         self.found = ours.into_iter().next();
         if self.found.is_some() {
             Attempt::Underway
-        } else if others.iter().any(|object| object.labels.is_empty() && object.status.is_in_motion()) {
+        } else if others.iter().any(|object| object.is_bare() && object.status.is_in_motion()) {
             // Its labels may not show until it is finished.
             Attempt::Held(Setback { error: refusal.into(), retry: Retry::WhenFree })
         } else if others.is_empty() {

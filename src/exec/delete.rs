@@ -95,8 +95,7 @@ impl Mutation for Delete<'_> {
         let listed = cloud.survey().objects.into_iter().filter(is_user);
         let users = listed.filter_map(|object| cloud.sound(object.kind, &object.id).unwrap_or(Some(object)));
         // One without labels may be a create of ours that does not show them yet.
-        let is_passing =
-            |it: &Object| it.status == Status::Deleting || (it.status.is_in_motion() && it.labels.is_empty());
+        let is_passing = |it: &Object| it.status == Status::Deleting || (it.status.is_in_motion() && it.is_bare());
         let (passing, resting): (Vec<_>, Vec<_>) = users.partition(is_passing);
         let staying = resting.iter().filter(|object| !self.all.ids.contains(object.id.as_str()));
         let holders: Vec<_> = staying.map(ToString::to_string).collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::patience::Patience;
 use super::{Cloud, parallel};
-use crate::driver::CloudError;
+use crate::driver::{CloudError, Reason};
 use crate::model::{Claim, Identity, Kind, Object, Stack, Status};
 
 #[derive(Default)]
@@ -47,14 +47,14 @@ impl Cloud<'_> {
         };
         let partial: Vec<_> = survey.objects.extract_if(.., is_partial).map(|it| (it.kind, it.id)).collect();
         self.read_into(&mut survey, &partial, Self::get);
-        let unlisted = self.used_but_unlisted(stack, &survey);
-        survey.objects.extend(unlisted);
+        let guesses = self.used_but_unlisted(stack, &survey);
+        self.read_into(&mut survey, &guesses, Self::get_guessed);
         self.driver.link(&mut survey.objects);
         survey
     }
 
     /// A listing may lag behind a create, but the object's user names it. Only the file can tell of what kind it is.
-    fn used_but_unlisted(&self, stack: &Stack, survey: &Survey) -> Vec<Object> {
+    fn used_but_unlisted(&self, stack: &Stack, survey: &Survey) -> Vec<(Kind, String)> {
         let ours: HashMap<_, _> = self.world(&stack.identity, survey).ours().collect();
         let listed: HashSet<_> = survey.objects.iter().map(|object| &object.id).collect();
         let existing: HashSet<_> = stack.existing.iter().map(|existing| &existing.key).collect();
@@ -64,9 +64,15 @@ impl Cloud<'_> {
                 guesses.extend(user.uses.iter().filter(|id| !listed.contains(id)).map(|id| (missing.kind, id)));
             }
         }
-        let guesses: Vec<_> = guesses.into_iter().collect();
-        let reads = parallel::map(&guesses, self.limits.parallelism, |(kind, id)| self.get(*kind, id).ok().flatten());
-        reads.into_iter().flatten().filter(|object| object.scope == self.driver.scope()).collect()
+        guesses.into_iter().map(|(kind, id)| (kind, id.clone())).collect()
+    }
+
+    /// The id may be of another kind or scope, and the cloud has three ways to say so.
+    fn get_guessed(&self, kind: Kind, id: &str) -> Result<Option<Object>, CloudError> {
+        match self.get(kind, id) {
+            Err(error) if matches!(error.reason, Reason::Invalid | Reason::NotFound | Reason::Denied) => Ok(None),
+            read => Ok(read?.filter(|object| object.scope == self.driver.scope())),
+        }
     }
 
     /// Reads every object that has a twin, since a listing may still show one that is gone.
@@ -95,7 +101,7 @@ impl Cloud<'_> {
         let is_ours = |object: &Object| matches!(object.claim(identity, self.driver.scope()), Claim::Ours(_));
         let may_be_ours = |object: &Object| {
             let is_named_so = names.contains(&(object.kind, &object.name)) || identity.could_have_named(&object.name);
-            object.labels.is_empty() && !object.cloud_made && is_named_so
+            object.is_bare() && is_named_so
         };
         let is_awaited = |object: &Object| {
             (is_ours(object) && waits_for(object.status)) || (may_be_ours(object) && object.status.is_in_motion())

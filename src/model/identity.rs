@@ -28,7 +28,7 @@ impl Identity {
     /// Whether it starts like the default names of this stack. That proves nothing.
     pub fn could_have_named(&self, name: &str) -> bool {
         let start: String = self.readable_name("").chars().take(LONGEST - 2 * NAME_HASH_BYTES - 1).collect();
-        name.starts_with(start.trim_end_matches('-'))
+        name.strip_prefix(start.trim_end_matches('-')).is_some_and(|rest| rest.starts_with('-'))
     }
 
     fn readable_name(&self, logical_name: &str) -> String {

@@ -110,6 +110,11 @@ impl Object {
         self.label(PROTECT).is_some_and(|value| value != "false")
     }
 
+    /// It has no labels at all, as one of ours may while it is being created.
+    pub fn is_bare(&self) -> bool {
+        self.labels.is_empty() && !self.cloud_made
+    }
+
     /// The run that created it.
     pub fn operation(&self) -> Option<&str> {
         self.label(OPERATION)

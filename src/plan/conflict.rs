@@ -49,6 +49,8 @@ pub enum Conflict {
     TakesAlong { resource: Key, victim: String },
     #[error("{object} names this stack, but its labels are incomplete or from a later earmark")]
     Unreadable { object: Named },
+    #[error("{object} is unfinished and shows no labels yet, and by its name it may be this stack's")]
+    Unfinished { object: Named },
 }
 
 fn whose(owner: Option<&Identity>) -> String {
@@ -68,7 +70,7 @@ impl Conflict {
             | Self::Clash { resource, .. }
             | Self::Protected { resource, .. }
             | Self::TakesAlong { resource, .. } => Some(resource),
-            Self::Unreadable { .. } => None,
+            Self::Unreadable { .. } | Self::Unfinished { .. } => None,
         }
     }
 
@@ -79,6 +81,7 @@ impl Conflict {
             | Self::ExistingTwice { object, .. }
             | Self::Clash { object, .. }
             | Self::Protected { object, .. }
+            | Self::Unfinished { object }
             | Self::Unreadable { object } => vec![object.id.clone()],
             Self::TwinsInUse { ids, .. } | Self::ExistingAmbiguous { ids, .. } => ids.clone(),
             Self::TakesAlong { victim, .. } => vec![victim.clone()],
@@ -107,6 +110,7 @@ impl Conflict {
                  or remove its `{}` label in the cloud",
                 mark::PROTECT
             ),
+            Self::Unfinished { .. } => "run this again when it is at rest".to_owned(),
             Self::TakesAlong { .. } => SPARE_VICTIM.to_owned(),
             Self::Unreadable { .. } => "upgrade earmark, or mend or remove that object's earmark labels".to_owned(),
         }

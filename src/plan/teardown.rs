@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::deletion::{self, Doomed};
 use super::{Conflict, Motive, Plan, World, expiry};
-use crate::model::{Claim, Identity, Key, Object};
+use crate::model::{Claim, Identity, Key, Object, Status};
 
 #[derive(Clone, Copy)]
 pub enum Aim<'a> {
@@ -76,10 +76,16 @@ pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
     Teardown {
         plan: Plan { conflicts, changes: deletion::order(doomed, world), since: world.oldest(), ..Plan::default() },
         kept,
-        unreadable: world.unreadable().collect(),
+        unreadable: world.unreadable().chain(unfinished(world)).collect(),
         other_owners,
         is_renewed: false,
     }
+}
+
+fn unfinished(world: World<'_>) -> impl Iterator<Item = Conflict> {
+    let may_be_ours = move |object: &&Object| object.is_bare() && world.identity.could_have_named(&object.name);
+    let objects = world.objects.iter().filter(|it| matches!(it.status, Status::Creating | Status::Changing));
+    objects.filter(may_be_ours).map(|object| Conflict::Unfinished { object: object.into() })
 }
 
 fn with_all_they_use<'a>(mut pending: Vec<&'a Object>, world: World<'a>) -> HashSet<&'a String> {

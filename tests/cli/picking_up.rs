@@ -173,3 +173,12 @@ fn a_disk_that_no_listing_shows_yet_is_found_through_its_instance() {
     lab.apply().exits(0);
     lab.run("plan stack.toml --check").exits(0);
 }
+
+#[test]
+fn a_disk_that_no_listing_shows_and_no_read_reaches_is_not_taken_for_absent() {
+    let mut lab = Lab::new(GATEWAY);
+    lab.faults("lag=600:disk-create");
+    lab.apply().exits(0);
+    lab.faults("lose-request:disk-get:all");
+    lab.run("plan stack.toml --settle 0").exits(1).says("could not list disk").never_says("+ create");
+}

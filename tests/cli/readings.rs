@@ -105,3 +105,21 @@ fn a_wanted_name_without_labels_is_waited_for_while_it_is_being_made() {
     lab.apply().exits(0);
     assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1; 6]);
 }
+
+#[test]
+fn destroy_is_not_done_while_an_unfinished_object_may_yet_show_our_labels() {
+    let mut lab =
+        reading("late-labels", &stack("[network.main]\n[disk.main]\nsize_gib = 10\ndepends_on = [\"network.main\"]"));
+    lab.faults("kill-during:disk-create,slow=600:disk-create");
+    assert_eq!(lab.apply().code, None);
+    lab.run("destroy stack.toml --yes --timeout 2s --settle 0").exits(1).says("shows no labels yet");
+    assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [0, 0, 0, 0, 1, 0]);
+}
+
+#[test]
+fn an_unfinished_object_whose_name_only_begins_alike_is_not_waited_for() {
+    let mut lab = Lab::new("");
+    lab.set("EARMARK_SIM_TIME_SCALE", "100");
+    lab.yc("compute disk create demo-gateway2-main --async");
+    lab.run("destroy --project demo --stack gateway --yes --timeout 2s --settle 0").exits(0).never_says("waiting");
+}
