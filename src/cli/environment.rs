@@ -32,7 +32,7 @@ pub fn of(place: &Place, identity: &Identity, before: &Bindings<'_>, applied: &A
     ];
     let mut variables: Vec<_> = of_stack.map(|(name, value)| (format!("EARMARK_{name}"), value.clone())).into();
     let existing = before.live.iter().map(|(key, object)| (key, &object.id, &object.facts));
-    let creates = applied.steps.iter().filter(|step| step.action == "create");
+    let creates = applied.steps.iter().filter(|step| step.is_create());
     for (key, id, facts) in existing.chain(creates.filter_map(|it| Some((&it.resource, it.id.as_ref()?, &it.facts)))) {
         let values = facts.iter().map(|(name, value)| (*name, value)).chain([("id", id)]);
         variables

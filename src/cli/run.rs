@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
-use super::workload::Workload;
+use super::workload::{CANNOT_EXECUTE, Workload};
 use super::{apply, args, destroy, environment};
 use crate::exec::{Cloud, Progress, Run, Step, Verdict};
-use crate::model::{Claim, Stack};
+use crate::model::Stack;
 use crate::plan::{self, Aim, Bindings, Change, World};
 use crate::report::{Job, LifeReport, PlanReport, RunReport};
 use crate::stack;
@@ -34,9 +34,9 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let (cloud, identity, place) = (connection.cloud(), &stack.identity, &connection.place);
     let to_destroy = destroy::command_line(&connection, identity, &[("--yes", true)]);
     // Whatever would keep the destroy from a complete listing is refused now.
-    let mut survey = cloud.survey_for_apply(&stack);
+    let survey = cloud.survey_for_apply(&stack);
     if !survey.gaps.is_empty() {
-        return Err(Failure::Unlisted(std::mem::take(&mut survey.gaps)));
+        return Err(Failure::Unlisted(survey.gaps));
     }
     let world = cloud.world(identity, &survey);
     check_unused(world, &to_destroy)?;
@@ -78,10 +78,10 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let report = LifeReport {
         apply: phase(job, &applied, None),
         destroy: phase(job_after, &destroyed, to_destroy),
-        status: ending.as_ref().map(|ending| *ending.as_ref().unwrap_or_else(|(status, _)| status)),
+        status: ending.as_ref().map(|ending| *ending.as_ref().unwrap_or(&CANNOT_EXECUTE)),
         signal: console.interrupt.received(),
     };
-    let mut complaints: Vec<_> = ending.and_then(Result::err).map(|(_, complaint)| complaint).into_iter().collect();
+    let mut complaints: Vec<_> = ending.and_then(Result::err).into_iter().collect();
     complaints.extend(report.destroy.complaints());
     console.finish_after_interim(&report, &report.apply.complaints(), &complaints);
     Ok(match (report.verdict(), report.status) {
@@ -97,8 +97,7 @@ fn check_disposable(stack: &Stack) -> Result<(), Failure> {
 
 /// The destroy at the end must never take a stack that someone else applied.
 fn check_unused(world: World<'_>, to_destroy: &str) -> Result<(), Failure> {
-    let owned = world.objects.iter().filter(|object| matches!(world.claim(object), Claim::Ours(_) | Claim::Unreadable));
-    match owned.count() {
+    match world.members().count() {
         0 => Ok(()),
         objects => {
             Err(Failure::IdentityInUse { identity: world.identity.clone(), objects, to_destroy: to_destroy.to_owned() })

@@ -39,8 +39,8 @@ impl<'a> Workload<'a> {
         Ok(Self { path, words })
     }
 
-    /// Its status as a shell would give it, and the complaint if it could not be run.
-    pub fn run(&self, variables: Vec<(String, String)>, console: &Console) -> Result<u8, (u8, Complaint)> {
+    /// Its status as a shell would give it.
+    pub fn run(&self, variables: Vec<(String, String)>, console: &Console) -> Result<u8, Complaint> {
         let mut command = Command::new(&self.path);
         command.arg0(&self.words[0]).args(&self.words[1..]).envs(variables);
         if console.options.format != Format::Table {
@@ -50,7 +50,7 @@ impl<'a> Workload<'a> {
         process::die_with_parent(command.process_group(0));
         command.spawn().and_then(|child| supervise(&child, console)).map_err(|error| {
             let complaint = Complaint::new(format!("cannot run {}: {error}", self.path.display()));
-            (CANNOT_EXECUTE, complaint.hint("check that it is a program, or a script with a working #! line"))
+            complaint.hint("check that it is a program, or a script with a working #! line")
         })
     }
 }

@@ -79,14 +79,14 @@ impl Account {
 
     /// The objects that its creates were seen to make, which a listing may not show yet.
     pub fn created(&self) -> Vec<(Kind, String)> {
-        let creates = self.steps.iter().filter(|step| step.action == "create");
+        let creates = self.steps.iter().filter(|step| step.is_create());
         creates.filter_map(|step| Some((step.resource.kind, step.id.clone()?))).collect()
     }
 
     /// A create is in doubt no more once the object of its only send has been found and deleted.
     pub fn settle_by(&mut self, teardown: &Self) {
         let is_deleted = |key: &Key| teardown.steps.iter().any(|it| it.resource == *key && it.outcome.is_done());
-        for step in self.steps.iter_mut().filter(|step| step.action == "create") {
+        for step in self.steps.iter_mut().filter(|step| step.is_create()) {
             let is_single = matches!(step.outcome, Outcome::Uncertain(StepError::Unsettled { open_sends: ..=1, .. }));
             if is_single && is_deleted(&step.resource) {
                 step.outcome = Outcome::Failed(StepError::Overtaken);

@@ -16,7 +16,7 @@ impl Run<'_> {
         let mut patience = Patience::before_acting(cloud, cloud.limits.settle);
         while !cloud.is_interrupted() {
             // What a delete has been tried on is either gone or reported already.
-            let deletes = account.steps.iter().filter(|step| step.action == "delete");
+            let deletes = account.steps.iter().filter(|step| step.is_delete());
             let tried: HashSet<_> = deletes.filter_map(|step| step.id.clone()).collect();
             known.retain(|(_, id)| !tried.contains(id));
             let mut survey = cloud.survey_including(&known);
@@ -49,9 +49,9 @@ impl Run<'_> {
             _ => None,
         });
         let created: HashMap<_, _> = created.collect();
-        let deletes = account.steps.iter().filter(|step| step.action == "delete" && step.outcome.is_done());
+        let deletes = account.steps.iter().filter(|step| step.is_delete() && step.outcome.is_done());
         let deleted: HashSet<_> = deletes.map(|step| step.id.clone()).collect();
-        let has_lost = |step: &Step| step.action == "create" && step.outcome.is_done() && deleted.contains(&step.id);
+        let has_lost = |step: &Step| step.is_create() && step.outcome.is_done() && deleted.contains(&step.id);
         for step in account.steps.iter_mut().filter(|step| has_lost(step)) {
             let winner = bindings.live.get(&step.resource);
             let Some((winner, resource)) = winner.zip(created.get(&step.resource)) else { continue };

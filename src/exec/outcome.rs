@@ -19,6 +19,16 @@ pub struct Step {
     pub loose_end: Option<Instant>,
 }
 
+impl Step {
+    pub fn is_create(&self) -> bool {
+        self.action == "create"
+    }
+
+    pub fn is_delete(&self) -> bool {
+        self.action == "delete"
+    }
+}
+
 #[derive(Debug)]
 pub enum Outcome {
     /// Seen to be so.

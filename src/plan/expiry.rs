@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Bindings, Change, FieldChange, Work, World};
-use crate::model::{ChangeMode, Claim, Identity, Key, Object, Stack, Value, mark};
+use crate::model::{ChangeMode, Identity, Key, Object, Stack, Value, mark};
 
 /// The stacks whose every object has a past expiry, each with the latest. `objects` must be a complete listing.
 pub fn expired_stacks(objects: &[Object], scope: &str, now: Timestamp) -> Vec<(Identity, Timestamp)> {
@@ -14,15 +14,10 @@ pub fn expired_stacks(objects: &[Object], scope: &str, now: Timestamp) -> Vec<(I
     let with_expiry = |identity: Identity| {
         let world = World { identity: &identity, scope, capabilities: &[], objects };
         let expiries: Option<Vec<_>> =
-            members(world).map(|it| it.expires_at().filter(|_| it.has_expired(now))).collect();
+            world.members().map(|it| it.expires_at().filter(|_| it.has_expired(now))).collect();
         Some((identity, expiries?.into_iter().max()?))
     };
     candidates.into_iter().filter_map(with_expiry).collect()
-}
-
-/// Every object that names the stack, even where its labels cannot be read in full.
-pub fn members<'a>(world: World<'a>) -> impl Iterator<Item = &'a Object> {
-    world.objects.iter().filter(move |object| matches!(world.claim(object), Claim::Ours(_) | Claim::Unreadable))
 }
 
 /// Users come first, as they do in a reap, so that a reap that has begun meets a renewed object early.

@@ -43,6 +43,12 @@ impl<'a> World<'a> {
         })
     }
 
+    /// Every object that names the stack, even where its labels cannot be read in full.
+    pub fn members(&self) -> impl Iterator<Item = &'a Object> + use<'a> {
+        let world = *self;
+        self.objects.iter().filter(move |object| matches!(world.claim(object), Claim::Ours(_) | Claim::Unreadable))
+    }
+
     fn capability(&self, kind: Kind) -> Capability {
         Capability::find(self.capabilities, kind)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use jiff::Timestamp;
 
 use super::deletion::{self, Doomed};
-use super::{Conflict, Motive, Plan, World, expiry};
+use super::{Conflict, Motive, Plan, World};
 use crate::model::{Claim, Identity, Key, Object, Status};
 
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Teardown {
 }
 
 pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
-    if matches!(aim, Aim::Reap) && expiry::members(world).any(|object| !object.has_expired(now)) {
+    if matches!(aim, Aim::Reap) && world.members().any(|object| !object.has_expired(now)) {
         return Teardown { is_renewed: true, ..Teardown::default() };
     }
     let is_concerned = |object: &Object| match aim {

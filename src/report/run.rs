@@ -58,7 +58,7 @@ impl RunReport<'_> {
                 _ => "run it again",
             };
             let with_command = || self.rerun.as_ref().map_or(advice.to_owned(), |rerun| format!("{advice}: {rerun}"));
-            if self.rerun.is_none() && matches!(step.outcome, Outcome::Uncertain(_)) && step.action == "create" {
+            if self.rerun.is_none() && matches!(step.outcome, Outcome::Uncertain(_)) && step.is_create() {
                 return Some(complaint.hint("the destroy that follows looks for it"));
             }
             Some(complaint.hint(error.remedy().unwrap_or_else(with_command)))
