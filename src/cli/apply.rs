@@ -1,4 +1,6 @@
-use super::args::Apply;
+use std::borrow::Cow;
+
+use super::args::{Apply, Variables};
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::destroy;
@@ -6,11 +8,12 @@ use super::failure::{Exit, Failure};
 use crate::exec::{Rollback, Run};
 use crate::model::Key;
 use crate::plan;
-use crate::report::{Job, PlanReport, RunReport};
-use crate::stack;
+use crate::report::text::shell_command;
+use crate::report::{Job, PlanReport, RunReport, outputs};
+use crate::stack::{self, ENVIRONMENT_PREFIX, Header};
 
 pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) = console.accept(stack::load(&arguments.file))?;
+    let (header, stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
     if arguments.yes {
         console.catch_signals()?;
     }
@@ -40,7 +43,8 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         let has_protected = stack.resources.iter().any(|resource| resource.protect);
         destroy::command_line(&connection, identity, &[("--yes", arguments.yes), ("--keep-protected", has_protected)])
     } else {
-        connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches)
+        let command = connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches);
+        command + &variable_flags(&arguments.variables, &header)
     };
     let report = RunReport {
         identity,
@@ -52,7 +56,22 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         rerun: Some(rerun),
     };
     console.finish_work(&report, &report.complaints());
+    console.warn(&outputs::complaints(&account.outputs));
     Ok(report.verdict().into())
+}
+
+/// As they were given. In a secret's place stands a demand for it, on which a shell stops.
+fn variable_flags(variables: &Variables, header: &Header) -> String {
+    let flag = |name: &str, value: Cow<'_, str>| format!(" {name} {}", shell_command(&[value.into_owned()]));
+    let files = variables.var_file.iter().map(|path| flag("--var-file", path.to_string_lossy()));
+    let assignments = variables.var.iter().map(|assignment| {
+        let assignment = assignment.to_string_lossy();
+        match header.secrets.iter().find(|name| assignment.split('=').next().map(str::trim) == Some(name)) {
+            Some(name) => format!(" --var \"{name}=${{{ENVIRONMENT_PREFIX}{name}:?}}\""),
+            None => flag("--var", assignment),
+        }
+    });
+    files.chain(assignments).collect()
 }
 
 /// Refuses a plan that cannot be carried out whole, whatever the user says.

@@ -2,14 +2,14 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use jiff::SignedDuration;
 use serde_json::{Value as Json, json};
 
 use crate::kinds::{self, grammar};
 use crate::model::slug;
-use crate::stack::parse_ttl;
+use crate::stack::{Inputs, parse_ttl};
 
 /// Plans, applies, audits and tears down cloud stacks with no state file.
 #[derive(Parser)]
@@ -31,7 +31,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "ID", value_parser = parse_scope)]
     pub scope: Option<String>,
     /// Search only the kinds of these services
-    #[arg(long, global = true, value_name = "LIST", value_delimiter = ',', value_parser = services())]
+    #[arg(long, global = true, env = "EARMARK_SERVICES", value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = services())]
     pub services: Vec<String>,
     /// The form of the result
     #[arg(long, global = true, default_value = "table")]
@@ -77,6 +77,8 @@ pub enum Command {
     Run(Run),
     /// Show each resource's live state and addresses
     Status(Status),
+    /// Show a stack's outputs, as they are now
+    Output(Output),
     /// List every object that carries earmark's labels
     ListOwned(ListOwned),
     /// Work with the simulated cloud
@@ -99,9 +101,27 @@ impl Command {
                 json!({ "stack": null, "operation": null, "outcome": "failed", "steps": [], "outputs": {} })
             }
             Self::Status(_) => json!({ "stack": null, "resources": [] }),
+            Self::Output(_) => json!({ "stack": null, "outputs": {} }),
             Self::ListOwned(_) => json!({ "complete": false, "resources": [] }),
             Self::Validate(_) | Self::Sim(_) | Self::Completions { .. } => json!({}),
         }
+    }
+}
+
+// For a command that reads a stack file.
+#[derive(Args)]
+pub struct Variables {
+    /// Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub var: Vec<OsString>,
+    /// Set variables from a TOML file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub var_file: Vec<PathBuf>,
+}
+
+impl Variables {
+    pub fn inputs(&self) -> Inputs {
+        Inputs::gather(std::env::vars_os(), &self.var_file, &self.var)
     }
 }
 
@@ -110,6 +130,8 @@ pub struct Validate {
     /// Stack files
     #[arg(required = true, value_name = "STACK", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub variables: Variables,
 }
 
 #[derive(Args)]
@@ -117,6 +139,8 @@ pub struct Plan {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub variables: Variables,
     /// Exit with 4 if there are changes
     #[arg(long)]
     pub check: bool,
@@ -127,10 +151,12 @@ pub struct Apply {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub variables: Variables,
     /// Do not ask
     #[arg(short, long)]
     pub yes: bool,
-    /// Allow deleting disks and reserved addresses
+    /// Allow deleting disks, snapshots, images and reserved addresses
     #[arg(long)]
     pub allow_data_loss: bool,
     /// If it fails, delete what this run created
@@ -140,12 +166,14 @@ pub struct Apply {
 
 #[derive(Args)]
 pub struct Destroy {
-    /// A stack file, of which only [stack] is read
+    /// A stack file, of which only [stack] and the variables used there are read
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
     #[arg(required_unless_present_any = ["project", "stack"], conflicts_with_all = ["project", "stack", "owner"])]
     pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub variables: Variables,
     /// The stack's project, instead of a file
-    #[arg(long, requires = "stack", value_parser = parse_identity_part)]
+    #[arg(long, requires = "stack", conflicts_with_all = ["var", "var_file"], value_parser = parse_identity_part)]
     pub project: Option<String>,
     /// The stack's name, instead of a file
     #[arg(long, value_name = "NAME", requires = "project", value_parser = parse_identity_part)]
@@ -188,13 +216,15 @@ pub struct Run {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub variables: Variables,
     /// Do not ask
     #[arg(short, long)]
     pub yes: bool,
     /// When a reap may take the stack if earmark is killed [default: the file's ttl, else 2h]
     #[arg(long, value_name = "DURATION", value_parser = parse_ttl)]
     pub ttl: Option<Duration>,
-    /// The command and its arguments. It finds the stack's addresses in its environment
+    /// The command and its arguments. It finds the stack's outputs and addresses in its environment
     #[arg(last = true, required = true)]
     pub command: Vec<OsString>,
 }
@@ -204,6 +234,32 @@ pub struct Status {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
+    #[command(flatten)]
+    pub variables: Variables,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// The stack file
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Print only this output's value
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub variables: Variables,
+    /// Print EARMARK_OUT_NAME=VALUE lines [default: shell]
+    #[arg(long, value_name = "SYNTAX", num_args = 0..=1, require_equals = true, default_missing_value = "shell")]
+    pub env: Option<EnvSyntax>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum EnvSyntax {
+    /// Quoted for a POSIX shell
+    Shell,
+    /// For $GITHUB_ENV and $GITHUB_OUTPUT
+    Github,
+    /// Unquoted, for GitLab's dotenv report and Docker's --env-file
+    Dotenv,
 }
 
 #[derive(Args)]
@@ -236,9 +292,11 @@ pub enum SimCommand {
     Reset,
 }
 
-fn services() -> PossibleValuesParser {
+fn services() -> impl TypedValueParser<Value = String> {
     let services: std::collections::BTreeSet<_> = kinds::ALL.iter().map(|definition| definition.kind.service).collect();
-    PossibleValuesParser::new(services)
+    // An empty variable is an unset one.
+    let values = services.into_iter().map(PossibleValue::new).chain([PossibleValue::new("").hide(true)]);
+    PossibleValuesParser::new(values).map(|service| service.to_ascii_lowercase())
 }
 
 fn parse_identity_part(text: &str) -> Result<String, &'static str> {

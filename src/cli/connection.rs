@@ -82,7 +82,7 @@ impl<'a> Connection<'a> {
         if gaps.iter().any(|gap| gap.error.reason != Reason::Denied || is_declared(gap.kind)) {
             return Err(Failure::Unlisted(gaps));
         }
-        Complaint::of_gaps(&gaps).iter().for_each(|complaint| self.console.progress.print(&complaint.as_warning()));
+        self.console.warn(&Complaint::of_gaps(&gaps));
         let mut place = self.place.clone();
         place.kinds.retain(|kind| gaps.iter().all(|gap| gap.kind != *kind));
         Ok((survey, place))

@@ -92,7 +92,11 @@ impl Console {
         self.output_ceded.set(true);
     }
 
-    fn complain(&self, complaints: &[Complaint]) {
+    pub fn warn(&self, complaints: &[Complaint]) {
+        complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_warning()));
+    }
+
+    pub fn complain(&self, complaints: &[Complaint]) {
         complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
     }
 

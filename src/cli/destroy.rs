@@ -10,8 +10,8 @@ use crate::stack::{self, Header};
 
 pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
     let header = match &arguments.file {
-        Some(file) => console.accept(stack::load_header(file))?,
-        None => Header { identity: identity_from_flags(arguments), provider: None, scope: None },
+        Some(file) => console.accept(stack::load_header(file, &arguments.variables.inputs()))?,
+        None => Header::of(identity_from_flags(arguments)),
     };
     if arguments.consent.yes && !arguments.consent.dry_run {
         console.catch_signals()?;

@@ -4,13 +4,17 @@ use std::collections::HashMap;
 
 use super::failure::Failure;
 use crate::exec::Account;
-use crate::model::{Identity, Key, Stack};
+use crate::model::{Identity, Key, OutputValue, Stack};
 use crate::plan::Bindings;
-use crate::report::Place;
+use crate::report::{Place, outputs};
 
 /// `EARMARK_INSTANCE_WEB_1` for `instance.web-1`.
 fn prefix(key: &Key) -> String {
-    format!("EARMARK_{}_{}", key.kind, key.name).replace('-', "_").to_ascii_uppercase()
+    capitals(&format!("EARMARK_{}_{}", key.kind, key.name))
+}
+
+fn capitals(name: &str) -> String {
+    name.replace(['-', '.'], "_").to_ascii_uppercase()
 }
 
 pub fn check_names(stack: &Stack) -> Result<(), Failure> {
@@ -34,9 +38,16 @@ pub fn of(place: &Place, identity: &Identity, before: &Bindings<'_>, applied: &A
     let existing = before.live.iter().map(|(key, object)| (key, &object.id, &object.facts));
     let creates = applied.steps.iter().filter(|step| step.is_create());
     for (key, id, facts) in existing.chain(creates.filter_map(|it| Some((&it.resource, it.id.as_ref()?, &it.facts)))) {
-        let values = facts.iter().map(|(name, value)| (*name, value)).chain([("id", id)]);
-        variables
-            .extend(values.map(|(name, value)| (format!("{}_{}", prefix(key), name.to_uppercase()), value.clone())));
+        let values = facts.iter().map(|(name, value)| (name.as_str(), value)).chain([("id", id)]);
+        variables.extend(values.map(|(name, value)| (format!("{}_{}", prefix(key), capitals(name)), value.clone())));
     }
+    // One that has no value is set too, so that an outer run's cannot pass for it.
+    variables.extend(applied.outputs.iter().map(|output| {
+        let value = match &output.value {
+            Ok(OutputValue::Secret(Some(secret))) => secret.expose().to_owned(),
+            _ => outputs::text(output).unwrap_or_default(),
+        };
+        (outputs::variable(output), value)
+    }));
     variables
 }

@@ -11,7 +11,7 @@ use crate::plan::{Conflict, FieldChange};
 use crate::report::Complaint;
 use crate::report::text::count;
 use crate::sim;
-use crate::source::Severity;
+use crate::source::{Severity, suggestion};
 use crate::stack::Findings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,8 @@ pub enum Failure {
     NotDisposable(Vec<Key>),
     SameVariable { keys: Box<[Key; 2]>, prefix: String },
     NoSuchCommand { name: OsString, is_a_file: bool },
+    NoSuchOutput { name: String, known: Vec<String> },
+    EnvWithFormat,
     Simulator(sim::StoreError),
     SimulatorSetting(sim::SettingError),
     System(&'static str, io::Error),
@@ -87,6 +89,8 @@ impl Failure {
             | Self::KindNotSearched { .. }
             | Self::NotDisposable(_)
             | Self::SameVariable { .. }
+            | Self::NoSuchOutput { .. }
+            | Self::EnvWithFormat
             | Self::SimulatorSetting(_)
             | Self::NoTerminal => Exit::Usage,
             // As a shell has it.
@@ -162,6 +166,15 @@ impl Failure {
                 format!("there is no program \"{}\" to run, so nothing was changed", name.display()),
                 "check its spelling; for a line of shell, use: sh -c '...'".to_owned(),
             ),
+            Self::NoSuchOutput { name, known } if !known.is_empty() => (
+                format!("the file has no output `{name}`"),
+                suggestion(name, &known.iter().map(String::as_str).collect::<Vec<_>>()),
+            ),
+            Self::NoSuchOutput { .. } => (
+                "the file has no outputs".to_owned(),
+                "add [outputs], with lines like `ip = \"{{ instance.web.public_ip }}\"`".to_owned(),
+            ),
+            Self::EnvWithFormat => ("--env and --format exclude each other".to_owned(), "keep one".to_owned()),
             Self::SimulatorSetting(error) => (error.to_string(), "mend that variable, or unset it".to_owned()),
             Self::Simulator(error) => (error.to_string(), "point EARMARK_HOME at a writable directory".to_owned()),
             Self::System(what, error) => {

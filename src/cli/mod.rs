@@ -8,6 +8,7 @@ mod destroy;
 mod environment;
 mod failure;
 mod list_owned;
+mod output;
 mod plan;
 mod reap;
 mod run;
@@ -43,7 +44,8 @@ pub fn main() -> ExitCode {
     }
     match Arguments::try_parse_from(&arguments) {
         Ok(Arguments { command: Command::Sim(SimCommand::Yc { arguments }), .. }) => sim::yc(&arguments),
-        Ok(Arguments { command, options }) => {
+        Ok(Arguments { command, mut options }) => {
+            options.services.retain(|service| !service.is_empty());
             let console = Console::new(options);
             let exit =
                 run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));
@@ -63,6 +65,7 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Reap(arguments) => reap::run(arguments, console),
         Command::Run(arguments) => run::run(arguments, console),
         Command::Status(arguments) => status::run(arguments, console),
+        Command::Output(arguments) => output::run(arguments, console),
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
         Command::Sim(_) => {
             sim::Store::in_home().and_then(|store| store.reset()).map_err(Failure::Simulator)?;

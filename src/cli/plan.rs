@@ -6,7 +6,7 @@ use crate::report::{Complaint, PlanReport};
 use crate::{plan, stack};
 
 pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) = console.accept(stack::load(&arguments.file))?;
+    let (header, stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
     let (survey, place) = connection.accept(cloud.survey_in_full(&stack), &stack)?;

@@ -13,7 +13,7 @@ use super::{apply, args, destroy, environment};
 use crate::exec::{Cloud, Progress, Run, Step, Verdict};
 use crate::model::Stack;
 use crate::plan::{self, Aim, Bindings, Change, World};
-use crate::report::{Job, LifeReport, PlanReport, RunReport};
+use crate::report::{Job, LifeReport, PlanReport, RunReport, outputs};
 use crate::stack;
 
 const DEFAULT_TTL: Duration = Duration::from_secs(2 * 3600);
@@ -22,7 +22,7 @@ const RENEWALS_PER_TTL: u32 = 3;
 
 pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     console.leave_output_to_a_command();
-    let (header, mut stack) = console.accept(stack::load(&arguments.file))?;
+    let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
     let ttl = arguments.ttl.or(stack.ttl).unwrap_or(DEFAULT_TTL);
     stack.ttl = Some(ttl);
     check_disposable(&stack)?;
@@ -57,6 +57,7 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let (job, signal) = (Job::Apply { expires_at: run.expires_at() }, console.interrupt.signal());
     let report = RunReport { identity, place, operation, job, account: &applied, signal, rerun: None };
     console.interim(&report, &report.complaints());
+    console.warn(&outputs::complaints(&applied.outputs));
 
     let ending = (report.verdict() == Verdict::Done).then(|| {
         let variables = environment::of(place, identity, &Bindings::new(&stack, world), &applied);
@@ -64,10 +65,10 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     });
 
     console.interrupt.shield();
-    let replaced = &HashSet::new();
+    let (replaced, added) = (&HashSet::new(), &HashSet::new());
     let (aim, job_after, to_destroy) = if applied.has_met_a_rival() {
         cloud.progress.note("another run is using this stack name, so only what this run made is deleted");
-        (Aim::Rollback { operation, replaced }, Job::Withdrawal, None)
+        (Aim::Rollback { operation, replaced, added }, Job::Withdrawal, None)
     } else {
         cloud.progress.note(&format!("destroying the stack; if this is cut short, run: {to_destroy}"));
         (Aim::Destroy { keep_protected: false }, Job::Destroy, Some(to_destroy))

@@ -7,13 +7,14 @@ use crate::report::{Complaint, StatusReport};
 use crate::stack;
 
 pub fn run(arguments: &Status, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) = console.accept(stack::load(&arguments.file))?;
+    let (header, stack) =
+        console.accept(stack::load(&arguments.file, &arguments.variables.inputs().without_need_of_secrets()))?;
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
     let (survey, place) = connection.accept(cloud.survey(), &stack)?;
     let bindings = Bindings::new(&stack, cloud.world(&stack.identity, &survey));
 
     console.finish(&StatusReport { stack: &stack, place: &place, bindings: &bindings }, &[]);
-    bindings.conflicts.iter().for_each(|conflict| console.progress.print(&Complaint::from(conflict).as_warning()));
+    console.warn(&bindings.conflicts.iter().map(Complaint::from).collect::<Vec<_>>());
     Ok(Exit::Done)
 }

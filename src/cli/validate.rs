@@ -5,7 +5,8 @@ use crate::report::Validation;
 use crate::stack;
 
 pub fn run(arguments: &Validate, console: &Console) -> Exit {
-    let findings: Vec<_> = arguments.files.iter().map(|path| stack::load(path).1).collect();
+    let inputs = arguments.variables.inputs().shared_by(arguments.files.len());
+    let findings: Vec<_> = arguments.files.iter().map(|path| stack::load(path, &inputs).1).collect();
     let report = Validation(&findings);
     console.progress.print(&report.excerpts());
     console.finish(&report, &[]);

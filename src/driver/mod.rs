@@ -21,7 +21,8 @@ pub trait Driver: Sync {
 
     fn capabilities(&self) -> &[Capability];
 
-    fn list(&self, kind: Kind, timeout: Duration) -> Listing;
+    /// For a kind whose capability names a `parent`, those within `parents`.
+    fn list(&self, kind: Kind, parents: &[&Object], timeout: Duration) -> Listing;
 
     /// The whole object, wherever it lives. `None` only where the cloud has said that this id does not exist.
     fn get(&self, kind: Kind, id: &str, timeout: Duration) -> Result<Option<Object>, CloudError>;
@@ -76,6 +77,18 @@ pub enum Edit {
     /// Sets or removes one label, and keeps the others.
     Label(&'static str, Option<String>),
     Start,
+}
+
+impl Edit {
+    /// All that the object has afterwards.
+    pub fn labels(&self, object: &Object) -> Labels {
+        let mut labels = object.labels.clone();
+        if let Self::Label(key, value) = self {
+            labels.remove(*key);
+            labels.extend(value.clone().map(|value| ((*key).to_owned(), value)));
+        }
+        labels
+    }
 }
 
 pub struct Operation {

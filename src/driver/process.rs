@@ -72,6 +72,10 @@ impl Tool for Program {
     fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError> {
         let mut command = Command::new(&self.path);
         command.args(self.prefix).args(arguments).envs(self.variables.iter().map(|(name, value)| (name, value)));
+        // A stack's variables may be secrets, and are none of a cloud tool's business.
+        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"EARMARK_VAR_")) {
+            command.env_remove(name);
+        }
         run(command, timeout, || self.interrupt.is_past(grace, Instant::now()))
     }
 }

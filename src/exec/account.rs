@@ -1,7 +1,7 @@
 //! All that came of an apply, a destroy or a reap, and the one word for it.
 
 use super::{Gap, Outcome, Step, StepError};
-use crate::model::{Key, Kind};
+use crate::model::{Key, Kind, LiveOutput};
 use crate::plan::Conflict;
 
 #[derive(Debug, Default)]
@@ -10,6 +10,8 @@ pub struct Account {
     /// Why the job cannot be called done, beyond what its steps say.
     pub leftovers: Vec<Leftover>,
     pub kept: Vec<(Key, String)>,
+    /// Of an apply that is done.
+    pub outputs: Vec<LiveOutput>,
     /// Where a failed apply was to be rolled back.
     pub rollback: Option<Rollback>,
     /// A reap stopped, since the stack is not expired after all.

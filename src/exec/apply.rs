@@ -19,7 +19,9 @@ impl Run<'_> {
     pub fn apply(&self, stack: &Stack, plan: &Plan) -> Account {
         let mut account = Account { steps: self.renew_all(plan), ..Account::default() };
         account.steps.extend(self.execute(&plan.changes, &plan.bindings));
-        if !account.steps.is_empty() {
+        if account.steps.is_empty() {
+            account.outputs = stack.read_outputs(|key| plan.facts.get(key).cloned());
+        } else {
             self.take_last_look(stack, plan, &mut account);
         }
         account
@@ -36,7 +38,9 @@ impl Run<'_> {
         let mut teardown = Account::default();
         if !self.cloud.is_interrupted() {
             self.cloud.progress.note("rolling back what this run created");
-            teardown = self.tear_down_after(account, Aim::Rollback { operation: self.operation, replaced });
+            let borrowers = account.created().into_iter().filter(|(kind, _)| kind.borrows_labels());
+            let added = &borrowers.map(|(_, id)| id).collect();
+            teardown = self.tear_down_after(account, Aim::Rollback { operation: self.operation, replaced, added });
         }
         let is_done = teardown.is_done() && !self.cloud.is_interrupted();
         account.settle_by(&teardown);
@@ -44,5 +48,6 @@ impl Run<'_> {
         account.steps.extend(teardown.steps);
         account.leftovers.extend(teardown.leftovers);
         account.kept = teardown.kept;
+        account.outputs.clear();
     }
 }

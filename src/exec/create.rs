@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Instant;
 
 use super::delete::Deletions;
+use super::inspection::complete;
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
 use super::parallel::{self, Permits};
@@ -93,6 +94,10 @@ impl Mutation for Create<'_> {
             Err(error) => return error.into(),
             Ok(()) => {}
         }
+        let resource = &*match complete(resource, &self.dependencies) {
+            Ok(resource) => resource,
+            Err(error) => return error.into(),
+        };
         let labels = &mark::for_create(run.identity, resource, run.operation, run.lease.map(|lease| lease.until));
         let creation = Creation { resource, labels, dependencies: &self.dependencies };
         let answer = run.cloud.driver.create(&creation, step_time.mutation_timeout());
@@ -182,7 +187,7 @@ impl Create<'_> {
         if !matches!(refusal.reason, Reason::AlreadyExists | Reason::InUse | Reason::Precondition | Reason::Quota) {
             return Attempt::Held(refusal.into());
         }
-        let listed = cloud.list(kind).objects.into_iter().filter(|object| object.name == self.resource.name);
+        let listed = cloud.list(kind).objects.into_iter().filter(|object| self.resource.is_namesake_of(object));
         let namesakes = listed.filter_map(|object| cloud.sound(kind, &object.id).ok().flatten());
         let (ours, others): (Vec<_>, Vec<_>) = namesakes.partition(|object| self.is_marked(object));
         self.found = ours.into_iter().next();
@@ -216,7 +221,7 @@ impl Create<'_> {
         // Where names are unique, a rival's object proves that ours can never land.
         let rivals_count = cloud.capability(kind).unique_names
             || trail.failure.as_ref().is_some_and(|failure| failure.reason == Reason::AlreadyExists);
-        let is_wanted = |it: &&Object| run.has_made(it) || (rivals_count && it.name == self.resource.name);
+        let is_wanted = |it: &&Object| run.has_made(it) || (rivals_count && self.resource.is_namesake_of(it));
         let marked = listing.objects.iter().filter(|it| self.is_marked(it) && !self.gone.contains(&it.id));
         let Some(listed) = marked.filter(is_wanted).max_by_key(|it| run.has_made(it)) else {
             return listing.gap.map_or(Ok(None), Err);

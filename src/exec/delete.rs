@@ -115,7 +115,7 @@ impl Delete<'_> {
         self.check_motive(object)?;
         // A spare or a wreck of this very run never held anything to protect.
         let is_scrap = self.run.has_made(object) && matches!(self.deletion.motive, Motive::Twin { .. } | Motive::Wreck);
-        if object.is_protected() && !is_scrap {
+        if self.deletion.motive.is_barred_by_protection(object) && !is_scrap {
             return Err(StepError::Protected);
         }
         for (kind, id) in self.taken_along(object)? {
@@ -134,7 +134,7 @@ impl Delete<'_> {
             Motive::Destroy | Motive::Undeclared => true,
             Motive::Expired if !object.has_expired(cloud.clock.time()) => return Err(StepError::Renewed),
             Motive::Expired => true,
-            Motive::Rollback => self.run.has_made(object),
+            Motive::Rollback => self.run.has_made(object) || object.kind.borrows_labels(),
             Motive::Wreck | Motive::Twin { .. } if matches!(object.status, Status::Failed | Status::Deleting) => true,
             Motive::Wreck => false,
             Motive::Twin { winner } => {
@@ -157,12 +157,14 @@ impl Delete<'_> {
     /// Asks the cloud now, whatever the plan saw or searched.
     fn taken_along(&self, object: &Object) -> Result<Vec<(Kind, String)>, StepError> {
         let Some(kind) = object.may_take_along else { return Ok(object.takes_along.clone()) };
-        let listing = self.run.cloud.list(kind);
+        let cloud = self.run.cloud;
+        let is_its_part = cloud.capability(kind).parent == Some(object.kind);
+        let listing = if is_its_part { cloud.list_within(kind, &[object]) } else { cloud.list(kind) };
         if let Some(gap) = listing.gap {
             return Err(StepError::unchecked(format!("the {kind} that might go with it"), gap));
         }
         let mut objects: Vec<_> = [object.clone()].into_iter().chain(listing.objects).collect();
-        self.run.cloud.driver.link(&mut objects);
+        cloud.driver.link(&mut objects);
         Ok(objects.swap_remove(0).takes_along)
     }
 }

@@ -1,17 +1,28 @@
 //! Whether a new object came out as asked. It is the comparison that the next plan will make.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Outcome, Run, StepError};
 use crate::model::{Claim, Key, Object, Resource, Status};
 use crate::plan::diff;
 
+/// The resource with its expressions worked out from what it uses.
+pub fn complete<'r>(resource: &'r Resource, used: &BTreeMap<Key, Object>) -> Result<Cow<'r, Resource>, StepError> {
+    let completed = resource.completed(|key| used.get(key).map(Object::known_facts)).map_err(StepError::Unworkable)?;
+    match resource.reads.iter().find(|key| !used.contains_key(key)) {
+        Some(key) => Err(StepError::DependencyChanged(key.clone())),
+        None if completed.pending.is_empty() => Ok(completed),
+        None => Err(StepError::Internal),
+    }
+}
+
 impl Run<'_> {
     /// The outcome of a create that has come to this object. One that another run made is taken over, and renewed.
     pub(super) fn accept(&self, resource: &Resource, object: &Object, dependencies: &BTreeMap<Key, Object>) -> Outcome {
         match self.inspect(resource, object, dependencies) {
             Err(error) => Outcome::Failed(error),
-            Ok(()) if self.has_our_expiry(object) => Outcome::Done,
+            Ok(()) if self.has_our_expiry(object) || object.kind.borrows_labels() => Outcome::Done,
             Ok(()) => match self.renew(&resource.key, &object.id) {
                 Outcome::Skipped(error) => Outcome::Failed(error),
                 outcome => outcome,
@@ -42,7 +53,8 @@ impl Run<'_> {
         let mut objects: Vec<_> = [object.clone()].into_iter().chain(used.into_iter().map(|it| it.1)).collect();
         self.cloud.driver.link(&mut objects);
         let capability = self.cloud.capability(object.kind);
-        let differences = diff::between(resource, &objects[0], &capability, &|id| keys.get(id).cloned());
+        let differences =
+            diff::between(&*complete(resource, dependencies)?, &objects[0], &capability, &|id| keys.get(id).cloned());
         let fields: Vec<_> = differences.into_iter().map(|change| change.field).collect();
         if fields.is_empty() { Ok(()) } else { Err(StepError::NotAsAsked(fields)) }
     }

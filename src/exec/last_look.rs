@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::patience::Patience;
 use super::{Account, Cloud, Leftover, Outcome, Run, Step, StepError};
-use crate::model::{Key, Kind, Object, Resource, STATE, Stack, Status};
+use crate::model::{Key, Kind, LiveOutput, Object, Resource, STATE, Stack, Status};
 use crate::plan::{self, Bindings, Conflict, Plan, Work};
 
 impl Run<'_> {
@@ -37,9 +37,22 @@ impl Run<'_> {
             let is_awaited = bindings.twins.iter().any(|(_, twin)| account.is_done() || self.has_made(twin));
             if !is_awaited || !patience.pause() {
                 self.accept_winners(plan, &bindings, account);
-                return account.leftovers.extend(self.flaws(stack, &bindings, account.is_done()));
+                account.leftovers.extend(self.flaws(stack, &bindings, account.is_done()));
+                if account.is_done() {
+                    account.outputs = self.read_outputs(stack, &bindings, &account.steps);
+                }
+                return;
             }
         }
+    }
+
+    /// A listing may still show an object as it was before this run changed it.
+    fn read_outputs(&self, stack: &Stack, bindings: &Bindings<'_>, steps: &[Step]) -> Vec<LiveOutput> {
+        let changed: HashSet<_> = steps.iter().filter(|it| it.action == "update").map(|it| &it.resource).collect();
+        stack.read_outputs(|key| match *bindings.live.get(key)? {
+            listed if !changed.contains(key) && listed.status.is_usable() => Some(listed.known_facts()),
+            listed => Some(self.cloud.get(listed.kind, &listed.id).ok()??.known_facts()),
+        })
     }
 
     /// Where a create's object has lost to a twin, the step answers for the twin.

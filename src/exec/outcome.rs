@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use crate::driver::CloudError;
-use crate::model::{Key, Status, mark};
+use crate::model::{Flaw, Key, Status, mark};
 
 #[derive(Debug)]
 pub struct Step {
@@ -13,7 +13,7 @@ pub struct Step {
     pub id: Option<String>,
     pub outcome: Outcome,
     /// What the cloud assigned to a new object.
-    pub facts: BTreeMap<&'static str, String>,
+    pub facts: BTreeMap<String, String>,
     pub took: Duration,
     /// When a send of this create ended that may still bring a second object, once the first is deleted.
     pub loose_end: Option<Instant>,
@@ -88,6 +88,8 @@ pub enum StepError {
     DependencyChanged(Key),
     #[error("{0}, which it uses, is {1}")]
     DependencyUnusable(Key, Status),
+    #[error("with what the cloud has assigned, it cannot be made: {0}")]
+    Unworkable(Flaw),
     #[error("the cloud made it, but not as asked: it differs in {}", .0.join(", "))]
     NotAsAsked(Vec<String>),
     #[error("the cloud made it in the wrong scope or without its ownership labels")]
@@ -158,6 +160,7 @@ impl StepError {
             Self::Rival => "give this run another stack name",
             Self::Unmarked => "earmark will never touch it: delete it by its id",
             Self::TakesAlong(_) => crate::plan::SPARE_VICTIM,
+            Self::Unworkable(flaw) => &flaw.fix,
             Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),
             Self::Unsettled { sighting: Sighting::Unreadable(error), .. } => return error.remedy.clone(),
             _ => return self.cloud_error()?.remedy.clone(),

@@ -13,7 +13,20 @@ impl Cloud<'_> {
     }
 
     pub(super) fn list(&self, kind: Kind) -> Listing {
-        self.persist(|| self.driver.list(kind, self.limits.read_timeout()), |listing| listing.gap.as_ref())
+        match self.capability(kind).parent {
+            Some(parent) => self.list_parts(kind, &self.list(parent)),
+            None => self.list_within(kind, &[]),
+        }
+    }
+
+    /// They are known in full only if their parents are.
+    pub(super) fn list_parts(&self, kind: Kind, parents: &Listing) -> Listing {
+        let listing = self.list_within(kind, &parents.objects.iter().collect::<Vec<_>>());
+        Listing { gap: parents.gap.clone().or(listing.gap), ..listing }
+    }
+
+    pub(super) fn list_within(&self, kind: Kind, parents: &[&Object]) -> Listing {
+        self.persist(|| self.driver.list(kind, parents, self.limits.read_timeout()), |listing| listing.gap.as_ref())
     }
 
     /// As [`Self::get`], with a status that tells of a running operation even for a kind that has no status.

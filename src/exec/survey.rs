@@ -18,6 +18,8 @@ pub struct Survey {
 pub struct Gap {
     pub kind: Kind,
     pub error: CloudError,
+    /// Those of which every kind was listed.
+    pub readable_services: Vec<&'static str>,
 }
 
 impl Cloud<'_> {
@@ -150,20 +152,31 @@ impl Cloud<'_> {
         for (&(kind, _), read) in ids.iter().zip(reads) {
             match read {
                 Ok(fresh) => survey.objects.extend(fresh),
-                Err(error) => survey.gaps.push(Gap { kind, error }),
+                Err(error) => survey.gaps.push(Gap { kind, error, readable_services: Vec::new() }),
             }
         }
     }
 
     fn list_all(&self) -> Survey {
-        let list = |kind: &Kind| self.list(*kind);
+        // A kind's parts are listed straight after it, and from its listing.
+        let parent_of = |kind: &Kind| self.capability(*kind).parent.filter(|parent| self.kinds.contains(parent));
+        let list = |&kind: &Kind| {
+            let listing = self.list(kind);
+            let parts = self.kinds.iter().filter(|part| parent_of(part) == Some(kind));
+            let parts: Vec<_> = parts.map(|&part| (part, self.list_parts(part, &listing))).collect();
+            [(kind, listing)].into_iter().chain(parts)
+        };
+        let wholes: Vec<_> = self.kinds.iter().copied().filter(|kind| parent_of(kind).is_none()).collect();
         let mut survey = Survey::default();
-        for (&kind, listing) in self.kinds.iter().zip(parallel::map(self.kinds, self.limits.parallelism, list)) {
+        for (kind, listing) in parallel::map(&wholes, self.limits.parallelism, list).into_iter().flatten() {
             // One object listed twice must not pass for a pair of twins, one of which would be deleted.
             let mut seen = HashSet::new();
             survey.objects.extend(listing.objects.into_iter().filter(|object| seen.insert(object.id.clone())));
-            survey.gaps.extend(listing.gap.map(|error| Gap { kind, error }));
+            survey.gaps.extend(listing.gap.map(|error| Gap { kind, error, readable_services: Vec::new() }));
         }
+        let services = self.kinds.iter().map(|kind| kind.service);
+        let readable: Vec<_> = services.filter(|it| survey.gaps.iter().all(|gap| gap.kind.service != *it)).collect();
+        survey.gaps.iter_mut().for_each(|gap| gap.readable_services.clone_from(&readable));
         survey
     }
 }

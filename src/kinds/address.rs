@@ -1,12 +1,15 @@
 use std::sync::Arc;
 
-use super::{Definition, Draft};
-use crate::model::{Fields, Kind, Spec};
+use super::{Definition, Draft, ZONE_ATTRIBUTE};
+use crate::model::{Attribute, Facts, Fields, Kind, PUBLIC_IP, Shape, Spec};
 use crate::source::Table;
 
 /// It holds data: an address that is given up cannot be had again.
-pub const KIND: Kind = Kind { name: "address", service: "network", holds_data: true };
-pub const DEFINITION: Definition = Definition { kind: KIND, read, check: None };
+pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("address", "network") };
+pub const DEFINITION: Definition = Definition {
+    attributes: &[ZONE_ATTRIBUTE, Attribute { fact: Some(PUBLIC_IP), ..Attribute::new("ip", Shape::Address) }],
+    ..Definition::of(KIND, read)
+};
 
 const RESERVED: &str = "reserved";
 
@@ -20,6 +23,10 @@ pub struct Address {
 impl Spec for Address {
     fn fields(&self) -> Fields {
         Fields::default().with(RESERVED, self.reserved)
+    }
+
+    fn facts(&self) -> Facts {
+        [(PUBLIC_IP.to_owned(), None)].into()
     }
 }
 

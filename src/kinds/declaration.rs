@@ -31,11 +31,16 @@ pub struct Declaration {
     pub span: Span,
     pub body: Body,
     pub references: Vec<Reference>,
-    pub draw: Option<Draw>,
+    pub draws: Vec<Draw>,
     pub(super) value_spans: Vec<(String, Span)>,
 }
 
 impl Declaration {
+    /// For a member of a table whose mistakes an earlier member has shown.
+    pub fn invalid(key: Key, span: Span) -> Self {
+        Self { key, span, body: Body::Invalid, references: Vec::new(), draws: Vec::new(), value_spans: Vec::new() }
+    }
+
     pub fn resource(&self) -> Option<&Resource> {
         match &self.body {
             Body::Owned(resource) => Some(resource),
@@ -57,6 +62,8 @@ impl Declaration {
 pub struct Declarations {
     list: Vec<Declaration>,
     positions: BTreeMap<Key, usize>,
+    /// Some members were passed over after a mistake, and with them what is written inside them.
+    pub is_partial: bool,
 }
 
 impl Declarations {

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use super::{Definition, Draft, catalog, grammar};
+use super::origin::{self, IMAGE_FAMILY, IMAGE_ID, Source};
+use super::{Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
 use crate::model::{Fields, Kind, Spec, Value};
-use crate::source::{Item, Table};
+use crate::source::{Content, Item, Table};
 
-pub const KIND: Kind = Kind { name: "disk", service: "compute", holds_data: true };
-pub const DEFINITION: Definition = Definition { kind: KIND, read, check: None };
-
-pub const IMAGE_FAMILY: &str = "image_family";
+pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("disk", "compute") };
+pub const DEFINITION: Definition =
+    Definition { attributes: &[ZONE_ATTRIBUTE], can_be_inline: true, ..Definition::of(KIND, read) };
 
 const DEFAULT_TYPE: &str = "network-hdd";
 const TYPES_IN_BLOCKS: [&str; 2] = ["network-ssd-nonreplicated", "network-ssd-io-m3"];
@@ -18,54 +18,71 @@ const LARGEST_GIB: u64 = 8192;
 #[derive(Debug)]
 pub struct Disk {
     pub disk_type: String,
-    /// In bytes. `None` takes the image's size.
+    /// In bytes. `None` takes the source's size.
     pub size: Option<u64>,
     /// `None` for an empty disk.
-    pub image: Option<Image>,
+    pub origin: Option<Origin>,
 }
 
-/// A file gives one of the two. A live disk tells its id, and its family if earmark recorded it.
-#[derive(Debug)]
-pub struct Image {
+/// A file gives one of these. A live disk tells its source's id, and whatever earmark recorded.
+#[derive(Debug, Default)]
+pub struct Origin {
     pub family: Option<String>,
-    pub id: Option<String>,
+    pub image_id: Option<String>,
+    pub image: Option<Source>,
+    pub snapshot: Option<Source>,
 }
 
 impl Spec for Disk {
     fn fields(&self) -> Fields {
+        let none = Origin::default();
+        let Origin { family, image_id, image, snapshot } = self.origin.as_ref().unwrap_or(&none);
         let fields = Fields::default()
             .with("type", self.disk_type.as_str())
             .with_or_unknown("size_gib", self.size.map(Value::Size))
-            .with("empty", self.image.is_none());
-        let image = self.image.as_ref();
-        fields
-            .with_or_unknown(IMAGE_FAMILY, image.and_then(|image| image.family.clone()))
-            .with_or_unknown("image_id", image.and_then(|image| image.id.clone()))
+            .with("empty", self.origin.is_none());
+        let is_of_no_family = image.as_ref().is_some_and(|image| image.is_recorded);
+        if is_of_no_family { fields } else { fields.with_or_unknown(IMAGE_FAMILY, family.clone()) }
+            .with_or_unknown(IMAGE_ID, image_id.clone())
+            .with_or_unknown("image", image.clone().map(|source| source.link))
+            .with_some("snapshot", snapshot.clone().map(|source| source.link))
     }
 
     fn inputs(&self) -> Vec<(&'static str, String)> {
-        self.image.iter().filter_map(|image| Some((IMAGE_FAMILY, image.family.clone()?))).collect()
+        let Some(Origin { family, image, snapshot, .. }) = &self.origin else { return Vec::new() };
+        let sources = image.iter().chain(snapshot).filter_map(Source::input);
+        family.iter().map(|family| (IMAGE_FAMILY, family.clone())).chain(sources).collect()
     }
 }
 
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     draft.read_zone(table);
-    let image = table.either(&[IMAGE_FAMILY, "image_id"]).map(|item| match item.key {
-        IMAGE_FAMILY => Image { family: read_family(item), id: None },
-        _ => Image { family: None, id: grammar::cloud_id(item) },
+    let origin = table.either(&[IMAGE_FAMILY, IMAGE_ID, "image", "snapshot"]).map(|item| match item.key {
+        IMAGE_FAMILY => Origin { family: origin::read_family(item), ..Origin::default() },
+        IMAGE_ID => Origin { image_id: grammar::cloud_id(item), ..Origin::default() },
+        "image" => Origin { image: read_image(item, draft), ..Origin::default() },
+        _ => Origin { snapshot: Source::read(item, snapshot::KIND, draft), ..Origin::default() },
     });
     let disk_type = table.get("type").and_then(|item| catalog::read_open_choice(item, TYPES));
     let disk_type = disk_type.unwrap_or_else(|| DEFAULT_TYPE.to_owned());
     let in_blocks = TYPES_IN_BLOCKS.contains(&disk_type.as_str());
-    let size = match (&image, in_blocks) {
+    let size = match (&origin, in_blocks) {
         (_, true) => table.require("size_gib", "93"),
         (None, false) => table.require("size_gib", "20"),
         (Some(_), false) => table.get("size_gib"),
     };
     let size = size.and_then(|item| read_size(item, in_blocks));
     refuse_auto_delete(table);
-    table.suggest_for(IMAGE_FAMILY, &["image", "family"]);
-    Arc::new(Disk { disk_type, size, image })
+    table.suggest_for(IMAGE_FAMILY, &["family"]);
+    Arc::new(Disk { disk_type, size, origin })
+}
+
+fn read_image(item: Item<'_>, draft: &mut Draft<'_>) -> Option<Source> {
+    if matches!(item.content(), Content::Text(_)) && !draft.file_has_any(image::KIND) {
+        let fix = "for a public image, use `image_family` or `image_id`";
+        return item.reject("`image` takes the name of an `[image.NAME]`, and the file has none", fix);
+    }
+    Source::read(item, image::KIND, draft)
 }
 
 pub(super) fn refuse_auto_delete(table: &mut Table<'_>) {
@@ -74,14 +91,6 @@ pub(super) fn refuse_auto_delete(table: &mut Table<'_>) {
         "earmark has no `auto_delete`",
         "remove it: every disk is an object of its own, deleted with the stack unless it has `protect = true`",
     );
-}
-
-fn read_family(item: Item<'_>) -> Option<String> {
-    let family = item.keyword()?;
-    if grammar::is_word(&family, "-", grammar::LONGEST_NAME) {
-        return Some(family);
-    }
-    item.reject(format!("\"{family}\" cannot be an image family"), "write it like \"ubuntu-2404-lts\"")
 }
 
 fn read_size(item: Item<'_>, in_blocks: bool) -> Option<u64> {

@@ -1,30 +1,44 @@
-//! Reads one `[kind.name]` table: the keys that every kind shares, and what a kind's reader refers to.
+//! Reads one `[kind.name]` table: the keys that every kind shares, and what a kind's reader learns beside its spec.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Body, Declaration, Definition, Draw, Reference, catalog, grammar};
-use crate::model::{Agreement, Identity, Key, Kind, Labels, Resource, Selector, ZONE, Zone, is_slug};
-use crate::source::{Content, Item, Table, suggestion};
+use super::pending::Waiting;
+use super::{Body, Declaration, Definition, Draw, Reference, catalog, existing, grammar};
+use crate::model::{Agreement, Fields, Identity, Key, Labels, Resource, Roster, Spec, ZONE, Zone, is_slug};
+use crate::source::{Content, Files, Item, Node, Table};
 
-/// What `[stack]` and the file's location give to every resource.
+/// What the rest of the file, and its location, give to a resource.
 pub struct Surroundings<'a> {
     pub identity: &'a Identity,
     pub labels: &'a Labels,
     /// `Some(None)` where `[stack]` has a zone that was refused.
     pub zone: Option<Option<&'a str>>,
     pub directory: &'a Path,
+    pub files: &'a Files,
+    pub roster: &'a Roster,
+    pub expressions: &'a dyn Expressions,
 }
 
-/// What a kind's reader learns beside its spec.
+/// What a reader may need beyond the expressions in its table, which have been worked out for it.
+pub trait Expressions {
+    /// The template that `item` names.
+    fn render(&self, item: Item<'_>, path: &Path, template: &str) -> Node;
+
+    /// `None` while it is not known.
+    fn fact(&self, key: &Key, name: &str) -> Option<String>;
+}
+
 pub struct Draft<'a> {
     pub key: Key,
-    pub draw: Option<Draw>,
-    surroundings: &'a Surroundings<'a>,
+    pub draws: Vec<Draw>,
+    pub(super) surroundings: &'a Surroundings<'a>,
+    pub(super) references: Vec<Reference>,
+    pub(super) waiting: Waiting,
     protect: bool,
     zone: Option<Zone>,
     /// For an inline resource, whose zone is its parent's.
     inherits_zone: bool,
-    references: Vec<Reference>,
     agreements: Vec<Agreement>,
     children: Vec<Declaration>,
 }
@@ -33,38 +47,16 @@ impl<'a> Draft<'a> {
     fn new(key: Key, surroundings: &'a Surroundings<'a>) -> Self {
         Self {
             key,
-            draw: None,
+            draws: Vec::new(),
             surroundings,
+            references: Vec::new(),
+            waiting: Waiting::default(),
             protect: false,
             zone: None,
             inherits_zone: false,
-            references: Vec::new(),
             agreements: Vec::new(),
             children: Vec::new(),
         }
-    }
-
-    /// Reads a reference by logical name. `kind.name` is taken too.
-    pub fn refer(&mut self, item: Item<'_>, kind: Kind) -> Option<Key> {
-        let text = item.keyword()?;
-        let key = match text.split_once('.') {
-            None => kind.key(text),
-            Some((prefix, name)) if prefix == kind.name => kind.key(name),
-            Some(_) => {
-                let message = format!("`{}` takes the name of a `[{kind}.NAME]`, not \"{text}\"", item.key);
-                return item.reject(message, "write the NAME of one in this file");
-            }
-        };
-        self.references.push(Reference { to: key.clone(), span: item.span().clone(), exclusive: false });
-        Some(key)
-    }
-
-    /// As [`Self::refer`], for a target that serves one user, in that user's zone.
-    pub fn occupy(&mut self, item: Item<'_>, kind: Kind) -> Option<Key> {
-        let key = self.refer(item, kind)?;
-        self.references.last_mut()?.exclusive = true;
-        self.agree(ZONE, self.key.clone(), key.clone());
-        Some(key)
     }
 
     /// Declares a resource that is written inside this one, and shares its zone and protection.
@@ -75,10 +67,22 @@ impl<'a> Draft<'a> {
         }
         let mut child = Draft::new(key.clone(), self.surroundings);
         (child.protect, child.zone, child.inherits_zone) = (self.protect, self.zone.clone(), true);
+        child.waiting = self.waiting.hand_over(item);
         self.children.extend(child.read(definition, item));
         self.references.push(Reference { to: key.clone(), span: item.key_span.clone(), exclusive: true });
         self.agree(ZONE, self.key.clone(), key.clone());
         key
+    }
+
+    /// Declares a part of this resource that is made after it, by a call of its own.
+    pub fn add_part(&mut self, key: Key, spec: Arc<dyn Spec>, item: Item<'_>) {
+        let mut part = Draft::new(key, self.surroundings);
+        part.protect = self.protect;
+        part.references.push(Reference { to: self.key.clone(), span: item.span().clone(), exclusive: false });
+        let body = Body::Owned(Box::new(part.resource(spec)));
+        let Draft { key, references, draws, .. } = part;
+        let (span, value_spans) = (item.span().clone(), Vec::new());
+        self.children.push(Declaration { key, span, body, references, draws, value_spans });
     }
 
     /// Requires that `target`, which this resource refers to, has the same `field` as `other`.
@@ -89,27 +93,29 @@ impl<'a> Draft<'a> {
     /// Reads `zone`, which defaults to the stack's.
     pub fn read_zone(&mut self, table: &mut Table<'_>) {
         match (table.get(ZONE), self.surroundings.zone) {
-            (Some(item), _) => self.zone = catalog::read_zone(item).map(Zone::Named),
+            (Some(item), _) => self.take_zone(item),
             (None, _) if self.inherits_zone => {}
             (None, Some(zone)) => self.zone = zone.map(|name| Zone::Named(name.to_owned())),
             (None, None) => table.report_missing(ZONE, "add `zone = \"ru-central1-a\"` here, or once under [stack]"),
         }
     }
 
-    /// Reads `zone`, which defaults to that of `host` and must equal it.
+    /// Reads `zone`, which defaults to that of `host`.
     pub fn read_zone_within(&mut self, table: &mut Table<'_>, host: Option<&Key>) {
-        self.zone = match table.get(ZONE) {
-            Some(item) => catalog::read_zone(item).map(Zone::Named),
-            None => host.cloned().map(Zone::Of),
-        };
-        if let Some(host) = host {
-            self.agree(ZONE, self.key.clone(), host.clone());
+        match table.get(ZONE) {
+            Some(item) => self.take_zone(item),
+            None => self.zone = host.cloned().map(Zone::Of),
         }
+    }
+
+    fn take_zone(&mut self, item: Item<'_>) {
+        self.zone = catalog::read_zone(item).map(Zone::Named);
+        self.waiting.zone = Some(item.node.clone());
     }
 
     /// A path as written in the file: relative to it, or under `~`.
     pub fn read_path(&self, item: Item<'_>) -> Option<PathBuf> {
-        let written = item.text()?;
+        let written = item.known()?.text()?;
         // Messages quote a path, and this may be a secret.
         if grammar::is_content(written) {
             let message = format!("`{}` takes the path of a file, not its content", item.key);
@@ -127,13 +133,13 @@ impl<'a> Draft<'a> {
         let body = item.table().map_or(Body::Invalid, |table| {
             value_spans.extend(table.items().map(|item| (item.key.to_owned(), item.span().clone())));
             match table.peek("existing") {
-                Some(existing) => read_existing(existing, &table).map_or(Body::Invalid, Body::Existing),
+                Some(item) => existing::read(definition.kind, item, &table).map_or(Body::Invalid, Body::Existing),
                 None => Body::Owned(Box::new(self.read_owned(definition, table))),
             }
         });
         let span = item.key_span.clone();
-        let Self { key, references, draw, mut children, .. } = self;
-        children.insert(0, Declaration { key, span, body, references, draw, value_spans });
+        let Self { key, references, draws, mut children, .. } = self;
+        children.insert(0, Declaration { key, span, body, references, draws, value_spans });
         children
     }
 
@@ -147,55 +153,65 @@ impl<'a> Draft<'a> {
             None => {}
         }
         let spec = (definition.read)(&mut table, self);
+        let (pending, reads) = self.waiting.conclude(&table);
+        let named = reads.iter().map(|reference| reference.to.clone()).collect();
+        self.references.extend(reads);
+        let mut resource = Resource { pending, reads: named, ..self.resource(spec) };
+        if self.key.kind.is_part() {
+            for key in ["description", "labels"] {
+                table.refuse(key, &format!("a {} cannot have `{key}`", self.key.kind), "remove it");
+            }
+        } else {
+            self.read_head(&mut table, &mut resource);
+        }
+        resource.depends_on = table.get("depends_on").map(|item| self.refer_to_any(item)).unwrap_or_default();
+        table.get("existing");
+        table.expect_repetition();
+        table.reserve(&["renamed_from"]);
+        table.finish(&self.key.to_string());
+        resource
+    }
+
+    fn read_head(&self, table: &mut Table<'_>, resource: &mut Resource) {
+        let name = table.get("name").and_then(|item| grammar::cloud_name(item.known()?));
+        resource.name = name.unwrap_or_else(|| self.surroundings.identity.default_name(&self.key.name));
+        resource.description = table.get("description").and_then(grammar::description).unwrap_or_default();
+        resource.labels = self.surroundings.labels.clone();
+        if let Some(item) = table.get("labels") {
+            grammar::add_labels(item, &mut resource.labels);
+        }
+        table.suggest_for("labels", &["tags"]);
+    }
+
+    /// It uses all that has been referred to so far.
+    fn resource(&mut self, spec: Arc<dyn Spec>) -> Resource {
         let mut uses: Vec<_> = self.references.iter().map(|reference| reference.to.clone()).collect();
         uses.sort();
         uses.dedup();
-
-        let name = table.get("name").and_then(grammar::cloud_name);
-        let description = table.get("description").and_then(grammar::description);
-        let mut labels = self.surroundings.labels.clone();
-        if let Some(item) = table.get("labels") {
-            grammar::add_labels(item, &mut labels);
-        }
-        let listed = table.get("depends_on").and_then(|item| item.list()).unwrap_or_default();
-        let depends_on = listed.into_iter().filter_map(|item| self.refer_to_any(item)).collect();
-        table.get("existing");
-        table.suggest_for("labels", &["tags"]);
-        table.reserve(&["count", "for_each", "when", "renamed_from"]);
-        table.finish(&self.key.to_string());
-
         Resource {
             key: self.key.clone(),
-            name: name.unwrap_or_else(|| self.surroundings.identity.default_name(&self.key.name)),
-            description: description.unwrap_or_default(),
-            labels,
+            name: String::new(),
+            description: String::new(),
+            labels: Labels::new(),
             protect: self.protect,
             zone: self.zone.clone(),
             spec,
             uses,
-            depends_on,
+            reads: Vec::new(),
+            formula: None,
+            pending: Fields::default(),
+            depends_on: Vec::new(),
             agreements: std::mem::take(&mut self.agreements),
-        }
-    }
-
-    fn refer_to_any(&mut self, item: Item<'_>) -> Option<Key> {
-        let text = item.keyword()?;
-        let Some((kind, _)) = text.split_once('.') else {
-            return item.reject(format!("\"{text}\" does not say its kind"), "write `kind.name`, as in \"disk.data\"");
-        };
-        match super::by_name(kind) {
-            Some(definition) => self.refer(item, definition.kind),
-            None => item.reject(format!("unknown kind `{kind}`"), suggestion(kind, &super::names())),
         }
     }
 }
 
-/// Reads the `[kind.name]` table in `item`.
-pub fn declare(definition: &Definition, item: Item<'_>, surroundings: &Surroundings<'_>) -> Vec<Declaration> {
+/// Whether `item` can be a `[kind.name]` table at all.
+pub fn check_table(definition: &Definition, item: Item<'_>) -> bool {
     if !matches!(item.content(), Content::Table(_) | Content::List(_)) {
         let kind = definition.kind;
         item.key_error(format!("`{}` belongs to no {kind}", item.key), format!("name the table: `[{kind}.main]`"));
-        return Vec::new();
+        return false;
     }
     if !is_slug(item.key) {
         item.key_error(
@@ -203,30 +219,10 @@ pub fn declare(definition: &Definition, item: Item<'_>, surroundings: &Surroundi
             "use up to 63 of a-z, 0-9, `-` and `_`, starting with a letter or a digit",
         );
     }
-    // References ignore case, so a capital here draws the one error above and no more.
-    Draft::new(definition.kind.key(item.key.to_ascii_lowercase()), surroundings).read(definition, item)
+    true
 }
 
-fn read_existing(item: Item<'_>, resource: &Table<'_>) -> Option<Selector> {
-    for other in resource.items().filter(|other| other.key != item.key) {
-        other.key_error(
-            format!("`{}` cannot stand beside `existing`", other.key),
-            "remove it: an existing object is read, never changed",
-        );
-    }
-    if !matches!(item.content(), Content::Table(_)) {
-        return item.reject("`existing` takes a table", "write `{ name = \"...\" }` or `{ id = \"...\" }`");
-    }
-    let mut table = item.table()?;
-    let given = table.either(&["id", "name"]);
-    if given.is_none() {
-        table.report_missing("name", "write `{ name = \"...\" }` or `{ id = \"...\" }`");
-    }
-    table.finish("`existing`");
-    let given = given?;
-    match (given.key, given.text()?) {
-        ("id", _) => grammar::cloud_id(given).map(Selector::Id),
-        (_, "") => given.reject("the name is empty", "give the object's name, or its `id`"),
-        (_, name) => Some(Selector::Name(name.to_owned())),
-    }
+/// Reads one resource's table, whose expressions have been worked out.
+pub fn declare(definition: &Definition, item: Item<'_>, surroundings: &Surroundings<'_>) -> Vec<Declaration> {
+    Draft::new(definition.kind.key(item.key), surroundings).read(definition, item)
 }

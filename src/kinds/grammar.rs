@@ -4,8 +4,8 @@ use std::net::Ipv4Addr;
 
 use ipnet::Ipv4Net;
 
-use crate::model::{Labels, Link, mark};
-use crate::source::{Content, Item};
+use crate::model::{Labels, mark};
+use crate::source::Item;
 
 pub const LONGEST_NAME: usize = 63;
 const LONGEST_DESCRIPTION: usize = 256;
@@ -40,18 +40,6 @@ pub fn cloud_id(item: Item<'_>) -> Option<String> {
         return Some(id);
     }
     item.reject(format!("`{}` is not a cloud id", item.key), "copy the id from the cloud: letters and digits only")
-}
-
-/// `{ id = "..." }`, for an object of a kind that a file cannot declare. A bare name is kept for references.
-pub fn link_by_id(item: Item<'_>) -> Option<Link> {
-    if !matches!(item.content(), Content::Table(_)) {
-        let message = format!("`{}` takes the id of an existing object, in a table", item.key);
-        return item.reject(message, format!("write `{} = {{ id = \"...\" }}`", item.key));
-    }
-    let mut table = item.table()?;
-    let id = table.require("id", "\"...\"").and_then(cloud_id);
-    table.finish(&format!("`{}`", item.key));
-    id.map(Link::Id)
 }
 
 pub fn cloud_name(item: Item<'_>) -> Option<String> {
@@ -101,6 +89,11 @@ pub fn add_labels(item: Item<'_>, labels: &mut Labels) {
             None => {}
         }
     }
+}
+
+pub fn ipv4(item: Item<'_>) -> Option<Ipv4Addr> {
+    let text = item.text()?;
+    text.parse().ok().or_else(|| item.reject(format!("\"{text}\" is not an IPv4 address"), "write it like `10.10.0.5`"))
 }
 
 pub fn cidr(item: Item<'_>) -> Option<Ipv4Net> {

@@ -2,15 +2,30 @@
 
 pub mod address;
 pub mod disk;
+pub mod dns_record;
+pub mod dns_zone;
+pub mod image;
 pub mod instance;
+pub mod load_balancer;
+pub mod nat_gateway;
 pub mod network;
+pub mod role_binding;
+pub mod route_table;
 pub mod security_group;
+pub mod service_account;
+pub mod snapshot;
 pub mod subnet;
+pub mod target_group;
 
 mod catalog;
 mod declaration;
 mod draft;
+mod existing;
 pub mod grammar;
+pub mod interface;
+pub mod origin;
+mod pending;
+mod references;
 mod ssh_key;
 mod user_data;
 
@@ -18,10 +33,10 @@ use std::sync::Arc;
 
 pub use catalog::read_zone;
 pub use declaration::{Body, Declaration, Declarations, Draw, Reference};
-pub use draft::{Draft, Surroundings, declare};
+pub use draft::{Draft, Expressions, Surroundings, check_table, declare};
 pub use ssh_key::find_private_key;
 
-use crate::model::{Kind, Spec};
+use crate::model::{Attribute, Key, Kind, Shape, Spec, ZONE};
 use crate::source::{Diagnostics, Table};
 
 /// In the order in which listings show them.
@@ -30,20 +45,53 @@ pub const ALL: &[&Definition] = &[
     &subnet::DEFINITION,
     &security_group::DEFINITION,
     &address::DEFINITION,
+    &nat_gateway::DEFINITION,
+    &route_table::DEFINITION,
     &disk::DEFINITION,
     &instance::DEFINITION,
+    &snapshot::DEFINITION,
+    &image::DEFINITION,
+    &target_group::DEFINITION,
+    &load_balancer::DEFINITION,
+    &dns_zone::DEFINITION,
+    &dns_record::DEFINITION,
+    &service_account::DEFINITION,
+    &role_binding::DEFINITION,
 ];
+
+const ZONE_ATTRIBUTE: Attribute = Attribute::new(ZONE, Shape::Zone);
+
+/// Reads the keys that are particular to the kind. After an error, the spec serves only further checks.
+type Reader = fn(&mut Table<'_>, &mut Draft<'_>) -> Arc<dyn Spec>;
 
 pub struct Definition {
     pub kind: Kind,
-    /// Reads the keys that are particular to the kind. After an error, the spec serves only further checks.
-    read: fn(&mut Table<'_>, &mut Draft<'_>) -> Arc<dyn Spec>,
+    read: Reader,
     /// Checks that need several resources at once.
     pub check: Option<fn(&Declarations, &Diagnostics)>,
+    /// What expressions may read beside `id` and `name`.
+    attributes: &'static [Attribute],
+    pub can_be_inline: bool,
+}
+
+impl Definition {
+    const fn of(kind: Kind, read: Reader) -> Self {
+        Self { kind, read, check: None, attributes: &[], can_be_inline: false }
+    }
+
+    pub fn attributes(&self) -> Vec<Attribute> {
+        ["id", "name"].map(|name| Attribute::new(name, Shape::Word)).iter().chain(self.attributes).copied().collect()
+    }
 }
 
 pub fn by_name(name: &str) -> Option<&'static Definition> {
     ALL.iter().copied().find(|definition| definition.kind.name == name)
+}
+
+/// From `kind.name`.
+pub fn parse_key(address: &str) -> Option<Key> {
+    let (kind, name) = address.split_once('.')?;
+    Some(by_name(kind)?.kind.key(name))
 }
 
 pub fn names() -> Vec<&'static str> {

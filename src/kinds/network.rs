@@ -3,8 +3,8 @@ use std::sync::Arc;
 use super::Definition;
 use crate::model::{Fields, Kind, Spec};
 
-pub const KIND: Kind = Kind { name: "network", service: "network", holds_data: false };
-pub const DEFINITION: Definition = Definition { kind: KIND, read: |_, _| Arc::new(Network), check: None };
+pub const KIND: Kind = Kind::new("network", "network");
+pub const DEFINITION: Definition = Definition::of(KIND, |_, _| Arc::new(Network));
 
 #[derive(Debug)]
 pub struct Network;

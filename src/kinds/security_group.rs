@@ -6,8 +6,8 @@ use super::{Definition, Draft, grammar, network};
 use crate::model::{Fields, Kind, Link, Spec, Value};
 use crate::source::{Content, Item, Table};
 
-pub const KIND: Kind = Kind { name: "security_group", service: "network", holds_data: false };
-pub const DEFINITION: Definition = Definition { kind: KIND, read, check: None };
+pub const KIND: Kind = Kind::new("security_group", "network");
+pub const DEFINITION: Definition = Definition::of(KIND, read);
 
 const MOST_RULES: usize = 50;
 const MOST_CIDRS: usize = 50;
@@ -135,7 +135,7 @@ fn read_rule(item: Item<'_>, draft: &mut Draft<'_>) -> Option<Vec<Rule>> {
     };
     let peer = read_peer(&mut table, draft);
     let description = table.get("description").and_then(read_description).unwrap_or_default();
-    table.reserve(&["when"]);
+    table.expect_repetition();
     table.suggest_for("ports", &["from_port", "to_port"]);
     table.suggest_for("cidrs", &["v4_cidr_blocks", "source"]);
     table.finish("the rule");
@@ -155,7 +155,7 @@ fn read_port_list(item: Item<'_>) -> Vec<Ports> {
 }
 
 fn read_ports(item: Item<'_>) -> Option<Ports> {
-    let ports = match item.content() {
+    let ports = match item.readable()?.content() {
         Content::Integer(port) => Ports::parse(&port.to_string()),
         Content::Text(_) => Ports::parse(&item.keyword()?),
         _ => None,
@@ -186,7 +186,7 @@ fn read_peer(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Option<Peer> {
             "self" => Some(Peer::OwnGroup),
             _ => Some(Peer::HealthChecks),
         },
-        _ if [&draft.key.name, &draft.key.to_string()].contains(&&item.keyword()?) => Some(Peer::OwnGroup),
+        _ if [&draft.key.name, &draft.key.to_string()].contains(&&item.known()?.keyword()?) => Some(Peer::OwnGroup),
         _ => {
             let group = draft.refer(item, KIND)?;
             draft.agree("network", draft.key.clone(), group.clone());

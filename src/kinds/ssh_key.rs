@@ -26,7 +26,11 @@ pub fn read_login(table: &mut Table<'_>, draft: &Draft<'_>) -> Option<Login> {
         }
         return None;
     };
-    let key = if item.key == "ssh_public_key" { parse_key(item, item.text()?) } else { read_key_file(item, draft) };
+    let key = if item.key == "ssh_public_key" {
+        parse_key(item, item.confidential()?.0.trim())
+    } else {
+        read_key_file(item, draft)
+    };
     Some(Login { user: user?, key: key? })
 }
 
@@ -43,11 +47,11 @@ fn read_user(item: Item<'_>) -> Option<String> {
 }
 
 fn read_key_file(item: Item<'_>, draft: &Draft<'_>) -> Option<String> {
-    if item.text()?.split_whitespace().nth(1).is_some_and(|word| word.starts_with("AAAA")) {
+    if item.known()?.text()?.split_whitespace().nth(1).is_some_and(|word| word.starts_with("AAAA")) {
         return item.reject("this is a key, not the path of a file", "put it under `ssh_public_key`");
     }
     let path = draft.read_path(item)?;
-    match source::read_text(&path, LARGEST_KEY_FILE) {
+    match draft.surroundings.files.read(&path, LARGEST_KEY_FILE).and_then(|bytes| source::decode(&bytes)) {
         Ok(text) => parse_key(item, &text),
         Err(error) => item.reject(format!("cannot read the key file {}: {error}", path.display()), error.fix()),
     }

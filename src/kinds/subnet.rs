@@ -2,12 +2,16 @@ use std::sync::Arc;
 
 use ipnet::Ipv4Net;
 
-use super::{Declarations, Definition, Draft, grammar, network};
-use crate::model::{Fields, Kind, Link, Spec, Value};
+use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, grammar, network, route_table};
+use crate::model::{Attribute, Facts, Fields, Kind, Link, Shape, Spec, Value};
 use crate::source::{Diagnostics, Item, Table};
 
-pub const KIND: Kind = Kind { name: "subnet", service: "network", holds_data: false };
-pub const DEFINITION: Definition = Definition { kind: KIND, read, check: Some(check_overlaps) };
+pub const KIND: Kind = Kind::new("subnet", "network");
+pub const DEFINITION: Definition = Definition {
+    attributes: &[ZONE_ATTRIBUTE, Attribute::new("cidr", Shape::Range)],
+    check: Some(check_overlaps),
+    ..Definition::of(KIND, read)
+};
 
 #[derive(Debug)]
 pub struct Subnet {
@@ -22,6 +26,11 @@ impl Spec for Subnet {
             .with_some("network", self.network.clone())
             .with_some("cidrs", Value::set(self.cidrs.iter().map(Ipv4Net::to_string)))
             .with_some("route_table", self.route_table.clone())
+    }
+
+    /// The cloud keeps no order, so its `cidr` is the lowest.
+    fn facts(&self) -> Facts {
+        [("cidr".to_owned(), self.cidrs.iter().min().map(Ipv4Net::to_string))].into()
     }
 
     fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {
@@ -54,10 +63,14 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
         table.report_missing("cidr", "add `cidr = \"10.10.0.0/24\"`, or several in `cidrs`");
     }
     table.suggest_for("cidrs", &["v4_cidr_blocks"]);
+    let route_table = table.get("route_table").and_then(|item| draft.link(item, route_table::KIND));
+    if let Some(Link::Resource(key)) = &route_table {
+        draft.agree("network", draft.key.clone(), key.clone());
+    }
     Arc::new(Subnet {
         network: network.map(Link::Resource),
         cidrs: ranges.into_iter().flatten().filter_map(read_range).collect(),
-        route_table: table.get("route_table").and_then(grammar::link_by_id),
+        route_table,
     })
 }
 

@@ -1,6 +1,8 @@
 //! What an instance's guest is given at boot. User data often holds secrets, so no message here quotes it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
 use serde_saphyr::granit_parser::{Event, Parser};
 use sha2::{Digest, Sha256};
@@ -13,6 +15,7 @@ use crate::source::{self, FileError, Item, Table};
 pub const USER_DATA: &str = "user-data";
 pub const SSH_KEYS: &str = "ssh-keys";
 
+const FILE: &str = "user_data_file";
 const LARGEST_VALUE: usize = 256 * 1024;
 const LARGEST_TOTAL: usize = 512 * 1024;
 const MOST_KEYS: usize = 32;
@@ -23,20 +26,20 @@ const HEADERS: &[&str] =
 pub type Metadata = BTreeMap<String, Secret>;
 
 /// Free-form metadata, user data and the login, as the keys that the guest will see.
-pub fn read_metadata(table: &mut Table<'_>, draft: &Draft<'_>) -> Metadata {
+pub fn read_metadata(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Metadata {
     let mut metadata = table.get("metadata").map(read_free_form).unwrap_or_default();
     let login = ssh_key::read_login(table, draft);
-    let (file, digest) = (table.get("user_data_file"), table.get("user_data_sha256"));
-    table.reserve(&["user_data_template"]);
-    table.suggest_for("user_data_file", &["user_data", "cloud_init"]);
-    if let (None, Some(_)) = (file, digest) {
-        table.report_missing("user_data_file", "add the file that `user_data_sha256` pins, or remove the digest");
+    let (given, digest) = (table.either(&[FILE, "user_data_template"]), table.get("user_data_sha256"));
+    table.suggest_for(FILE, &["user_data", "cloud_init"]);
+    if digest.is_some() && given.is_none_or(|item| item.key != FILE) {
+        table.report_missing(FILE, "add the file that `user_data_sha256` pins, or remove the digest");
     }
-    let user_data = match file {
-        Some(item) => read_file(item, digest, draft).inspect(|text| check_content(item, text, login.as_ref())),
-        None => login.as_ref().map(cloud_config),
+    let user_data = match given {
+        Some(item) => if item.key == FILE { read_file(item, digest, draft) } else { read_template(item, draft) }
+            .inspect(|data| check_content(item, data.expose(), login.as_ref())),
+        None => login.as_ref().map(|login| Secret::new(cloud_config(login))),
     };
-    metadata.extend(user_data.map(|text| (USER_DATA.to_owned(), Secret::new(text))));
+    metadata.extend(user_data.map(|data| (USER_DATA.to_owned(), data)));
     metadata.extend(login.map(|Login { user, key }| (SSH_KEYS.to_owned(), Secret::new(format!("{user}:{key}")))));
     if metadata.iter().map(|(key, value)| key.len() + value.expose().len()).sum::<usize>() >= LARGEST_TOTAL {
         let fix = "keep it under 512 KiB, user data included";
@@ -67,7 +70,9 @@ fn read_free_form(item: Item<'_>) -> Metadata {
     }
     let read_entry = |entry: Item<'_>| {
         match entry.key {
-            USER_DATA => entry.key_error("user data does not go in `metadata`", "use `user_data_file`"),
+            USER_DATA => {
+                entry.key_error("user data does not go in `metadata`", "use `user_data_file` or `user_data_template`")
+            }
             SSH_KEYS => entry.key_error("keys do not go in `metadata`", "use `ssh_username` and `ssh_public_key_file`"),
             key if !grammar::is_word(&key.to_ascii_lowercase(), "-_.", grammar::LONGEST_NAME) => entry.key_error(
                 format!("`{key}` cannot be a metadata key"),
@@ -75,46 +80,66 @@ fn read_free_form(item: Item<'_>) -> Metadata {
             ),
             _ => {}
         }
-        let value = entry.verbatim()?;
+        let (value, is_secret) = entry.confidential()?;
         if value.contains('$') {
-            let fix = "`yc` may replace it from its environment; move the text to `user_data_file`, where `$` is safe";
+            let fix = "`yc` may replace it from its environment; move the text to the user data, where `$` is safe";
             entry.reject("a metadata value cannot hold `$`", fix)
         } else if value.len() > LARGEST_VALUE {
             entry.reject("the value is over 256 KiB", "have the guest download it")
         } else {
-            Some((entry.key.to_owned(), Secret::new(value)))
+            Some((entry.key.to_owned(), Secret::new(value).certain(is_secret)))
         }
     };
     entries.into_iter().filter_map(read_entry).collect()
 }
 
-fn read_file(item: Item<'_>, digest: Option<Item<'_>>, draft: &Draft<'_>) -> Option<String> {
+fn read_bytes(item: Item<'_>, path: &Path, draft: &Draft<'_>) -> Option<Arc<[u8]>> {
+    let shown = path.display();
+    match draft.surroundings.files.read(path, LARGEST_VALUE) {
+        Ok(bytes) => Some(bytes),
+        Err(FileError::TooLarge { .. }) => {
+            item.reject(format!("the user data in {shown} is over 256 KiB"), "have the guest download the bulk")
+        }
+        Err(error) => item.reject(format!("cannot read the user data in {shown}: {error}"), error.fix()),
+    }
+}
+
+/// As Jinja has it, a template's line endings are LF however it was saved.
+fn read_template(item: Item<'_>, draft: &mut Draft<'_>) -> Option<Secret> {
     let path = draft.read_path(item)?;
     let shown = path.display();
-    let bytes = match source::read_bytes(&path, LARGEST_VALUE) {
-        Ok(bytes) => bytes,
-        Err(FileError::TooLarge { .. }) => {
-            return item
-                .reject(format!("the user data in {shown} is over 256 KiB"), "have the guest download the bulk");
-        }
-        Err(error) => return item.reject(format!("cannot read the user data in {shown}: {error}"), error.fix()),
+    let template = match source::decode(&read_bytes(item, &path, draft)?) {
+        Ok(text) => text.replace("\r\n", "\n").replace('\r', "\n"),
+        Err(error) => return item.reject(format!("cannot read the template {shown}: {error}"), error.fix()),
     };
+    match item.rewritten(item.key, &draft.render("user_data", item, &path, &template)).confidential()? {
+        (text, _) if text.len() > LARGEST_VALUE => {
+            item.reject(format!("{shown} gives over 256 KiB of user data"), "have the guest download the bulk")
+        }
+        (text, _) if text.trim().is_empty() => item.reject(format!("{shown} gives no text"), "mend its conditions"),
+        (text, is_secret) => Some(Secret::new(text).certain(is_secret)),
+    }
+}
+
+fn read_file(item: Item<'_>, digest: Option<Item<'_>>, draft: &Draft<'_>) -> Option<Secret> {
+    let path = draft.read_path(item)?;
+    let (shown, bytes) = (path.display(), read_bytes(item, &path, draft)?);
     if let Some(digest) = digest {
         check_digest(digest, &bytes);
     }
     match source::decode(&bytes) {
         Err(error) => item.reject(format!("cannot send the user data in {shown}: {error}"), error.fix()),
-        Ok(text) if text.as_bytes() != bytes => item.reject(
+        Ok(text) if *text.as_bytes() != *bytes => item.reject(
             format!("{shown} starts with a byte order mark, so the guest would not recognise it"),
             "save it as UTF-8 without a BOM; user data is sent byte for byte",
         ),
         Ok(text) if text.trim().is_empty() => item.reject(format!("{shown} is empty"), "fill it, or remove this line"),
-        Ok(text) => Some(text),
+        Ok(text) => Some(Secret::new(text)),
     }
 }
 
 fn check_digest(item: Item<'_>, bytes: &[u8]) {
-    let Some(pinned) = item.keyword() else { return };
+    let Some(pinned) = item.known().and_then(|item| item.keyword()) else { return };
     if pinned.len() != 64 || !pinned.chars().all(|c| c.is_ascii_hexdigit()) {
         return item.error("this is not a SHA-256 digest", "give the 64 hex digits that `sha256sum FILE` prints");
     }

@@ -1,4 +1,4 @@
-use super::{Kind, Value};
+use super::{Kind, Value, fits_pattern};
 
 /// What it takes to change a field of a live object, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,9 @@ pub struct Capability {
     pub shows_progress: bool,
     /// Some fields come only from a read by id, not from a listing or a create's reply.
     pub needs_full_read: bool,
-    /// Fields that no other list names change in place.
+    /// The kind whose objects must be listed to find these.
+    pub parent: Option<Kind>,
+    /// Fields that no other list names change in place. `*` stands for any one part of a dotted name.
     pub replace_fields: &'static [&'static str],
     pub restart_fields: &'static [&'static str],
     /// Fields that grow in place, and shrink only by replacement.
@@ -32,6 +34,7 @@ impl Capability {
             unique_names: false,
             shows_progress: false,
             needs_full_read: false,
+            parent: None,
             replace_fields: &[],
             restart_fields: &[],
             grow_only_fields: &[],
@@ -43,9 +46,10 @@ impl Capability {
     }
 
     pub fn change_mode(&self, field: &str, old: Option<&Value>, new: Option<&Value>) -> ChangeMode {
-        if self.replace_fields.contains(&field) || (self.grow_only_fields.contains(&field) && new < old) {
+        let is_in = |patterns: &[&str]| patterns.iter().any(|pattern| fits_pattern(pattern, field));
+        if is_in(self.replace_fields) || (is_in(self.grow_only_fields) && new < old) {
             ChangeMode::Replace
-        } else if self.restart_fields.contains(&field) {
+        } else if is_in(self.restart_fields) {
             ChangeMode::Restart
         } else {
             ChangeMode::InPlace

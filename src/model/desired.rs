@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Fields, Identity, Key, Kind, Labels};
+use super::{Facts, Fields, Formula, Identity, Key, Kind, Labels, Object, Output};
 
 /// The name under which a zone is shown and compared.
 pub const ZONE: &str = "zone";
@@ -21,8 +21,23 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
         Vec::new()
     }
 
-    /// Why it cannot be created beside a live object that it uses, or that uses something that it uses.
+    /// The facts that an object made from it will have.
+    fn facts(&self) -> Facts {
+        Facts::new()
+    }
+
+    /// Why it can be reached only by changing a live object, and not by a create.
+    fn beyond_a_create(&self) -> Option<String> {
+        None
+    }
+
+    /// Why it cannot be created beside a live object that uses something that it uses.
     fn clash(&self, _kind: Kind, _other: &Fields) -> Option<String> {
+        None
+    }
+
+    /// Why it cannot be created in `host`, a live object that it uses.
+    fn misfit(&self, _host: &Key, _fields: &Fields) -> Option<String> {
         None
     }
 }
@@ -57,14 +72,25 @@ pub struct Resource {
     pub protect: bool,
     pub zone: Option<Zone>,
     pub spec: Arc<dyn Spec>,
-    /// Resources that its fields refer to.
+    /// Resources that its fields refer to, or that its expressions name.
     pub uses: Vec<Key>,
+    /// Those of `uses` that its expressions name.
+    pub reads: Vec<Key>,
+    /// There is one wherever it `reads`.
+    pub formula: Option<Arc<dyn Formula<Resource>>>,
+    /// The settings that wait for the cloud, as a plan shows them. While there are any, `spec` is not whole.
+    pub pending: Fields,
     /// Resources that merely come first.
     pub depends_on: Vec<Key>,
     pub agreements: Vec<Agreement>,
 }
 
 impl Resource {
+    /// Whether a cloud that keeps names unique would let only one of the two exist.
+    pub fn is_namesake_of(&self, object: &Object) -> bool {
+        if self.key.kind.is_part() { object.key().as_ref() == Some(&self.key) } else { object.name == self.name }
+    }
+
     /// Its zone, once that is known. The planner names every zone before it plans a create.
     pub fn zone_name(&self) -> Option<&str> {
         match &self.zone {
@@ -104,6 +130,7 @@ pub struct Stack {
     /// Each comes after all that it uses or depends on.
     pub resources: Vec<Resource>,
     pub existing: Vec<Existing>,
+    pub outputs: Vec<Output>,
 }
 
 impl Stack {

@@ -8,9 +8,33 @@ pub struct Kind {
     pub service: &'static str,
     /// Deleting one loses something that creating it again does not bring back.
     pub holds_data: bool,
+    pub marking: Marking,
+}
+
+/// Where the proof of an object's ownership lives. Its driver shows it as labels in every case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Marking {
+    Labels,
+    /// In a note that is written beside it, by the same call.
+    Beside,
+    /// In the labels of the object that it belongs to, whose expiry and protection it shares.
+    Parent,
 }
 
 impl Kind {
+    pub const fn new(name: &'static str, service: &'static str) -> Self {
+        Self { name, service, holds_data: false, marking: Marking::Labels }
+    }
+
+    /// It lives inside another object, and has no cloud name, description or free labels.
+    pub fn is_part(self) -> bool {
+        self.marking != Marking::Labels
+    }
+
+    pub fn borrows_labels(self) -> bool {
+        self.marking == Marking::Parent
+    }
+
     pub fn key(self, name: impl Into<String>) -> Key {
         Key { kind: self, name: name.into() }
     }

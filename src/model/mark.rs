@@ -48,6 +48,16 @@ pub fn for_create(identity: &Identity, resource: &Resource, operation: &str, exp
     labels
 }
 
+/// A parent's labels, as they hold for a part that borrows them.
+pub fn lend(labels: &Labels, part: &Key) -> Labels {
+    labels.clone().into_iter().chain([(RESOURCE.to_owned(), part.name.clone())]).collect()
+}
+
+/// Whose it is, which resource, and from which run.
+pub fn provenance(labels: &Labels) -> String {
+    [PROJECT, STACK, OWNER, RESOURCE, OPERATION].map(|key| labels.get(key).map_or("", String::as_str)).join("/")
+}
+
 /// The value of the [`EXPIRES`] label.
 pub fn expiry(time: Timestamp) -> String {
     time.as_second().to_string()

@@ -2,17 +2,21 @@
 
 mod capability;
 mod desired;
+mod formula;
 pub mod graph;
 mod identity;
 mod key;
 pub mod mark;
 mod object;
+mod roster;
 mod value;
 
 pub use capability::{Capability, ChangeMode};
 pub use desired::{Agreement, Existing, Resource, STATE, Selector, Spec, Stack, ZONE, Zone};
+pub use formula::{Facts, Flaw, Formula, Knowledge, LiveOutput, Output, OutputValue, fits_pattern};
 pub use identity::{Identity, is_slug, slug};
-pub use key::{Key, Kind};
+pub use key::{Key, Kind, Marking};
 pub use mark::{Claim, Labels};
 pub use object::{Object, PRIVATE_IP, PUBLIC_IP, Status};
+pub use roster::{Attribute, Found, Member, Names, Roster, Shape, Spread};
 pub use value::{Fields, Link, Secret, Value, gib};

@@ -3,7 +3,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use super::{Fields, Kind, Labels};
+use super::{Fields, Kind, Labels, Spec};
 
 /// The keys of [`Object::facts`] that reports show.
 pub const PRIVATE_IP: &str = "private_ip";
@@ -70,7 +70,7 @@ pub struct Object {
     /// Comparable with the fields of a [`super::Spec`] of the same kind.
     pub fields: Fields,
     /// What the cloud assigned, such as addresses.
-    pub facts: BTreeMap<&'static str, String>,
+    pub facts: BTreeMap<String, String>,
     /// Ids of the objects that cannot be deleted before this one.
     pub uses: Vec<String>,
     /// What the cloud deletes together with this object, its own defaults aside.
@@ -81,6 +81,36 @@ pub struct Object {
     pub in_use: bool,
     /// The cloud made it for another object, and removes it with that object.
     pub cloud_made: bool,
+}
+
+impl Object {
+    /// With all else empty, for a driver to fill in.
+    pub fn new(kind: Kind, id: String, scope: String) -> Self {
+        Self {
+            kind,
+            id,
+            scope,
+            name: String::new(),
+            description: String::new(),
+            labels: Labels::new(),
+            created_at: None,
+            zone: None,
+            status: Status::Ready,
+            fields: Fields::default(),
+            facts: BTreeMap::new(),
+            uses: Vec::new(),
+            takes_along: Vec::new(),
+            may_take_along: None,
+            in_use: false,
+            cloud_made: false,
+        }
+    }
+
+    /// Takes its fields and facts from the spec that a driver has decoded.
+    pub fn describe(&mut self, spec: &dyn Spec) {
+        self.fields = spec.fields();
+        self.facts.extend(spec.facts().into_iter().filter_map(|(name, value)| Some((name, value?))));
+    }
 }
 
 impl fmt::Display for Object {

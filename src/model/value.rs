@@ -1,7 +1,9 @@
 //! Field values in one canonical spelling, so that equal meanings compare equal.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 
 use super::Key;
 
@@ -13,29 +15,64 @@ pub enum Link {
 }
 
 /// Text that is compared and sent, but never shown.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Secret(String);
+#[derive(Clone)]
+pub struct Secret {
+    text: Arc<str>,
+    /// It is known to derive from a secret variable, so not even its length is told.
+    pub is_certain: bool,
+}
 
 impl Secret {
-    pub fn new(text: impl Into<String>) -> Self {
-        Self(text.into())
+    pub fn new(text: impl Into<Arc<str>>) -> Self {
+        Self { text: text.into(), is_certain: false }
+    }
+
+    #[must_use]
+    pub fn certain(self, is_certain: bool) -> Self {
+        Self { is_certain, ..self }
     }
 
     pub fn expose(&self) -> &str {
-        &self.0
+        &self.text
     }
 }
 
 impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "(hidden, {} byte{})", self.0.len(), if self.0.len() == 1 { "" } else { "s" })
+        match self.text.len() {
+            _ if self.is_certain => f.write_str("(secret)"),
+            1 => f.write_str("(hidden, 1 byte)"),
+            length => write!(f, "(hidden, {length} bytes)"),
+        }
     }
 }
+
+impl Ord for Secret {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.text.cmp(&other.text)
+    }
+}
+
+impl PartialOrd for Secret {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Secret {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Secret {}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     /// The cloud's choice, or something that it does not tell. It differs from nothing.
     Unknown,
+    /// It follows from something that is yet to be made. It differs from everything.
+    Pending,
     Bool(bool),
     Integer(u64),
     /// A size in bytes, shown in GiB.
@@ -51,6 +88,15 @@ impl Value {
     pub fn set<T: Into<Value>>(members: impl IntoIterator<Item = T>) -> Option<Self> {
         let members: BTreeSet<_> = members.into_iter().map(Into::into).collect();
         (!members.is_empty()).then_some(Self::Set(members))
+    }
+
+    pub fn is_pending(&self) -> bool {
+        match self {
+            Self::Pending => true,
+            Self::Set(members) => members.iter().any(Self::is_pending),
+            Self::Record(fields) => fields.iter().any(|(_, value)| value.is_pending()),
+            _ => false,
+        }
     }
 
     /// The same value, with each id that `key_of` knows replaced by its resource.
@@ -73,6 +119,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unknown => f.write_str("(unknown)"),
+            Self::Pending => f.write_str("(known after apply)"),
             Self::Bool(flag) => flag.fmt(f),
             Self::Integer(number) => number.fmt(f),
             Self::Size(bytes) => gib(*bytes).fmt(f),
@@ -163,12 +210,33 @@ impl Fields {
         Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_keys(key_of))).collect())
     }
 
+    /// In the place of the field of that name, or else at the end.
+    pub fn set(&mut self, name: &str, value: Value) {
+        match self.0.iter_mut().find(|(field, _)| field == name) {
+            Some((_, old)) => *old = value,
+            None => self.0.push((name.to_owned(), value)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn remove(&mut self, name: &str) {
         self.0.retain(|(field, _)| field != name);
     }
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter().find_map(|(field, value)| (field == name).then_some(value))
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        if let Value::Text(text) = self.get(name)? { Some(text) } else { None }
+    }
+
+    /// Whether any field is this link.
+    pub fn holds(&self, link: &Link) -> bool {
+        self.iter().any(|(_, value)| matches!(value, Value::Link(held) if held == link))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {

@@ -9,7 +9,7 @@ use crate::model::{Claim, Fields, Object, Resource};
 pub struct Neighbourhood<'a> {
     bindings: &'a Bindings<'a>,
     others: Vec<(&'a Object, Fields)>,
-    /// For an id, the positions in `others` of that object and of those that use it.
+    /// For an id, the positions in `others` of the objects that use it.
     around: HashMap<&'a str, Vec<usize>>,
 }
 
@@ -19,7 +19,7 @@ impl<'a> Neighbourhood<'a> {
         let is_described =
             |object: &Object| matches!(world.claim(object), Claim::Ours(_)) && bindings.key_of(&object.id).is_some();
         for object in world.objects.iter().filter(|object| !is_described(object)) {
-            for id in object.uses.iter().chain([&object.id]) {
+            for id in &object.uses {
                 neighbourhood.around.entry(id).or_default().push(neighbourhood.others.len());
             }
             neighbourhood.others.push((object, object.fields.with_keys(&|id| bindings.key_of(id))));
@@ -29,9 +29,10 @@ impl<'a> Neighbourhood<'a> {
 
     /// Each with the reason.
     pub fn clashes(&self, resource: &Resource) -> Vec<(&'a Object, String)> {
-        let used = resource.uses.iter().filter_map(|key| self.bindings.live.get(key));
-        let near: BTreeSet<_> = used.filter_map(|object| self.around.get(object.id.as_str())).flatten().collect();
+        let used = resource.uses.iter().filter_map(|key| Some((key, *self.bindings.live.get(key)?)));
+        let near: BTreeSet<_> = used.clone().filter_map(|(_, it)| self.around.get(it.id.as_str())).flatten().collect();
         let near = near.into_iter().map(|&position| &self.others[position]);
-        near.filter_map(|(object, fields)| Some((*object, resource.spec.clash(object.kind, fields)?))).collect()
+        let clashes = near.filter_map(|(object, fields)| Some((*object, resource.spec.clash(object.kind, fields)?)));
+        clashes.chain(used.filter_map(|(key, host)| Some((host, resource.spec.misfit(key, &host.fields)?)))).collect()
     }
 }

@@ -1,9 +1,8 @@
 use std::fmt;
 
-use crate::model::{Identity, Key, Object, Selector, Value, mark};
+use crate::model::{Flaw, Identity, Key, Object, Selector, Value, mark};
 
-pub const SPARE_VICTIM: &str =
-    "in the cloud, detach it, or make it outlive its user: turn off a disk's auto-delete, or reserve an address";
+pub const SPARE_VICTIM: &str = "in the cloud, move or delete it, or make it outlive its user: turn off a disk's auto-delete, or reserve an address";
 
 /// Enough of an object to name it in a message.
 #[derive(Clone, Debug)]
@@ -43,6 +42,8 @@ pub enum Conflict {
     Disagreement { resource: Key, field: &'static str, sides: Box<[(Key, Value); 2]> },
     #[error("{resource} cannot be created because of {object}: {why}")]
     Clash { resource: Key, object: Named, why: String },
+    #[error("{resource} cannot be made as declared: {flaw}")]
+    Unworkable { resource: Key, flaw: Flaw },
     #[error("{resource} would be deleted, but {object} is protected")]
     Protected { resource: Key, object: Named },
     #[error("deleting {resource} would take along {victim}, which is not to be deleted")]
@@ -68,6 +69,7 @@ impl Conflict {
             | Self::ExistingTwice { resource, .. }
             | Self::Disagreement { resource, .. }
             | Self::Clash { resource, .. }
+            | Self::Unworkable { resource, .. }
             | Self::Protected { resource, .. }
             | Self::TakesAlong { resource, .. } => Some(resource),
             Self::Unreadable { .. } | Self::Unfinished { .. } => None,
@@ -85,7 +87,7 @@ impl Conflict {
             | Self::Unreadable { object } => vec![object.id.clone()],
             Self::TwinsInUse { ids, .. } | Self::ExistingAmbiguous { ids, .. } => ids.clone(),
             Self::TakesAlong { victim, .. } => vec![victim.clone()],
-            Self::ExistingMissing { .. } | Self::Disagreement { .. } => Vec::new(),
+            Self::ExistingMissing { .. } | Self::Disagreement { .. } | Self::Unworkable { .. } => Vec::new(),
         }
     }
 
@@ -105,6 +107,7 @@ impl Conflict {
             Self::ExistingTwice { .. } => "keep one of the two declarations".to_owned(),
             Self::Disagreement { field, .. } => format!("put both in one {field}"),
             Self::Clash { .. } => "change that setting in the file, or change that object in the cloud".to_owned(),
+            Self::Unworkable { flaw, .. } => flaw.fix.clone(),
             Self::Protected { .. } => format!(
                 "keep it (in the file for apply, with --keep-protected for destroy), \
                  or remove its `{}` label in the cloud",

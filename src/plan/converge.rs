@@ -1,11 +1,14 @@
 //! The plan of an apply.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::clash::Neighbourhood;
 use super::deletion::{self, Doomed};
 use super::{Binding, Bindings, Change, Conflict, FieldChange, Motive, Plan, Work, World, diff, expiry};
-use crate::model::{ChangeMode, Claim, Key, Kind, Object, Resource, STATE, Stack, Status, Value, ZONE, Zone};
+use crate::model::{
+    ChangeMode, Claim, Facts, Flaw, Key, Kind, Object, Resource, STATE, Stack, Status, Value, ZONE, Zone,
+};
 
 pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     let bindings = Bindings::new(stack, world);
@@ -25,6 +28,9 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
         owned: matches!(world.claim(object), Claim::Ours(_)),
     };
     plan.bindings = bindings.live.iter().map(binding).collect();
+    if !stack.outputs.is_empty() {
+        plan.facts = bindings.live.iter().map(|(key, object)| (key.clone(), object.known_facts())).collect();
+    }
     plan
 }
 
@@ -58,7 +64,8 @@ fn unused_wrecks<'a>(bindings: &Bindings<'a>, world: World<'a>, doomed: &[Doomed
 struct Planner<'a> {
     world: World<'a>,
     bindings: &'a Bindings<'a>,
-    declared: HashMap<&'a Key, &'a Resource>,
+    /// Each with all that can be known by now filled in, once its turn has come.
+    declared: HashMap<&'a Key, Cow<'a, Resource>>,
     neighbourhood: Neighbourhood<'a>,
     by_name: HashMap<(Kind, &'a str), Vec<&'a Object>>,
     /// Positions in the plan.
@@ -77,7 +84,7 @@ impl<'a> Planner<'a> {
         Self {
             world,
             bindings,
-            declared: stack.resources.iter().map(|resource| (&resource.key, resource)).collect(),
+            declared: stack.resources.iter().map(|resource| (&resource.key, Cow::Borrowed(resource))).collect(),
             neighbourhood: Neighbourhood::new(bindings, world),
             by_name,
             deletions: deletions.filter_map(|(at, change)| Some((change.work.id()?.to_owned(), at))).collect(),
@@ -87,7 +94,10 @@ impl<'a> Planner<'a> {
     }
 
     fn add(&mut self, declared: &'a Resource) {
-        let mut resource = declared.clone();
+        let mut resource = match declared.completed(|key| self.facts_of(key)) {
+            Ok(completed) => self.declared.entry(&declared.key).insert_entry(completed).get().clone().into_owned(),
+            Err(flaw) => return self.refuse(declared, flaw),
+        };
         if let Some(zone) = self.zone_of(&declared.key) {
             resource.zone = Some(Zone::Named(zone.to_owned()));
         }
@@ -98,12 +108,12 @@ impl<'a> Planner<'a> {
 
         let (fields, work) = match self.bindings.live.get(&declared.key) {
             None => {
-                needs.extend(self.make_room(declared));
+                needs.extend(self.make_room(&resource));
                 (diff::for_create(&resource), Work::Create { resource: Box::new(resource), replaces: None })
             }
             Some(wreck) if self.deletions.contains_key(&wreck.id) => {
                 needs.extend(self.deletions.get(&wreck.id));
-                needs.extend(self.make_room(declared));
+                needs.extend(self.make_room(&resource));
                 let replaces = Some(wreck.id.clone());
                 (self.differences(&resource, wreck), Work::Create { resource: Box::new(resource), replaces })
             }
@@ -126,6 +136,23 @@ impl<'a> Planner<'a> {
         self.plan.changes.push(Change { resource: declared.key.clone(), work, fields, needs });
     }
 
+    /// What an expression may count on. Of an object that is to be made, the cloud has yet to choose the rest.
+    fn facts_of(&self, key: &Key) -> Option<Facts> {
+        let live = self.bindings.live.get(key).map(|object| (object.known_facts(), object.status.is_settled()));
+        let Some(resource) = self.declared.get(key) else { return live.map(|(facts, _)| facts) };
+        let mut expected = resource.expected_facts();
+        expected.insert(ZONE.to_owned(), self.zone_of(key).map(str::to_owned));
+        match (live, self.changed.get(key).map(|&position| &self.plan.changes[position].work)) {
+            (None, _) | (_, Some(Work::Create { .. } | Work::Replace { .. })) => Some(expected),
+            (Some((facts, true)), None) => Some(facts),
+            (Some((facts, _)), _) => Some(expected.into_iter().chain(facts).collect()),
+        }
+    }
+
+    fn refuse(&mut self, resource: &Resource, flaw: Flaw) {
+        self.plan.conflicts.push(Conflict::Unworkable { resource: resource.key.clone(), flaw });
+    }
+
     fn differences(&self, resource: &Resource, object: &Object) -> Vec<FieldChange> {
         if object.status == Status::Failed {
             let [old, new] = [Status::Failed, Status::Ready].map(|status| Some(status.to_string().into()));
@@ -137,7 +164,8 @@ impl<'a> Planner<'a> {
     /// Records a conflict for each foreign holder of the name. Returns the deletions that free it.
     fn claim_name(&mut self, resource: &'a Resource) -> Vec<usize> {
         let mut needs = Vec::new();
-        for &holder in self.by_name.get(&(resource.key.kind, resource.name.as_str())).into_iter().flatten() {
+        let holders = self.by_name.get(&(resource.key.kind, resource.name.as_str()));
+        for &holder in holders.filter(|_| !resource.key.kind.is_part()).into_iter().flatten() {
             let owner = match self.world.claim(holder) {
                 Claim::Other(identity) => Some(identity),
                 Claim::Unlabelled => None,
@@ -157,6 +185,9 @@ impl<'a> Planner<'a> {
 
     /// Records a conflict for each foreign object in the way. Returns the deletions of our own.
     fn make_room(&mut self, resource: &Resource) -> Vec<usize> {
+        if let Some(message) = resource.spec.beyond_a_create() {
+            self.refuse(resource, Flaw { message, fix: "keep within that in the file".to_owned() });
+        }
         let mut needs = Vec::new();
         for (object, why) in self.neighbourhood.clashes(resource) {
             if matches!(self.world.claim(object), Claim::Ours(_)) {
@@ -196,7 +227,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A zone is only ever taken from something that the resource uses, so this ends.
-    fn zone_of(&self, key: &Key) -> Option<&'a str> {
+    fn zone_of(&self, key: &Key) -> Option<&str> {
         match self.declared.get(key) {
             None => self.bindings.live.get(key)?.zone.as_deref(),
             Some(resource) => match resource.zone.as_ref()? {

@@ -27,6 +27,13 @@ pub enum Motive {
     Wreck,
 }
 
+impl Motive {
+    /// A protection that is only borrowed keeps a part with its parent, and does not freeze the parent's settings.
+    pub fn is_barred_by_protection(&self, object: &Object) -> bool {
+        object.is_protected() && !(object.kind.borrows_labels() && *self == Self::Undeclared)
+    }
+}
+
 impl Deletion {
     pub fn of(object: &Object, motive: Motive) -> Self {
         Self { id: object.id.clone(), name: object.name.clone(), motive, held_by: Vec::new(), endangers: Vec::new() }
@@ -52,7 +59,7 @@ pub fn surplus(bindings: &Bindings<'_>, world: World<'_>, operation: &str) -> Ve
 }
 
 pub fn protected(doomed: &[Doomed<'_>]) -> impl Iterator<Item = Conflict> {
-    let protected = doomed.iter().filter(|entry| entry.object.is_protected());
+    let protected = doomed.iter().filter(|entry| entry.motive.is_barred_by_protection(entry.object));
     protected.map(|entry| Conflict::Protected { resource: entry.key.clone(), object: entry.object.into() })
 }
 

@@ -1,6 +1,6 @@
 //! Compares a resource with a live object, field by field.
 
-use crate::model::{Capability, ChangeMode, Fields, Key, Labels, Object, Resource, Value, ZONE};
+use crate::model::{Capability, ChangeMode, Fields, Key, Kind, Labels, Object, Resource, Value, ZONE};
 
 #[derive(Clone, Debug)]
 pub struct FieldChange {
@@ -28,10 +28,11 @@ pub fn between(
 ) -> Vec<FieldChange> {
     // Labels that the file does not set are other tools' business.
     let mut labels = object.labels.clone();
-    labels.retain(|key, _| resource.labels.contains_key(key));
+    labels
+        .retain(|key, _| resource.labels.contains_key(key) || resource.pending.get(&format!("labels.{key}")).is_some());
     let zone = object.zone.as_deref().map(Value::from);
-    let live = all_fields(&object.name, &object.description, zone, object.fields.with_keys(key_of), &labels)
-        .with("protect", object.is_protected());
+    let own = object.fields.with_keys(key_of);
+    let live = all_fields(object.kind, [&object.name, &object.description], zone, own, &labels, object.is_protected());
     let wanted = wanted(resource);
 
     let only_live = live.iter().filter(|(field, _)| wanted.get(field).is_none());
@@ -39,7 +40,12 @@ pub fn between(
         let (old, new) = (live.get(field), wanted.get(field));
         (old != new && ![old, new].contains(&Some(&Value::Unknown))).then(|| FieldChange {
             field: field.to_owned(),
-            old: old.cloned(),
+            old: match (old, new) {
+                (Some(Value::Secret(old)), Some(Value::Secret(new))) => {
+                    Some(old.clone().certain(new.is_certain).into())
+                }
+                _ => old.cloned(),
+            },
             new: new.cloned(),
             mode: Some(capability.change_mode(field, old, new)),
         })
@@ -49,15 +55,25 @@ pub fn between(
 
 fn wanted(resource: &Resource) -> Fields {
     let zone = resource.zone.as_ref().map(|_| resource.zone_name().map_or(Value::Unknown, Value::from));
-    all_fields(&resource.name, &resource.description, zone, resource.spec.fields(), &resource.labels)
-        .with("protect", resource.protect)
+    let Resource { key, name, description, labels, spec, protect, pending, .. } = resource;
+    let mut fields = all_fields(key.kind, [name, description], zone, spec.fields(), labels, *protect);
+    pending.iter().for_each(|(field, value)| fields.set(field, value.clone()));
+    fields
 }
 
-fn all_fields(name: &str, description: &str, zone: Option<Value>, own: Fields, labels: &Labels) -> Fields {
+fn all_fields(
+    kind: Kind,
+    [name, description]: [&String; 2],
+    zone: Option<Value>,
+    own: Fields,
+    labels: &Labels,
+    is_protected: bool,
+) -> Fields {
     let fields = Fields::default()
-        .with("name", name)
-        .with_some("description", Some(description).filter(|text| !text.is_empty()))
+        .with_some("name", (!kind.is_part()).then_some(name.as_str()))
+        .with_some("description", Some(description.as_str()).filter(|text| !text.is_empty()))
         .with_some(ZONE, zone)
         .followed_by(own);
-    labels.iter().fold(fields, |fields, (key, value)| fields.with(&format!("labels.{key}"), value.as_str()))
+    let fields = labels.iter().fold(fields, |all, (key, value)| all.with(&format!("labels.{key}"), value.as_str()));
+    fields.with_some("protect", (!kind.borrows_labels()).then_some(is_protected))
 }

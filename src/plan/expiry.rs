@@ -24,7 +24,7 @@ pub fn expired_stacks(objects: &[Object], scope: &str, now: Timestamp) -> Vec<(I
 pub fn renewals(stack: &Stack, bindings: &Bindings<'_>) -> Vec<Change> {
     let ttl = stack.ttl.and_then(|ttl| SignedDuration::try_from(ttl).ok()).map(|ttl| Value::from(format!("{ttl:#}")));
     let renewal = |key: &Key| {
-        let object = bindings.live.get(key).filter(|object| object.status.is_usable())?;
+        let object = bindings.live.get(key).filter(|it| it.status.is_usable() && !it.kind.borrows_labels())?;
         let mode = Some(ChangeMode::InPlace);
         let fields = match (object.labels.get(mark::EXPIRES), &ttl) {
             (None, None) => return None,

@@ -19,7 +19,7 @@ pub use diff::FieldChange;
 pub use expiry::expired_stacks;
 pub use teardown::{Aim, Teardown, teardown};
 
-use crate::model::{Capability, Claim, Identity, Key, Kind, Object, Resource, Status};
+use crate::model::{Capability, Claim, Identity, Key, Kind, Knowledge, Object, Resource, Status};
 
 /// One scope as it was seen, and the stack that looks at it.
 #[derive(Clone, Copy)]
@@ -73,6 +73,8 @@ pub struct Plan {
     pub conflicts: Vec<Conflict>,
     /// The ids of the resources that are there already.
     pub bindings: Vec<Binding>,
+    /// Of those same resources, where the stack has outputs.
+    pub facts: Knowledge,
     /// Objects that are on their way to another state, so that what to do with them is not yet known.
     pub unsettled: Vec<(Key, Status)>,
     pub unchanged: usize,

@@ -19,6 +19,8 @@ pub enum Aim<'a> {
     Rollback {
         operation: &'a str,
         replaced: &'a HashSet<Key>,
+        /// The ids of the parts that it added to older parents, whose labels name another run.
+        added: &'a HashSet<String>,
     },
 }
 
@@ -47,7 +49,7 @@ pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
         return Teardown { is_renewed: true, ..Teardown::default() };
     }
     let is_concerned = |object: &Object| match aim {
-        Aim::Rollback { operation, .. } => object.operation() == Some(operation),
+        Aim::Rollback { operation, added, .. } => object.operation() == Some(operation) || added.contains(&object.id),
         Aim::Destroy { .. } | Aim::Reap => true,
     };
     let is_spared = |key: &Key, object: &Object| match aim {

@@ -1,5 +1,6 @@
 //! The one form in which every error and warning is shown.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use serde_json::{Value as Json, json};
@@ -44,18 +45,21 @@ impl Complaint {
     /// One for each cause, however many kinds it hit.
     pub fn of_gaps(gaps: &[Gap]) -> Vec<Self> {
         let mut causes: Vec<(&CloudError, Vec<&str>)> = Vec::new();
-        for Gap { kind, error } in gaps {
+        for Gap { kind, error, .. } in gaps {
             match causes.iter_mut().find(|(cause, _)| cause.message == error.message) {
                 Some((_, kinds)) if kinds.contains(&kind.name) => {}
                 Some((_, kinds)) => kinds.push(kind.name),
                 None => causes.push((error, vec![kind.name])),
             }
         }
+        let readable: BTreeSet<_> = gaps.iter().flat_map(|gap| &gap.readable_services).copied().collect();
+        let narrower = format!("with --services {}", readable.into_iter().collect::<Vec<_>>().join(","));
+        let narrower = narrower.trim_end();
         let complain = |(error, kinds): (&CloudError, Vec<&str>)| {
             let complaint = Self::new(format!("could not list {}: {error}", kinds.join(", "))).caused_by(error);
             match (error.reason, &error.remedy) {
                 (Reason::Denied, Some(remedy)) => {
-                    complaint.hint(format!("{remedy}; or search only the services that it may read, with --services"))
+                    complaint.hint(format!("{remedy}; or search only the services that it may read, {narrower}"))
                 }
                 (_, None) => complaint.hint("run it again; -v shows the calls, to try them by hand"),
                 (_, Some(_)) => complaint,

@@ -1,13 +1,14 @@
 //! Mistakes in stack files, each with its line, an underlined excerpt and a fix.
 
 use std::ops::Range;
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::{Value as Json, json};
 
 use super::text::{BAD, GOOD, PLAIN, clean, count, line};
 use super::{Report, Rows};
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Elsewhere, Severity};
 use crate::stack::Findings;
 
 /// For each file. Past this it is the wrong file, and showing the rest would only be slow.
@@ -17,6 +18,7 @@ pub struct Validation<'a>(pub &'a [Findings]);
 
 /// A diagnostic's first line.
 struct Position<'a> {
+    path: &'a Path,
     line: usize,
     text: &'a str,
     span: Range<usize>,
@@ -41,12 +43,15 @@ fn located(findings: &Findings) -> impl Iterator<Item = (&Diagnostic, Option<Pos
     let crowded = findings.diagnostics.len() > MOST_SHOWN && findings.count(Severity::Error) > 0;
     let shown = findings.diagnostics.iter().filter(move |it| !crowded || it.severity == Severity::Error);
     shown.take(MOST_SHOWN).map(move |diagnostic| {
+        if let Some(Elsewhere { path, line, text, span }) = diagnostic.elsewhere.as_deref() {
+            return (diagnostic, Some(Position { path, line: *line, text, span: span.clone() }));
+        }
         let position = diagnostic.span.as_ref().map(|span| {
             let line = starts.partition_point(|&start| start <= span.start);
             let start = starts[line - 1];
             let text = source[start..].lines().next().unwrap_or_default();
             let within = |offset: usize| text.floor_char_boundary(offset.saturating_sub(start));
-            Position { line, text, span: within(span.start)..within(span.end.max(span.start)) }
+            Position { path: &findings.path, line, text, span: within(span.start)..within(span.end.max(span.start)) }
         });
         (diagnostic, position)
     })
@@ -67,7 +72,7 @@ impl Validation<'_> {
                 let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
                 let snippet = position.map(|position| {
                     let (text, span) = position.cleaned();
-                    let snippet = Snippet::source(text).line_start(position.line).path(&path);
+                    let snippet = Snippet::source(text).line_start(position.line).path(clean(position.path.display()));
                     snippet.annotation(AnnotationKind::Primary.span(span))
                 });
                 let group = Group::with_title(level.primary_title(clean(&diagnostic.message)))
@@ -88,7 +93,7 @@ impl Validation<'_> {
         let entries = self.0.iter().flat_map(|findings| {
             located(findings).map(|(diagnostic, position)| {
                 json!({
-                    "file": findings.path.to_string_lossy(),
+                    "file": position.as_ref().map_or(&*findings.path, |it| it.path).to_string_lossy(),
                     "line": position.as_ref().map(|position| position.line),
                     "column": position.as_ref().map(Position::column),
                     "severity": severity_name(diagnostic.severity),
@@ -124,7 +129,7 @@ impl Report for Validation<'_> {
         let cells = self.0.iter().flat_map(|findings| {
             located(findings).map(|(diagnostic, position)| {
                 vec![
-                    findings.path.display().to_string(),
+                    position.as_ref().map_or(&*findings.path, |it| it.path).display().to_string(),
                     position.map(|position| position.line.to_string()).unwrap_or_default(),
                     severity_name(diagnostic.severity).to_owned(),
                     diagnostic.message.clone(),

@@ -40,6 +40,7 @@ impl Report for LifeReport<'_> {
         let [mut apply, mut document] = [&self.apply, &self.destroy].map(Report::json);
         let steps = [apply["steps"].take(), document["steps"].take()];
         document["steps"] = steps.iter().filter_map(Json::as_array).flatten().cloned().collect();
+        document["outputs"] = apply["outputs"].take();
         document["outcome"] = json!(self.verdict().name());
         document["command_status"] = json!(self.status);
         if self.verdict() == Verdict::Uncertain {

@@ -2,8 +2,10 @@
 
 mod complaint;
 mod diagnostics;
+pub mod env_file;
 mod life;
 mod listing;
+pub mod outputs;
 mod plan;
 mod progress;
 mod reap;

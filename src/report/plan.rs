@@ -144,7 +144,12 @@ fn field_json(FieldChange { field, old, new, mode }: &FieldChange) -> Json {
         ChangeMode::Restart => "restart",
         ChangeMode::Replace => "replace",
     });
-    json!({ "field": field, "old": old.as_ref().map(value_json), "new": new.as_ref().map(value_json), "mode": mode })
+    let [old_json, new_json] = [old, new].map(|value| value.as_ref().map(value_json));
+    let mut entry = json!({ "field": field, "old": old_json, "new": new_json, "mode": mode });
+    if new.as_ref().is_some_and(Value::is_pending) {
+        entry["pending"] = json!(true);
+    }
+    entry
 }
 
 fn value_json(value: &Value) -> Json {
@@ -155,7 +160,7 @@ fn value_json(value: &Value) -> Json {
         Value::Size(bytes) if gib(*bytes).fract() == 0.0 => json!(bytes >> 30),
         Value::Size(bytes) => json!(gib(*bytes)),
         Value::Text(text) | Value::Link(Link::Id(text)) => json!(text),
-        Value::Secret(_) | Value::Link(Link::Resource(_)) => json!(value.to_string()),
+        Value::Pending | Value::Secret(_) | Value::Link(Link::Resource(_)) => json!(value.to_string()),
         Value::Set(members) => members.iter().map(value_json).collect(),
         Value::Record(fields) => fields.iter().map(|(name, value)| (name, value_json(value))).collect(),
     }

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::plan::kept_json;
 use super::text::{BAD, CAUTION, GOOD, PLAIN, count, line};
-use super::{Complaint, Place, Report, Rows};
+use super::{Complaint, Place, Report, Rows, outputs};
 use crate::driver::Reason;
 use crate::exec::{Account, Outcome, Rollback, Step, Verdict};
 use crate::model::{Identity, PRIVATE_IP, PUBLIC_IP};
@@ -138,7 +138,9 @@ impl Report for RunReport<'_> {
         }));
         let has_notes = rows.cells.iter().any(|row| !row[4].is_empty());
         let table = rows.to_text(if has_notes { &["error"] } else { &["note", "error"] });
-        if table.is_empty() { self.summary() } else { format!("\n{table}\n{}", self.summary()) }
+        let text = if table.is_empty() { self.summary() } else { format!("\n{table}\n{}", self.summary()) };
+        let outputs = outputs::rows(&self.account.outputs).to_text(&[]);
+        if outputs.is_empty() { text } else { format!("{text}\n{outputs}") }
     }
 
     fn json(&self) -> Json {
@@ -162,7 +164,7 @@ impl Report for RunReport<'_> {
             "outcome": self.verdict().name(),
             "steps": self.account.steps.iter().map(step).collect::<Json>(),
             "kept": kept_json(&self.account.kept),
-            "outputs": {},
+            "outputs": outputs::json(&self.account.outputs),
             "next": self.next(),
         });
         if let Some(time) = self.expires_at() {
@@ -180,7 +182,7 @@ impl Report for RunReport<'_> {
     fn rows(&self) -> Rows {
         let row = |step: &Step| {
             let addresses: Vec<_> =
-                [PUBLIC_IP, PRIVATE_IP].iter().filter_map(|it| step.facts.get(it).cloned()).collect();
+                [PUBLIC_IP, PRIVATE_IP].iter().filter_map(|it| step.facts.get(*it).cloned()).collect();
             let note = if let Outcome::Skipped(why) = &step.outcome { why.to_string() } else { addresses.join(" ") };
             vec![
                 step.resource.to_string(),

@@ -71,6 +71,11 @@ pub fn text(value: &Json) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+/// A 64-bit integer, which is stored as text.
+pub fn number(value: &Json) -> u64 {
+    text(value).parse().unwrap_or_default()
+}
+
 /// The items of a JSON list, or none.
 pub fn items(value: &Json) -> &[Json] {
     value.as_array().map_or(&[], Vec::as_slice)
@@ -88,7 +93,11 @@ impl Cloud {
     }
 
     pub fn of_kind(&self, kind: &Kind) -> impl Iterator<Item = &Json> {
-        self.objects.iter().filter(move |record| record.kind == kind.noun).map(|record| &record.body)
+        self.of_noun(kind.noun)
+    }
+
+    pub fn of_noun(&self, noun: &'static str) -> impl Iterator<Item = &Json> {
+        self.objects.iter().filter(move |record| record.kind == noun).map(|record| &record.body)
     }
 
     /// Access by id is global: it ignores the folder.
@@ -101,12 +110,17 @@ impl Cloud {
 
     /// As [`Self::get`], for an object that a new operation is about to involve.
     pub fn get_idle(&self, kind: &Kind, id: &str) -> Result<&Json, Error> {
-        match self.operations.iter().find(|operation| !operation.done && operation.target == id) {
+        match self.operations.iter().find(|it| !it.done && it.target == id && it.parts.is_none()) {
             Some(operation) => {
                 Err(Code::FailedPrecondition.says(format!("Conflicting operation {} detected", operation.id)))
             }
             None => self.get(kind, id),
         }
+    }
+
+    /// An id that the simulator has never seen passes, so that a file which names real objects by id can be rehearsed.
+    pub fn get_idle_if_known(&self, kind: &Kind, id: &str) -> Result<Option<&Json>, Error> {
+        self.get(kind, id).ok().map(|_| self.get_idle(kind, id)).transpose()
     }
 
     pub fn operation(&self, id: &str) -> Result<(&Operation, &'static Kind), Error> {

@@ -18,7 +18,9 @@ const SWITCHES: &[&str] = &[
     "--no-browser",
     "--no-user-output",
     "--preemptible",
+    "--private-visibility",
     "--public-ip",
+    "--public-visibility",
     "--version",
 ];
 const GLOBAL_FLAGS: &[&str] =

@@ -14,7 +14,7 @@ const VERSION: &str = "Yandex Cloud CLI 1.21.0 (simulated by earmark)";
 const NOTICE: &str = "There is a new yc version '1.34.0' available. Current version: '1.21.0'.\n";
 
 pub fn verbs(kind: &Kind) -> impl Iterator<Item = &Verb> {
-    verbs::COMMON.iter().chain(kind.verbs)
+    verbs::COMMON.iter().filter(|_| kind.is_stored).chain(kind.verbs)
 }
 
 pub fn run(simulator: Simulator<'_>, line: &CommandLine) -> Result<Reply, Error> {
@@ -50,7 +50,7 @@ pub fn run(simulator: Simulator<'_>, line: &CommandLine) -> Result<Reply, Error>
 fn words<'l>(simulator: Simulator<'_>, line: &'l CommandLine) -> Result<Vec<&'l str>, Error> {
     let mut words: Vec<_> = line.words.iter().map(String::as_str).collect();
     if words.get(1) == Some(&"v0") {
-        if simulator.settings.reads(Reading::NoV0) {
+        if simulator.settings.reads(Reading::NoV0) || words[0] == "resource-manager" {
             return Err(Error::unknown_command(&words));
         }
         words.remove(1);

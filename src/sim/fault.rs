@@ -99,19 +99,21 @@ impl Rule {
         if of_kinds.chain([("operation", "get")]).any(|(noun, verb)| rule.matches(noun, verb)) {
             Ok(rule)
         } else {
-            Err("CALLS is `any`, `read`, `change`, a noun, a verb, or both, as in instance-create".to_owned())
+            Err("CALLS is `any`, `read`, `change`, a service, a noun, a verb, or both, as in instance-create"
+                .to_owned())
         }
     }
 
     pub fn matches(&self, noun: &str, verb: &str) -> bool {
-        let names = ["any", if is_change(verb) { "change" } else { "read" }, noun, verb];
+        let service = kinds::by_noun(noun).map_or(noun, |kind| kind.service);
+        let names = ["any", if is_change(verb) { "change" } else { "read" }, service, noun, verb];
         names.contains(&self.calls.as_str())
             || self.calls.strip_prefix(noun).and_then(|rest| rest.strip_prefix('-')) == Some(verb)
     }
 }
 
 pub fn is_change(verb: &str) -> bool {
-    !matches!(verb, "get" | "list" | "list-operations" | "wait")
+    !(matches!(verb, "get" | "wait") || verb.starts_with("list"))
 }
 
 fn parse_delay(fault: Fault, seconds: &str) -> Result<Duration, &'static str> {

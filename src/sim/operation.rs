@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::cloud::Cloud;
+use super::cloud::{Cloud, Record};
 use super::error::{Code, Error};
 use super::kinds::Kind;
 
@@ -32,6 +32,27 @@ pub struct Operation {
     /// The target beforehand, where the operation will not end well. A create has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<Json>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parts: Option<Parts>,
+}
+
+/// A change to what is inside the target. It shows when the operation ends, and holds up no other.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Parts {
+    pub removed: Vec<String>,
+    pub added: Vec<Record>,
+    pub metadata: Json,
+}
+
+impl Parts {
+    fn apply(&self, cloud: &mut Cloud) {
+        cloud.remove(|body| self.removed.iter().any(|id| body["id"] == *id));
+        for new in &self.added {
+            if cloud.objects.iter().all(|old| old.body["id"] != new.body["id"]) {
+                cloud.objects.push(new.clone());
+            }
+        }
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -54,6 +75,12 @@ pub struct Failure {
 
 impl Operation {
     pub fn finish(mut self, kind: &Kind, cloud: &mut Cloud) -> Self {
+        if let Some(parts) = &self.parts {
+            if matches!(self.ending, Ending::Well) && (!kind.is_stored || cloud.get(kind, &self.target).is_ok()) {
+                parts.apply(cloud);
+            }
+            return Self { done: true, ..self };
+        }
         let is_removed = match (&self.ending, self.before.take()) {
             (Ending::Well, _) => {
                 self.final_status.iter().for_each(|it| cloud.edit(&self.target, |body| body["status"] = json!(it)));
@@ -94,7 +121,7 @@ impl Operation {
     }
 
     pub fn view(&self, kind: &Kind) -> Json {
-        let package = format!("{TYPE_PREFIX}yandex.cloud.{}.v1", kind.service);
+        let package = format!("{TYPE_PREFIX}yandex.cloud.{}.v1", kind.service.replace('-', ""));
         let (action, object) = self.verb.split_at(self.verb.find("Disk").unwrap_or(self.verb.len()));
         let mut view = json!({
             "id": self.id,
@@ -104,9 +131,10 @@ impl Operation {
             "modified_at": time(if self.done { self.finishes_at } else { self.created_at }),
             "metadata": {
                 "@type": format!("{package}.{action}{}{object}Metadata", kind.message),
-                format!("{}_id", kind.noun.replace('-', "_")): self.target,
+                id_field(kind.message): self.target,
             },
         });
+        self.parts.iter().for_each(|parts| view["metadata"] = parts.metadata.clone());
         if self.done {
             view["done"] = json!(true);
         }
@@ -125,6 +153,12 @@ impl Operation {
         }
         view
     }
+}
+
+/// `dns_zone_id` for `DnsZone`.
+fn id_field(message: &str) -> String {
+    let snake: String = message.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c])).collect();
+    format!("{}_id", snake.trim_start_matches('_').to_ascii_lowercase())
 }
 
 /// As protobuf's JSON spells it: with three digits after the second, or none.

@@ -16,6 +16,7 @@ pub enum Reading {
     LimitIsCapped,
     LimitIsRefused,
     NarrowDollars,
+    OtherWrapping,
 }
 
 pub const READINGS: &[(&str, Reading)] = &[
@@ -33,4 +34,5 @@ pub const READINGS: &[(&str, Reading)] = &[
     ("limit-is-capped", Reading::LimitIsCapped),
     ("limit-is-refused", Reading::LimitIsRefused),
     ("narrow-dollars", Reading::NarrowDollars),
+    ("other-wrapping", Reading::OtherWrapping),
 ];

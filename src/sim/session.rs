@@ -13,7 +13,7 @@ use super::error::{Code, Error};
 use super::fault::Fault;
 use super::kinds::Kind;
 use super::mishaps::Mishaps;
-use super::operation::{Ending, Operation};
+use super::operation::{Ending, Operation, Parts};
 use super::settings::Settings;
 
 /// What the simulated profile would supply.
@@ -39,6 +39,13 @@ pub struct Pending {
     pub real_seconds: f64,
     /// The target's status meanwhile, and afterwards.
     pub statuses: Option<(&'static str, &'static str)>,
+    pub parts: Option<Parts>,
+}
+
+impl Pending {
+    pub fn new(verb: &'static str, target: String, real_seconds: f64) -> Self {
+        Self { verb, target, real_seconds, statuses: None, parts: None }
+    }
 }
 
 impl Simulator<'_> {
@@ -120,7 +127,7 @@ impl<'a> Session<'a> {
     }
 
     fn begin(&self, cloud: &mut Cloud, kind: &Kind, folder: &str, pending: Pending, before: Option<Json>) -> Operation {
-        let Pending { verb, target, real_seconds, statuses } = pending;
+        let Pending { verb, target, real_seconds, statuses, parts } = pending;
         if let Some((meanwhile, _)) = statuses {
             cloud.edit(&target, |body| body["status"] = json!(meanwhile));
         }
@@ -145,6 +152,7 @@ impl<'a> Session<'a> {
             response: Json::Null,
             before: before.filter(|_| !matches!(ending, Ending::Well)),
             ending,
+            parts,
         };
         cloud.operations.push(operation.clone());
         operation

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value as Json, json};
 
-use super::cloud::Cloud;
+use super::cloud::{Cloud, text};
 use super::error::{Code, Error};
-use super::kinds::{Kind, Verb};
+use super::kinds::{Kind, Names, Verb};
 use super::operation::without_metadata;
 use super::reading::Reading;
 use super::session::{Pending, Session};
@@ -53,7 +53,7 @@ fn create(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
             return Err(Code::ResourceExhausted.says(format!("Quota limit {} exceeded", kind.quota)));
         }
         cloud.insert(kind, body);
-        Ok(Pending { verb: "Create", target: id, real_seconds: kind.create_seconds, statuses: kind.create_statuses })
+        Ok(Pending { statuses: kind.create_statuses, ..Pending::new("Create", id, kind.create_seconds) })
     })
 }
 
@@ -76,14 +76,18 @@ fn list(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
 }
 
 fn list_operations(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    let cloud = session.read()?;
+    operations_on(session, kind, text(&cloud.get(kind, &session.target(&cloud, kind)?)?["id"]))
+}
+
+pub fn operations_on(session: &Session<'_>, kind: &Kind, id: &str) -> Result<Json, Error> {
     session.line.allow_only(&[&["--id", "--name", "--limit"]])?;
     let cloud = session.read()?;
-    let id = &cloud.get(kind, &session.target(&cloud, kind)?)?["id"];
-    let newest_first = cloud.operations.iter().rev().filter(|operation| *id == operation.target);
+    let newest_first = cloud.operations.iter().rev().filter(|operation| operation.target == id);
     Ok(newest_first.take(limit(session)?).map(|operation| operation.view(kind)).collect())
 }
 
-fn limit(session: &Session<'_>) -> Result<usize, Error> {
+pub fn limit(session: &Session<'_>) -> Result<usize, Error> {
     let limit = match session.line.number("--limit")?.unwrap_or(DEFAULT_LIMIT) {
         limit if limit <= DEFAULT_LIMIT => limit,
         _ if session.settings.reads(Reading::LimitIsCapped) => DEFAULT_LIMIT,
@@ -110,7 +114,7 @@ fn delete(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
             return Err(Code::FailedPrecondition.says(obstacle));
         }
         let statuses = kind.create_statuses.map(|_| ("DELETING", "DELETING"));
-        Ok(Pending { verb: "Delete", target: id, real_seconds: kind.delete_seconds, statuses })
+        Ok(Pending { statuses, ..Pending::new("Delete", id, kind.delete_seconds) })
     })
 }
 
@@ -146,25 +150,30 @@ fn rewrite(
     session.mutate(kind, |cloud| {
         let id = session.target(cloud, kind)?;
         let mut body = cloud.get_idle(kind, &id)?.clone();
-        let [mut name, mut description] =
-            ["name", "description"].map(|field| super::cloud::text(&body[field]).to_owned());
+        let [mut name, mut description] = ["name", "description"].map(|field| text(&body[field]).to_owned());
         let mut labels = serde_json::from_value(body["labels"].take()).unwrap_or_default();
         change(&mut name, &mut description, &mut labels);
         validate(kind, &name, &description, &labels)?;
         (body["name"], body["description"], body["labels"]) = (json!(name), json!(description), json!(labels));
         check_name_is_free(session, cloud, kind, &body)?;
         cloud.edit(&id, |stored| *stored = body);
-        Ok(Pending { verb: "Update", target: id, real_seconds: 1.0, statuses: None })
+        Ok(Pending::new("Update", id, 1.0))
     })
 }
 
 pub fn check_name_is_free(session: &Session<'_>, cloud: &Cloud, kind: &Kind, body: &Json) -> Result<(), Error> {
-    let name = super::cloud::text(&body["name"]);
-    let is_namesake =
-        |other: &Json| other["name"] == name && other["folder_id"] == body["folder_id"] && other["id"] != body["id"];
-    let is_allowed = kind.namesakes.is_some_and(|reading| session.settings.reads(reading));
-    if name.is_empty() || is_allowed || !cloud.of_kind(kind).any(is_namesake) {
+    let name = text(&body["name"]);
+    let is_near = |other: &Json| match kind.names {
+        Names::Free => false,
+        Names::UniqueUnless(reading) if session.settings.reads(reading) => false,
+        Names::Unique | Names::UniqueUnless(_) => other["folder_id"] == body["folder_id"],
+        Names::UniqueInTheCloud => true,
+    };
+    if name.is_empty() || !cloud.of_kind(kind).any(|it| it["name"] == name && it["id"] != body["id"] && is_near(it)) {
         return Ok(());
+    }
+    if matches!(kind.names, Names::UniqueInTheCloud) {
+        return Err(Code::AlreadyExists.says(format!("{} '{name}@b1gsimulatedcloud001' already exists", kind.title)));
     }
     let name = if kind.service == "compute" { format!("\"{name}\"") } else { name.to_owned() };
     Err(Code::AlreadyExists.says(format!("{} with name {name} already exists", kind.title)))

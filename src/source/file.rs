@@ -1,6 +1,8 @@
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
@@ -22,8 +24,23 @@ impl FileError {
     }
 }
 
+/// Reads each file once, so that every member of a table, and a step in the middle of a run, sees what the plan saw.
+#[derive(Default)]
+pub struct Files(Mutex<HashMap<PathBuf, Arc<[u8]>>>);
+
+impl Files {
+    pub fn read(&self, path: &Path, limit: usize) -> Result<Arc<[u8]>, FileError> {
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = match seen.get(path) {
+            Some(bytes) => Arc::clone(bytes),
+            None => Arc::clone(seen.entry(path.to_owned()).or_insert(read_bytes(path, limit)?.into())),
+        };
+        if bytes.len() > limit { Err(FileError::TooLarge { limit }) } else { Ok(bytes) }
+    }
+}
+
 /// Stops at the limit, so that an endless file is refused quickly too.
-pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit { Err(FileError::TooLarge { limit }) } else { Ok(bytes) }

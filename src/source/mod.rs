@@ -9,9 +9,9 @@ mod reading;
 mod suggest;
 mod table;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Severity, Span};
-pub use file::{FileError, decode, read_bytes, read_text};
+pub use diagnostic::{Diagnostic, Diagnostics, Elsewhere, Severity, Span};
+pub use file::{FileError, Files, decode, read_text};
 pub use node::{Content, Entry, Node, parse};
 pub use reading::read_tree;
 pub use suggest::{closest, one_of, suggestion};
-pub use table::{Item, Table};
+pub use table::{Item, REPETITION_KEYS, Table};

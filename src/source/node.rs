@@ -7,13 +7,16 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Diagnostics, Span};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
     pub content: Content,
+    /// Where an expression gave a number or a switch: how that reads if text is wanted.
+    pub spelling: Option<String>,
+    pub is_computed: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Content {
     Text(String),
     Integer(i64),
@@ -24,9 +27,13 @@ pub enum Content {
     Table(Vec<Entry>),
     /// Something that no setting takes, by its description.
     Other(&'static str),
+    /// An expression that waits for these resources. With none, it has failed, and that has been reported.
+    Pending(Vec<String>),
+    /// Text, or an expression that is pending, that derives from a secret.
+    Secret(Box<Content>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
     pub key_span: Span,
@@ -43,11 +50,17 @@ impl Content {
             Self::List(_) => "a list",
             Self::Table(_) => "a table",
             Self::Other(description) => description,
+            Self::Pending(_) => "a value that is not known yet",
+            Self::Secret(_) => "a secret",
         }
     }
 }
 
 impl Node {
+    pub fn new(span: Span, content: Content) -> Self {
+        Self { span, content, spelling: None, is_computed: false }
+    }
+
     /// Gives each misspelt key the name that was probably meant.
     pub fn respell(&mut self, misspellings: &BTreeMap<usize, &'static str>) {
         match &mut self.content {
@@ -79,7 +92,7 @@ pub fn parse(text: &str, diagnostics: &Diagnostics) -> Result<Node, Node> {
             diagnostics.error(&span, format!("not valid TOML: {}", error.message()), fix);
         }
     }
-    let root = Node { span: 0..0, content: convert_table(table.into_inner()) };
+    let root = Node::new(0..0, convert_table(table.into_inner()));
     if errors.is_empty() { Ok(root) } else { Err(root) }
 }
 
@@ -126,5 +139,5 @@ fn convert(value: Spanned<DeValue<'_>>) -> Node {
         DeValue::Array(items) => Content::List(items.into_iter().map(convert).collect()),
         DeValue::Table(table) => convert_table(table),
     };
-    Node { span, content }
+    Node::new(span, content)
 }

@@ -3,13 +3,15 @@
 use super::diagnostic::Misspelling;
 use super::{Content, Diagnostics, Entry, Node, Span, closest, suggestion};
 
+pub const REPETITION_KEYS: [&str; 3] = ["count", "for_each", "when"];
+
 /// A value, with the key that it stands under.
 #[derive(Clone, Copy)]
 pub struct Item<'a> {
     pub key: &'a str,
     pub key_span: &'a Span,
-    node: &'a Node,
-    diagnostics: &'a Diagnostics,
+    pub node: &'a Node,
+    pub diagnostics: &'a Diagnostics,
 }
 
 impl<'a> Item<'a> {
@@ -17,8 +19,16 @@ impl<'a> Item<'a> {
         Self { key: "", key_span: &node.span, node, diagnostics }
     }
 
-    fn of(entry: &'a Entry, diagnostics: &'a Diagnostics) -> Self {
+    pub fn of(entry: &'a Entry, diagnostics: &'a Diagnostics) -> Self {
         Self { key: &entry.key, key_span: &entry.key_span, node: &entry.node, diagnostics }
+    }
+
+    /// What has been made of it, in its place.
+    pub fn rewritten<'b>(&self, key: &'b str, node: &'b Node) -> Item<'b>
+    where
+        'a: 'b,
+    {
+        Item { key, node, ..*self }
     }
 
     pub fn span(&self) -> &'a Span {
@@ -48,19 +58,58 @@ impl<'a> Item<'a> {
     }
 
     fn wrong_type<T>(&self, wanted: &str, fix: impl Into<String>) -> Option<T> {
-        self.reject(format!("`{}` takes {wanted}, not {}", self.key, self.content().description()), fix)
+        let message = format!("`{}` takes {wanted}, not {}", self.key, self.content().description());
+        match self.readable()?.content() {
+            Content::Text(_) if self.node.is_computed => self.reject(
+                message,
+                "make the value one whole `{{ expression }}`, and give the variable in it the right `type`",
+            ),
+            _ => self.reject(message, fix),
+        }
+    }
+
+    /// Itself, unless it is pending or secret. Whoever looks at [`Self::content`] asks this first.
+    pub fn readable(&self) -> Option<Self> {
+        match self.content() {
+            Content::Pending(_) => None,
+            Content::Secret(_) => self.reject(
+                format!("`{}` cannot derive from a secret, since it would be seen", self.key),
+                "use a secret only in `user_data_template`, `metadata` and [outputs]",
+            ),
+            _ => Some(*self),
+        }
+    }
+
+    /// As [`Self::readable`], for a setting that cannot wait for the cloud.
+    pub fn known(&self) -> Option<Self> {
+        match self.content() {
+            Content::Pending(reads) => self.reject(
+                format!("`{}` must be known before apply, so it cannot name {}", self.key, reads.first()?),
+                "write the value out, or take it from a variable",
+            ),
+            _ => self.readable(),
+        }
     }
 
     /// Text exactly as written.
     pub fn verbatim(&self) -> Option<&'a str> {
-        match self.content() {
-            // Taking it literally now would change its meaning once expressions exist.
-            Content::Text(text) if text.contains("{{") || text.contains("{%") => self.reject(
-                "this version of earmark has no expressions",
-                "write the value out; `{{` and `{%` are reserved",
-            ),
-            Content::Text(text) => Some(text),
+        match (self.content(), &self.node.spelling) {
+            (Content::Text(text), _) | (_, Some(text)) => Some(text),
             _ => self.wrong_type("text", "write one value, in quotes"),
+        }
+    }
+
+    /// As [`Self::verbatim`], for a setting that is kept from view. Says too whether it derives from a secret.
+    pub fn confidential(&self) -> Option<(&'a str, bool)> {
+        match self.content() {
+            Content::Secret(inner) => {
+                if let Content::Text(text) = &**inner {
+                    Some((text, true))
+                } else {
+                    None
+                }
+            }
+            _ => Some((self.verbatim()?, false)),
         }
     }
 
@@ -81,7 +130,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn boolean(&self) -> Option<bool> {
-        match self.content() {
+        match self.known()?.content() {
             Content::Bool(flag) => Some(*flag),
             _ => self.wrong_type("true or false", "write `true` or `false`, without quotes"),
         }
@@ -108,6 +157,14 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// A list, or one value that stands for a list of one.
+    pub fn one_or_more(&self) -> Vec<Item<'a>> {
+        match self.content() {
+            Content::List(nodes) => nodes.iter().map(|node| Self { node, ..*self }).collect(),
+            _ => vec![*self],
+        }
+    }
+
     /// The entries of a table whose keys the user chooses.
     pub fn entries(&self) -> Option<Vec<Item<'a>>> {
         Some(self.table()?.items().collect())
@@ -115,7 +172,7 @@ impl<'a> Item<'a> {
 
     /// A table whose keys we choose. End with [`Table::finish`].
     pub fn table(&self) -> Option<Table<'a>> {
-        let Content::Table(entries) = self.content() else {
+        let Content::Table(entries) = self.known()?.content() else {
             return self.wrong_type("a table", "write `{ key = value }`, or a `[header]` in single brackets");
         };
         Some(Table {
@@ -195,6 +252,13 @@ impl<'a> Table<'a> {
     /// What other tools call `key`. They are unknown keys all the same.
     pub fn suggest_for(&mut self, key: &'static str, synonyms: &[&'static str]) {
         self.synonyms.extend(synonyms.iter().map(|synonym| (*synonym, key)));
+    }
+
+    /// Keys that repetition has taken out by now, wherever they apply.
+    pub fn expect_repetition(&mut self) {
+        for item in REPETITION_KEYS.into_iter().filter_map(|key| self.get(key)) {
+            item.key_error(format!("`{}` cannot stand here", item.key), "move it to the resource's own table");
+        }
     }
 
     /// Keys that the format keeps for a later version.

@@ -27,15 +27,19 @@ pub fn blank_private_keys(text: &mut String) -> Vec<Span> {
     found
 }
 
-/// The values that are meant for a guest, even where the key is misspelt or is not one of ours. In file order.
+/// The defaults of secret variables and the values that are meant for a guest, even where the key is misspelt.
+/// In file order.
 pub fn secret_values(root: &Node) -> Vec<Span> {
     let mut found = Vec::new();
     let mut pending = vec![(root, 0, false)];
     while let Some((node, depth, is_secret)) = pending.pop() {
         match &node.content {
             Content::Table(entries) => {
+                let is_declared_secret = depth == SETTINGS_DEPTH && entries.iter().any(declares_secret);
                 pending.extend(entries.iter().map(|entry| {
-                    (&entry.node, depth + 1, is_secret || (depth >= SETTINGS_DEPTH && holds_secret(entry)))
+                    let is_its_value = is_declared_secret && !is_about_a_variable(entry);
+                    let is_for_a_guest = depth >= SETTINGS_DEPTH && holds_secret(entry);
+                    (&entry.node, depth + 1, is_secret || is_its_value || is_for_a_guest)
                 }))
             }
             Content::List(nodes) => pending.extend(nodes.iter().map(|node| (node, depth, is_secret))),
@@ -46,9 +50,21 @@ pub fn secret_values(root: &Node) -> Vec<Span> {
     found
 }
 
+fn declares_secret(Entry { key, node, .. }: &Entry) -> bool {
+    key.starts_with(['s', 'S'])
+        && !matches!(node.content, Content::Bool(false))
+        && ["secret", "sensitive"].iter().any(|word| strsim::osa_distance(&key.to_ascii_lowercase(), word) <= 2)
+}
+
+fn is_about_a_variable(entry: &Entry) -> bool {
+    declares_secret(entry) || matches!(entry.key.as_str(), "type" | "required" | "description")
+}
+
 fn holds_secret(Entry { key, node, .. }: &Entry) -> bool {
     match (key.as_str(), &node.content) {
-        ("user_data_file" | "user_data_sha256" | "ssh_public_key_file", Content::Text(text)) => is_content(text),
+        ("user_data_file" | "user_data_template" | "user_data_sha256" | "ssh_public_key_file", Content::Text(text)) => {
+            is_content(text)
+        }
         ("ssh_username", _) => false,
         _ => closest(key, ["metadata", "user_data", "cloud_init", "ssh_public_key"]).is_some(),
     }

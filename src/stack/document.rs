@@ -23,13 +23,13 @@ impl Findings {
 }
 
 /// Gives what `read_root` makes of the file, unless there is an error.
-pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>) -> T) -> (Option<T>, Findings) {
+pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>, &str) -> T) -> (Option<T>, Findings) {
     let mut findings = Findings { path: path.to_owned(), text: String::new(), diagnostics: Vec::new() };
     match source::read_text(path, LARGEST_FILE) {
         Ok(text) => findings.text = text,
         Err(error) => {
             let (message, fix) = (format!("cannot read {}: {error}", path.display()), error.fix().to_owned());
-            findings.diagnostics.push(Diagnostic { severity: Severity::Error, message, fix, span: None });
+            findings.diagnostics.push(Diagnostic::error(None, message, fix));
             return (None, findings);
         }
     }
@@ -40,7 +40,7 @@ pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>) -> T) -> (Option<T>, F
     let secrets = concealment::secret_values(root);
     let mut value = None;
     match parsed {
-        Ok(root) => (value, findings.diagnostics) = source::read_tree(root, read_root),
+        Ok(root) => (value, findings.diagnostics) = source::read_tree(root, |it| read_root(it, &findings.text)),
         // A pasted key often breaks the syntax too, and an error for each of its lines would bury the cause.
         Err(_) if !private_keys.is_empty() => {}
         Err(_) => {
@@ -51,12 +51,11 @@ pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>) -> T) -> (Option<T>, F
     secrets.iter().for_each(|secret| concealment::blank(&mut findings.text, secret));
     if let Some(key) = private_keys.first() {
         findings.diagnostics.retain(|other| other.span.as_ref().is_none_or(|span| !span.contains(&key.start)));
-        findings.diagnostics.push(Diagnostic {
-            severity: Severity::Error,
-            message: "this is a private key".to_owned(),
-            fix: "remove it from the file; `ssh_public_key` takes the one line in the `.pub` file".to_owned(),
-            span: Some(key.start..key.start + 1),
-        });
+        findings.diagnostics.push(Diagnostic::error(
+            Some(key.start..key.start + 1),
+            "this is a private key",
+            "remove it from the file; `ssh_public_key` takes the one line in the `.pub` file",
+        ));
     }
     (value.filter(|_| findings.count(Severity::Error) == 0), findings)
 }

@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use jiff::{Span, SpanRelativeTo};
 
+use super::expand::{Expander, Reading};
+use crate::expr::Sight;
 use crate::kinds::{self, grammar};
 use crate::model::{Identity, Labels, is_slug, slug};
-use crate::source::{Content, Item, Table};
+use crate::source::{Content, Item, Node, Table};
 
 const FORMAT: u64 = 1;
+const DEFAULTS: [&str; 3] = ["zone", "labels", "ttl"];
 
 /// Whose the stack is, and where it lives.
 #[derive(Debug)]
@@ -16,6 +19,14 @@ pub struct Header {
     pub identity: Identity,
     pub provider: Option<String>,
     pub scope: Option<String>,
+    /// The names of the secret variables.
+    pub secrets: Vec<String>,
+}
+
+impl Header {
+    pub fn of(identity: Identity) -> Self {
+        Self { identity, provider: None, scope: None, secrets: Vec::new() }
+    }
 }
 
 /// What `[stack]` says of the resources.
@@ -27,20 +38,23 @@ pub struct Defaults {
 }
 
 /// Passes over the defaults, so that a mistake in one cannot keep a stack from being destroyed.
-pub fn read(root: &mut Table<'_>) -> Header {
-    read_table(root, |_| Defaults::default()).0
+pub fn read(root: &mut Table<'_>, reading: &Reading<'_>) -> Header {
+    read_table(root, reading, &DEFAULTS).0
 }
 
-pub fn read_with_defaults(root: &mut Table<'_>) -> (Header, Defaults) {
-    read_table(root, |[zone, labels, ttl]| {
-        let mut defaults =
-            Defaults { zone: zone.map(kinds::read_zone), labels: Labels::new(), ttl: ttl.and_then(read_ttl) };
-        labels.into_iter().for_each(|item| grammar::add_labels(item, &mut defaults.labels));
-        defaults
-    })
+pub fn read_with_defaults(root: &mut Table<'_>, reading: &Reading<'_>) -> (Header, Defaults) {
+    read_table(root, reading, &[])
 }
 
-fn read_table(root: &mut Table<'_>, read_defaults: fn([Option<Item<'_>>; 3]) -> Defaults) -> (Header, Defaults) {
+fn expand(item: Item<'_>, reading: &Reading<'_>, passed_over: &[&str]) -> Option<Node> {
+    let mut node = item.node.clone();
+    if let Content::Table(entries) = &mut node.content {
+        entries.retain(|entry| !passed_over.contains(&entry.key.as_str()));
+    }
+    Expander { reading, sight: &Sight::Blind("[stack]"), each: None }.data(&node)
+}
+
+fn read_table(root: &mut Table<'_>, reading: &Reading<'_>, passed_over: &[&str]) -> (Header, Defaults) {
     if let Some(item) = root.get("format")
         && let Some(format) = item.positive_integer().filter(|format| *format != FORMAT)
     {
@@ -51,20 +65,25 @@ fn read_table(root: &mut Table<'_>, read_defaults: fn([Option<Item<'_>>; 3]) -> 
         let fix = "start the file with `[stack]`, and under it `project = \"...\"` and `name = \"...\"`";
         root.diagnostics.error(root.span, "the file has no [stack]", fix);
     }
-    let Some(mut table) = item.and_then(|item| item.table()) else {
+    let expanded = item.and_then(|item| expand(item, reading, passed_over));
+    let Some(mut table) = item.zip(expanded.as_ref()).and_then(|(item, it)| item.rewritten(item.key, it).table())
+    else {
         let identity = Identity { project: String::new(), stack: String::new(), owner: String::new() };
-        return (Header { identity, provider: None, scope: None }, Defaults::default());
+        return (Header::of(identity), Defaults::default());
     };
 
     let project = table.require("project", "\"shop\"").and_then(read_identity_part).unwrap_or_default();
     let stack = table.require("name", "\"staging\"").and_then(read_identity_part).unwrap_or_default();
     let owner = table.get("owner").and_then(read_identity_part).unwrap_or_else(|| project.clone());
     let header = Header {
-        identity: Identity { project, stack, owner },
         provider: table.get("provider").and_then(|item| item.keyword()),
         scope: table.get("scope").and_then(grammar::cloud_id),
+        ..Header::of(Identity { project, stack, owner })
     };
-    let defaults = read_defaults(["zone", "labels", "ttl"].map(|key| table.get(key)));
+    let [zone, labels, ttl] = DEFAULTS.map(|key| table.get(key));
+    let mut defaults =
+        Defaults { zone: zone.map(kinds::read_zone), labels: Labels::new(), ttl: ttl.and_then(read_ttl) };
+    labels.into_iter().for_each(|item| grammar::add_labels(item, &mut defaults.labels));
     table.suggest_for("labels", &["tags"]);
     table.suggest_for("scope", &["folder", "folder_id"]);
     table.suggest_for("ttl", &["expires", "expiry", "lifetime"]);
@@ -74,7 +93,7 @@ fn read_table(root: &mut Table<'_>, read_defaults: fn([Option<Item<'_>>; 3]) -> 
 
 fn read_ttl(item: Item<'_>) -> Option<Duration> {
     const FIX: &str = "write it with its unit, as in `ttl = \"4h\"`; leave it out for a stack that never expires";
-    if !matches!(item.content(), Content::Text(_)) {
+    if !matches!(item.readable()?.content(), Content::Text(_)) {
         return item.reject("`ttl` needs a unit", FIX);
     }
     parse_ttl(item.text()?).map_or_else(|why| item.reject(format!("`ttl` cannot be read: {why}"), FIX), Some)
@@ -96,7 +115,8 @@ fn read_identity_part(item: Item<'_>) -> Option<String> {
         return item.reject(format!("`{}` is empty", item.key), "give it a value: it says whose the stack is");
     };
     let lower = text.to_ascii_lowercase();
-    if lower != text && is_slug(&lower) {
+    // What a variable gives, such as a branch name, is not the file's to mend.
+    if lower != text && is_slug(&lower) && !item.node.is_computed {
         item.warn(
             format!("letter case counts here: \"{text}\" is labelled `{part}`, and is not the same as \"{lower}\""),
             "write it in lower case, unless the stack was already applied this way",

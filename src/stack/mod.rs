@@ -1,84 +1,93 @@
 //! From a file to a validated stack. Offline: it reads the file and those that the file names, and nothing else.
 
 mod concealment;
+mod data;
 mod document;
+mod expand;
+mod formula;
 mod header;
+mod inputs;
 mod order;
+mod outputs;
 mod relations;
+mod repetition;
+mod resources;
+mod types;
+mod variables;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use document::Findings;
 pub use header::{Header, parse_ttl};
+pub use inputs::{ENVIRONMENT_PREFIX, Inputs};
 
-use crate::kinds::{self, Body, Declarations, Surroundings};
+use self::expand::Reading;
+use self::formula::Context;
+use crate::expr::Engine;
+use crate::kinds::{Body, Declarations};
 use crate::model::{Existing, Stack};
-use crate::source::Table;
+use crate::source::Files;
 
 /// The whole file. There is a value exactly when there is no error.
-pub fn load(path: &Path) -> (Option<(Header, Stack)>, Findings) {
-    document::read(path, |mut root| {
+pub fn load(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings) {
+    document::read(path, |mut root, text| {
         let diagnostics = root.diagnostics;
-        let (header, defaults) = header::read_with_defaults(&mut root);
-        let surroundings = Surroundings {
-            identity: &header.identity,
-            labels: &defaults.labels,
-            zone: defaults.zone.as_ref().map(Option::as_deref),
-            directory: path.parent().unwrap_or(Path::new("")),
-        };
-        let declarations = read_resources(root, &surroundings);
+        let declared = variables::read(&mut root, inputs);
+        declared.complaints.into_values().for_each(|complaints| diagnostics.take_over(complaints));
+        let engine = Arc::new(Engine::new(declared.variables));
+        let reading = &Reading::new(&engine, text, diagnostics);
+        let (header, defaults) = header::read_with_defaults(&mut root, reading);
+        let (tables, roster) = resources::count(&mut root, reading);
+        let context = &Arc::new(Context {
+            engine: Arc::clone(&engine),
+            path: path.to_owned(),
+            text: text.to_owned(),
+            files: Files::default(),
+            roster: Arc::new(roster),
+            identity: header.identity.clone(),
+            defaults,
+        });
+        let (declarations, recipes) = resources::read(tables, context, reading);
         relations::check(&declarations, diagnostics);
-
-        let mut stack =
-            Stack { identity: header.identity.clone(), ttl: defaults.ttl, resources: Vec::new(), existing: Vec::new() };
-        for (declaration, goes_first) in order::sort(&declarations, diagnostics) {
-            match &declaration.body {
-                Body::Owned(resource) => {
-                    let mut resource = resource.as_ref().clone();
-                    resource.depends_on.extend(goes_first);
-                    stack.resources.push(resource);
-                }
-                Body::Existing(selector) => {
-                    stack.existing.push(Existing { key: declaration.key.clone(), selector: selector.clone() });
-                }
-                Body::Invalid => {}
-            }
+        let mut stack = assemble(&declarations, context, reading);
+        formula::rehearse(&stack.resources, &recipes, context, diagnostics);
+        if let Some(item) = root.get("outputs") {
+            stack.outputs = outputs::read(item, context, reading, &declarations);
         }
-        (header, stack)
+        root.finish("the file");
+        (Header { secrets: declared.secrets, ..header }, stack)
     })
 }
 
-/// Only `[stack]`, so that a stack can be destroyed after the files that it names have gone.
-pub fn load_header(path: &Path) -> (Option<Header>, Findings) {
-    document::read(path, |mut root| header::read(&mut root))
+/// Only `[stack]` and the variables used there, so that a stack can be destroyed after all else has gone.
+pub fn load_header(path: &Path, inputs: &Inputs) -> (Option<Header>, Findings) {
+    document::read(path, |mut root, text| {
+        let mut declared = variables::read(&mut root, inputs);
+        let engine = Engine::new(declared.variables);
+        let reading = Reading::new(&engine, text, root.diagnostics);
+        let header = header::read(&mut root, &reading);
+        let used = reading.variables.take().into_iter().filter_map(|name| declared.complaints.remove(&name));
+        used.for_each(|complaints| root.diagnostics.take_over(complaints));
+        header
+    })
 }
 
-fn read_resources(mut root: Table<'_>, surroundings: &Surroundings<'_>) -> Declarations {
-    let mut declared = Vec::new();
-    for definition in kinds::ALL {
-        let tables = root.get(definition.kind.name).and_then(|item| item.entries()).unwrap_or_default();
-        declared.extend(tables.into_iter().flat_map(|item| kinds::declare(definition, item, surroundings)));
-    }
-    // A file that was cut short must not read as "delete everything".
-    if declared.is_empty() {
-        root.diagnostics.error(
-            root.span_of("stack"),
-            "the file declares no resources",
-            "add one, such as `[network.main]`; to delete the whole stack, run `earmark destroy`",
-        );
-    }
-    declared.sort_by_key(|declaration| declaration.span.start);
-    let mut declarations = Declarations::default();
-    for declaration in declared {
-        if let Some(second) = declarations.add(declaration) {
-            root.diagnostics.error(
-                &second.span,
-                format!("{} is declared twice", second.key),
-                "rename one; a disk written inside an instance is named INSTANCE-boot or INSTANCE-DEVICE",
-            );
+fn assemble(declarations: &Declarations, context: &Context, reading: &Reading<'_>) -> Stack {
+    let (identity, ttl) = (context.identity.clone(), context.defaults.ttl);
+    let mut stack = Stack { identity, ttl, resources: Vec::new(), existing: Vec::new(), outputs: Vec::new() };
+    for (declaration, goes_first) in order::sort(declarations, reading) {
+        match &declaration.body {
+            Body::Owned(resource) => {
+                let mut resource = resource.as_ref().clone();
+                resource.depends_on.extend(goes_first);
+                stack.resources.push(resource);
+            }
+            Body::Existing(selector) => {
+                stack.existing.push(Existing { key: declaration.key.clone(), selector: selector.clone() });
+            }
+            Body::Invalid => {}
         }
     }
-    root.reserve(&["variables", "outputs"]);
-    root.finish("the file");
-    declarations
+    stack
 }

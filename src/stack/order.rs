@@ -2,31 +2,40 @@
 
 use std::collections::BTreeMap;
 
+use super::expand::Reading;
+use super::resources::REFERENCE_BYTES;
 use crate::kinds::{Declaration, Declarations, Draw, security_group};
-use crate::model::{Key, graph};
+use crate::model::{Key, ZONE, Zone, graph};
 use crate::source::Diagnostics;
 
 /// Each declaration after all that it needs, with the resources that it lets go first although it does not name them.
-pub fn sort<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics) -> Vec<(&'a Declaration, Vec<Key>)> {
+pub fn sort<'a>(declarations: &'a Declarations, reading: &Reading<'_>) -> Vec<(&'a Declaration, Vec<Key>)> {
     let all = declarations.all();
     let targets = |declaration: &Declaration| {
         declaration.references.iter().filter_map(|reference| declarations.position(&reference.to)).collect()
     };
     let mut needs: Vec<Vec<_>> = all.iter().map(targets).collect();
-    let yields = exact_draws_first(all, &needs);
+    let mut yields = exact_draws_first(all, &needs, reading);
+    yields.iter_mut().zip(all).for_each(|(more, declaration)| more.extend(pending_host(declaration, declarations)));
     needs.iter_mut().zip(&yields).for_each(|(needed, more)| needed.extend(more));
 
     let sorted = graph::sort(&needs);
-    sorted.cycles.iter().for_each(|cycle| report_cycle(cycle, all, diagnostics));
+    sorted.cycles.iter().for_each(|cycle| report_cycle(cycle, all, reading.diagnostics));
     let entry = |at: usize| (&all[at], yields[at].iter().map(|&first| all[first].key.clone()).collect());
     sorted.order.into_iter().map(entry).collect()
 }
 
+/// The resource whose zone this one shares, if that zone has yet to be worked out.
+fn pending_host(declaration: &Declaration, declarations: &Declarations) -> Option<usize> {
+    let Some(Zone::Of(host)) = &declaration.resource()?.zone else { return None };
+    declarations.get(host)?.resource()?.pending.get(ZONE).and(declarations.position(host))
+}
+
 /// A resource that takes any address from a pool could be given the very one that another asks for, so it waits.
-fn exact_draws_first(all: &[Declaration], needs: &[Vec<usize>]) -> Vec<Vec<usize>> {
+fn exact_draws_first(all: &[Declaration], needs: &[Vec<usize>], reading: &Reading<'_>) -> Vec<Vec<usize>> {
     let mut exact: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (position, declaration) in all.iter().enumerate() {
-        if let Some(Draw { pool, is_exact: true }) = &declaration.draw {
+        for Draw { pool, .. } in declaration.draws.iter().filter(|draw| draw.is_exact) {
             exact.entry(pool).or_default().push(position);
         }
     }
@@ -39,8 +48,10 @@ fn exact_draws_first(all: &[Declaration], needs: &[Vec<usize>]) -> Vec<Vec<usize
         }
     }
     let rivals = |(declaration, goes_first): (&Declaration, bool)| {
-        let draw = declaration.draw.as_ref().filter(|_| !goes_first);
-        draw.and_then(|draw| exact.get(&draw.pool)).cloned().unwrap_or_default()
+        let pools = declaration.draws.iter().filter(|_| !goes_first).filter_map(|draw| exact.get(&draw.pool));
+        let size = pools.clone().map(Vec::len).sum::<usize>() * REFERENCE_BYTES;
+        let is_afforded = size > 0 && reading.afford(&declaration.span, |budget| budget.spend_bytes(size)).is_some();
+        pools.filter(|_| is_afforded).flatten().copied().collect()
     };
     all.iter().zip(goes_first).map(rivals).collect()
 }

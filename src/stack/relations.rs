@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::kinds::{self, Body, Declaration, Declarations, Reference};
 use crate::model::{Key, Link, Selector, Value, ZONE, Zone};
-use crate::source::{Diagnostics, closest};
+use crate::source::{Diagnostics, Span, closest};
+
+/// Past this many errors, finding what each name might have meant is only slow.
+const MOST_EXPLAINED: usize = 5000;
 
 pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
     check_references(declarations, diagnostics);
@@ -21,15 +24,25 @@ fn check_references(declarations: &Declarations, diagnostics: &Diagnostics) {
     let mut occupants = BTreeMap::new();
     for declaration in declarations.all() {
         for Reference { to, span, exclusive } in &declaration.references {
-            if declarations.get(to).is_none() {
-                let (message, fix) = explain_dangling(to, declarations);
-                diagnostics.error(span, message, fix);
-            } else if *exclusive && let Some(occupant) = occupants.insert(to, &declaration.key) {
+            if check_declared(to, span, declarations, diagnostics)
+                && *exclusive
+                && let Some(occupant) = occupants.insert(to, &declaration.key)
+            {
                 let fix = format!("one {} serves one user: declare another", to.kind);
                 diagnostics.error(span, format!("{to} is already used by {occupant}"), fix);
             }
         }
     }
+}
+
+pub fn check_declared(key: &Key, span: &Span, declarations: &Declarations, diagnostics: &Diagnostics) -> bool {
+    let is_declared = declarations.get(key).is_some();
+    let may_be_unread = declarations.is_partial && kinds::by_name(key.kind.name).is_some_and(|it| it.can_be_inline);
+    if !is_declared && !may_be_unread && diagnostics.errors() < MOST_EXPLAINED {
+        let (message, fix) = explain_dangling(key, declarations);
+        diagnostics.error(span, message, fix);
+    }
+    is_declared
 }
 
 fn explain_dangling(wanted: &Key, declarations: &Declarations) -> (String, String) {
@@ -53,6 +66,7 @@ fn check_names(declarations: &Declarations, diagnostics: &Diagnostics) {
     let mut holders = BTreeMap::new();
     for declaration in declarations.all() {
         let (selector, field) = match &declaration.body {
+            Body::Owned(_) if declaration.key.kind.is_part() => continue,
             Body::Owned(resource) => (Selector::Name(resource.name.clone()), "name"),
             Body::Existing(selector) => (selector.clone(), "existing"),
             Body::Invalid => continue,

@@ -57,7 +57,7 @@ proptest! {
             text.splice(start..(start + length).min(text.len()), insert.chars());
         }
         let lab = crate::lab::Lab::new(&String::from_iter(text));
-        let (stack, findings) = earmark::stack::load(&lab.path("stack.toml"));
+        let (stack, findings) = earmark::stack::load(&lab.path("stack.toml"), &Default::default());
         prop_assert_eq!(stack.is_none(), Validation(&[findings]).excerpts().contains("error"));
     }
 }

@@ -103,6 +103,9 @@ impl Blueprint {
     pub fn load(&self) -> Stack {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, self.text()).unwrap();
-        earmark::stack::load(file.path()).0.unwrap_or_else(|| panic!("invalid:\n{}", self.text())).1
+        earmark::stack::load(file.path(), &Default::default())
+            .0
+            .unwrap_or_else(|| panic!("invalid:\n{}", self.text()))
+            .1
     }
 }

@@ -1,20 +1,20 @@
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::codec::Codec;
 use super::reply;
 use crate::driver::CloudError;
-use crate::kinds::address::{Address, KIND};
-use crate::model::{Capability, Object, PUBLIC_IP, Spec, ZONE};
+use crate::kinds::address::{Address, KIND, is_reserved};
+use crate::model::{Capability, Link, Object, PUBLIC_IP, Spec, ZONE};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
 pub const CODEC: Codec = Codec {
     capability: Capability { replace_fields: &[ZONE], ..Capability::of(KIND) },
-    command: ["vpc", "address"],
-    has_label_verbs: false,
     encode: |request, creation| Ok(request.flag("--external-ipv4", format!("zone={}", creation.zone()?))),
     decode,
-    link: None,
+    ..Codec::of(KIND, ["vpc", "address"])
 };
 
 #[derive(Default, Deserialize)]
@@ -43,10 +43,30 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let wire: Wire = reply::read(json)?;
     object.fields = Address { reserved: wire.reserved }.fields();
     object.zone = wire.external_ipv4_address.zone_id;
-    object.facts.extend(wire.external_ipv4_address.address.map(|ip| (PUBLIC_IP, ip)));
+    object.facts.extend(wire.external_ipv4_address.address.map(|ip| (PUBLIC_IP.to_owned(), ip)));
     object.uses.extend(wire.internal_ipv4_address.subnet_id);
     object.in_use = wire.used;
     // A dynamic address, which comes and goes with an instance.
     object.cloud_made = !wire.reserved && object.name.is_empty();
     Ok(())
+}
+
+/// The addresses that someone holds, by IP. Their users tell only the IP.
+pub struct Held(HashMap<String, (String, bool)>);
+
+impl Held {
+    pub fn among(objects: &[Object]) -> Self {
+        let named = objects.iter().filter(|object| object.kind == KIND && !object.cloud_made);
+        let entry = |it: &Object| Some((it.facts.get(PUBLIC_IP)?.clone(), (it.id.clone(), is_reserved(&it.fields))));
+        Self(named.filter_map(entry).collect())
+    }
+
+    /// Records that `user` has this IP, if it is one of these.
+    pub fn link(&self, user: &mut Object, ip: &str) -> Option<Link> {
+        let (id, is_reserved) = self.0.get(ip)?;
+        user.uses.push(id.clone());
+        // Someone has made it dynamic, so the cloud will release it with its user.
+        user.takes_along.extend((!is_reserved).then(|| (KIND, id.clone())));
+        Some(Link::Id(id.clone()))
+    }
 }

@@ -8,14 +8,16 @@ use serde_json::Value as Json;
 use super::reply;
 use crate::driver::private_file::PrivateFile;
 use crate::driver::{CloudError, Creation, Edit, Reason};
-use crate::model::{Capability, Fields, Labels, Link, Object, Secret, Spec, Status};
+use crate::model::{Capability, Kind, Labels, Link, Object, PUBLIC_IP, Secret, Spec, Status};
 
 pub struct Codec {
     pub capability: Capability,
     /// The service and the noun: `yc vpc network ...`.
     pub command: [&'static str; 2],
-    /// It has `add-labels` and `remove-labels`.
+    /// The reference of `yc` gives it `add-labels` and `remove-labels`.
     pub has_label_verbs: bool,
+    /// Where an operation names its target, if that does not follow from the noun.
+    pub id_field: Option<&'static str>,
     /// Adds the kind's own flags to a create.
     pub encode: fn(Request, &Creation<'_>) -> Result<Request, CloudError>,
     /// Fills in the kind's own parts of an object.
@@ -38,6 +40,23 @@ struct Head {
 }
 
 impl Codec {
+    /// For a kind that has nothing of its own.
+    pub const fn of(kind: Kind, command: [&'static str; 2]) -> Self {
+        Self {
+            capability: Capability::of(kind),
+            command,
+            has_label_verbs: false,
+            id_field: None,
+            encode: |request, _| Ok(request),
+            decode: |_, _| Ok(()),
+            link: None,
+        }
+    }
+
+    pub fn id_field(&self) -> String {
+        self.id_field.map_or_else(|| format!("{}_id", self.command[1].replace('-', "_")), str::to_owned)
+    }
+
     pub fn encode(&self, creation: &Creation<'_>) -> Result<Request, CloudError> {
         let description = Some(&creation.resource.description).filter(|text| !text.is_empty());
         let request = Request::new(self, "create")
@@ -52,12 +71,7 @@ impl Codec {
         match edit {
             Edit::Start => request("start"),
             // `update` replaces the whole map, so it gets all that should stay.
-            Edit::Label(key, value) if !self.has_label_verbs => {
-                let mut labels = object.labels.clone();
-                labels.remove(*key);
-                labels.extend(value.clone().map(|value| ((*key).to_owned(), value)));
-                request("update").flag("--labels", pairs(&labels))
-            }
+            Edit::Label(..) if !self.has_label_verbs => request("update").flag("--labels", pairs(&edit.labels(object))),
             Edit::Label(key, Some(value)) => request("add-labels").flag("--labels", format!("{key}={value}")),
             Edit::Label(key, None) => request("remove-labels").flag("--labels", key),
         }
@@ -69,22 +83,13 @@ impl Codec {
             return Err(reply::unreadable("an object has no usable id"));
         }
         let mut object = Object {
-            kind: self.capability.kind,
-            id: head.id,
-            scope: head.folder_id,
             name: head.name,
             description: head.description,
             labels: head.labels.unwrap_or_default(),
             created_at: head.created_at.and_then(|time| time.parse().ok()),
             zone: head.zone_id,
             status: head.status.map_or(Status::Ready, |word| status(word.as_str().unwrap_or_default())),
-            fields: Fields::default(),
-            facts: Default::default(),
-            uses: Vec::new(),
-            takes_along: Vec::new(),
-            may_take_along: None,
-            in_use: false,
-            cloud_made: false,
+            ..Object::new(self.capability.kind, head.id, head.folder_id)
         };
         (self.decode)(json, &mut object)?;
         // An unset reference is an empty id.
@@ -103,9 +108,10 @@ pub fn require_status(json: &Json, object: &mut Object) {
 fn status(word: &str) -> Status {
     match word {
         "CREATING" | "PROVISIONING" => Status::Creating,
-        "READY" | "ACTIVE" => Status::Ready,
+        // A balancer is inactive while it has no listener or no target.
+        "READY" | "ACTIVE" | "INACTIVE" => Status::Ready,
         "RUNNING" => Status::Running,
-        "STOPPED" => Status::Stopped,
+        "STOPPED" | "SUSPENDED" => Status::Stopped,
         // The cloud restarts a crashed instance by itself.
         "STARTING" | "STOPPING" | "RESTARTING" | "UPDATING" | "CRASHED" => Status::Changing,
         "DELETING" => Status::Deleting,
@@ -125,7 +131,10 @@ pub struct Request {
 
 impl Request {
     pub fn new(codec: &Codec, verb: &'static str) -> Self {
-        let [service, noun] = codec.command;
+        Self::of(codec.command, verb)
+    }
+
+    pub fn of([service, noun]: [&'static str; 2], verb: &'static str) -> Self {
         Self { service, words: vec![noun, verb], flags: Vec::new(), secrets: Vec::new() }
     }
 
@@ -144,7 +153,11 @@ impl Request {
     }
 
     pub fn flag_some(self, name: &str, value: Option<impl Display>) -> Self {
-        value.into_iter().fold(self, |request, value| request.flag(name, value))
+        self.flags(name, value)
+    }
+
+    pub fn flags(self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Self {
+        values.into_iter().fold(self, |request, value| request.flag(name, value))
     }
 
     pub fn switch(mut self, name: &str, on: bool) -> Self {
@@ -187,6 +200,16 @@ impl<'a> Creation<'a> {
             Some(link) => Ok(self.object(link)?.id.clone()),
             None => Err(self.lacks("required reference")),
         }
+    }
+
+    pub(super) fn ids(&self, links: &[Link]) -> Result<Vec<String>, CloudError> {
+        links.iter().map(|link| self.id(link)).collect()
+    }
+
+    /// The cloud takes a reserved address by its value.
+    pub(super) fn public_ip(&self, address: &Link) -> Result<std::net::Ipv4Addr, CloudError> {
+        let ip = self.object(address)?.facts.get(PUBLIC_IP).and_then(|ip| ip.parse().ok());
+        ip.ok_or_else(|| self.lacks("public IPv4 address behind its `address`"))
     }
 
     pub(super) fn optional_id(&self, link: Option<&Link>) -> Result<Option<String>, CloudError> {

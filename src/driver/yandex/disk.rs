@@ -2,26 +2,26 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::codec::{self, Codec, Request};
+use super::image::PUBLIC_IMAGES;
 use super::reply::{self, Int};
 use crate::driver::{CloudError, Creation};
-use crate::kinds::disk::{Disk, IMAGE_FAMILY, Image, KIND};
-use crate::model::{Capability, Object, Spec, ZONE, mark};
-
-const PUBLIC_IMAGES: &str = "standard-images";
+use crate::kinds::disk::{Disk, KIND, Origin};
+use crate::kinds::origin::{IMAGE_FAMILY, IMAGE_ID, Source};
+use crate::kinds::{image, snapshot};
+use crate::model::{Capability, Object, ZONE, mark};
 
 /// Nothing promises that disk names are unique.
 pub const CODEC: Codec = Codec {
     capability: Capability {
         shows_progress: true,
-        replace_fields: &[ZONE, "type", "empty", IMAGE_FAMILY, "image_id"],
+        replace_fields: &[ZONE, "type", "empty", IMAGE_FAMILY, IMAGE_ID, "image", "snapshot"],
         grow_only_fields: &["size_gib"],
         ..Capability::of(KIND)
     },
-    command: ["compute", "disk"],
     has_label_verbs: true,
     encode,
     decode,
-    link: None,
+    ..Codec::of(KIND, ["compute", "disk"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
@@ -30,13 +30,13 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
         .flag("--zone", creation.zone()?)
         .flag("--type", &disk.disk_type)
         .flag_some("--size", disk.size.map(codec::size));
-    Ok(match &disk.image {
-        Some(Image { family: Some(family), .. }) => {
-            request.flag("--source-image-family", family).flag("--source-image-folder-id", PUBLIC_IMAGES)
-        }
-        Some(Image { id, .. }) => request.flag_some("--source-image-id", id.as_ref()),
-        None => request,
-    })
+    let Some(Origin { family, image_id, image, snapshot }) = &disk.origin else { return Ok(request) };
+    let id = |source: &Option<Source>| creation.optional_id(source.as_ref().map(|source| &source.link));
+    Ok(request
+        .flag_some("--source-image-family", family.as_ref())
+        .flag_some("--source-image-folder-id", family.as_ref().map(|_| PUBLIC_IMAGES))
+        .flag_some("--source-image-id", image_id.clone().or(id(image)?))
+        .flag_some("--source-snapshot-id", id(snapshot)?))
 }
 
 #[derive(Default, Deserialize)]
@@ -44,17 +44,22 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
 struct Wire {
     type_id: String,
     size: Int,
-    source_image_id: Option<String>,
+    source_image_id: String,
+    source_snapshot_id: String,
     instance_ids: Vec<String>,
 }
 
 fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let wire: Wire = reply::read(json)?;
     codec::require_status(json, object);
-    let family = mark::input(&object.labels, IMAGE_FAMILY).map(str::to_owned);
-    let id = wire.source_image_id.filter(|id| !id.is_empty());
-    let image = (family.is_some() || id.is_some()).then_some(Image { family, id });
-    object.fields = Disk { disk_type: wire.type_id, size: Some(wire.size.unsigned()), image }.fields();
+    let origin = Origin {
+        family: mark::input(&object.labels, IMAGE_FAMILY).map(str::to_owned),
+        image: Source::of(image::KIND, &object.labels, reply::link(&wire.source_image_id)),
+        snapshot: Source::of(snapshot::KIND, &object.labels, reply::link(&wire.source_snapshot_id)),
+        image_id: Some(wire.source_image_id).filter(|id| !id.is_empty()),
+    };
+    let origin = Some(origin).filter(|it| it.family.is_some() || it.image.is_some() || it.snapshot.is_some());
+    object.describe(&Disk { disk_type: wire.type_id, size: Some(wire.size.unsigned()), origin });
     object.in_use = !wire.instance_ids.is_empty();
     Ok(())
 }

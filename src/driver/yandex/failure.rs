@@ -144,13 +144,15 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// Blanks what a message quotes of a secret: the whole, a line, or a word that is not plain prose.
+/// Blanks what a message quotes of a secret: the whole, a line, or a word that is not plain prose. Where a
+/// secret variable went into it, any word may be that.
 pub fn hide(message: &mut String, secret: &Secret) {
-    const SHORTEST: usize = 6;
+    let shortest = if secret.is_certain { 4 } else { 6 };
     let text = secret.expose();
     let words = text.split(|c: char| c.is_whitespace() || "\"'=:,;".contains(c));
-    let unusual = words.filter(|word| word.len() >= 16 || !word.chars().all(|c| c.is_ascii_lowercase()));
-    for piece in text.lines().map(str::trim).chain(unusual).filter(|piece| piece.len() >= SHORTEST) {
+    let unusual =
+        words.filter(|word| secret.is_certain || word.len() >= 16 || !word.chars().all(|c| c.is_ascii_lowercase()));
+    for piece in text.lines().map(str::trim).chain(unusual).filter(|piece| piece.len() >= shortest) {
         if message.contains(piece) {
             *message = message.replace(piece, "***");
         }

@@ -1,15 +1,17 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::address::Held;
 use super::codec::{self, Codec, Request, join};
 use super::reply::{self, Int};
 use crate::driver::private_file::PrivateFile;
 use crate::driver::{CloudError, Creation, Reason};
-use crate::kinds::instance::{Instance, KIND, PublicAddress, Shape, USER_DATA};
+use crate::kinds::instance::{FQDN, Instance, KIND, Shape, USER_DATA};
+use crate::kinds::interface::{self, Interface, MOST_INTERFACES, PublicAddress};
 use crate::kinds::{address, disk};
-use crate::model::{Capability, Link, Object, PRIVATE_IP, PUBLIC_IP, Secret, Spec, Status, ZONE};
+use crate::model::{Capability, Link, Object, PUBLIC_IP, Secret, Status, ZONE};
 
 pub const CODEC: Codec = Codec {
     capability: Capability {
@@ -25,19 +27,21 @@ pub const CODEC: Codec = Codec {
             "preemptible",
             "subnet",
             "private_ip",
-            "interfaces",
+            "interfaces.*.subnet",
+            "interfaces.*.private_ip",
         ],
         ..Capability::of(KIND)
     },
-    command: ["compute", "instance"],
     has_label_verbs: true,
     encode,
     decode,
     link: Some(link_addresses),
+    ..Codec::of(KIND, ["compute", "instance"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
     let instance: &Instance = creation.spec()?;
+    let interfaces = instance.interfaces.iter().map(|interface| encode_interface(interface, creation));
     let mut request = request
         .flag("--zone", creation.zone()?)
         .flag("--platform", &instance.shape.platform)
@@ -47,7 +51,7 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
         .switch("--preemptible", instance.preemptible)
         .flag_some("--hostname", instance.hostname.as_ref())
         .flag_some("--service-account-id", creation.optional_id(instance.service_account.as_ref())?)
-        .flag("--network-interface", encode_interface(instance, creation)?)
+        .flags("--network-interface", interfaces.collect::<Result<Vec<_>, _>>()?)
         .flag("--use-boot-disk", format!("disk-id={},auto-delete=false", creation.id(instance.boot_disk.as_ref())?));
     for (device, disk) in &instance.disks {
         let attachment = format!("disk-id={},device-name={device},auto-delete=false", creation.id(disk)?);
@@ -64,20 +68,17 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
     Ok(request.flag_some("--metadata-from-file", (!files.is_empty()).then(|| join(files))))
 }
 
-fn encode_interface(instance: &Instance, creation: &Creation<'_>) -> Result<String, CloudError> {
-    let mut parts = vec![format!("subnet-id={}", creation.id(instance.subnet.as_ref())?)];
-    parts.extend(instance.private_ip.map(|ip| format!("ipv4-address={ip}")));
-    match &instance.public_address {
+fn encode_interface(interface: &Interface, creation: &Creation<'_>) -> Result<String, CloudError> {
+    let mut parts = vec![format!("subnet-id={}", creation.id(interface.subnet.as_ref())?)];
+    parts.extend(interface.private_ip.map(|ip| format!("ipv4-address={ip}")));
+    match &interface.public_address {
         PublicAddress::None => {}
         PublicAddress::Dynamic => parts.push("nat-ip-version=ipv4".to_owned()),
-        PublicAddress::Reserved(address) => {
-            let ip =
-                creation.object(address)?.facts.get(PUBLIC_IP).and_then(|ip| ip.parse::<std::net::Ipv4Addr>().ok());
-            let ip = ip.ok_or_else(|| creation.lacks("public IPv4 address behind its `address`"))?;
-            parts.push(format!("nat-ip-version=ipv4,nat-address={ip}"));
+        PublicAddress::Reserved(it) => {
+            parts.push(format!("nat-ip-version=ipv4,nat-address={}", creation.public_ip(it)?))
         }
     }
-    let groups = instance.security_groups.iter().map(|group| creation.id(group)).collect::<Result<Vec<_>, _>>()?;
+    let groups = creation.ids(&interface.security_groups)?;
     if !groups.is_empty() {
         parts.push(format!("security-group-ids=[{}]", join(groups)));
     }
@@ -105,7 +106,7 @@ struct Wire {
     resources: Resources,
     boot_disk: Attachment,
     secondary_disks: Vec<Attachment>,
-    network_interfaces: Vec<Interface>,
+    network_interfaces: Vec<WireInterface>,
     fqdn: String,
     scheduling_policy: Scheduling,
     service_account_id: String,
@@ -130,7 +131,8 @@ struct Attachment {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Interface {
+struct WireInterface {
+    index: Int,
     subnet_id: String,
     primary_v4_address: PrimaryAddress,
     security_group_ids: Vec<String>,
@@ -157,7 +159,7 @@ struct Scheduling {
 }
 
 fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
-    let wire: Wire = reply::read(json)?;
+    let mut wire: Wire = reply::read(json)?;
     codec::require_status(json, object);
     for disk in wire.secondary_disks.iter().chain([&wire.boot_disk]) {
         object.uses.push(disk.disk_id.clone());
@@ -168,9 +170,10 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     }
     object.uses.push(wire.service_account_id.clone());
 
-    let interfaces = wire.network_interfaces.len() as u64;
-    let interface = wire.network_interfaces.into_iter().next().unwrap_or_default();
-    let PrimaryAddress { address: private_ip, one_to_one_nat: nat } = interface.primary_v4_address;
+    wire.network_interfaces.sort_by_key(|interface| interface.index.0);
+    let interfaces = wire.network_interfaces.into_iter().enumerate();
+    let interfaces = interfaces.map(|(index, interface)| decode_interface(interface, index, object)).collect();
+    object.facts.extend(Some((FQDN.to_owned(), wire.fqdn.clone())).filter(|(_, fqdn)| !fqdn.is_empty()));
     let instance = Instance {
         shape: Shape {
             platform: wire.platform_id,
@@ -182,35 +185,38 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
         running: object.status != Status::Stopped,
         boot_disk: reply::link(&wire.boot_disk.disk_id),
         disks: wire.secondary_disks.into_iter().map(|disk| (disk.device_name, Link::Id(disk.disk_id))).collect(),
-        subnet: reply::link(&interface.subnet_id),
-        security_groups: interface.security_group_ids.into_iter().map(Link::Id).collect(),
-        private_ip: private_ip.as_ref().and_then(|ip| ip.parse().ok()),
-        public_address: if nat.is_some() { PublicAddress::Dynamic } else { PublicAddress::None },
+        interfaces,
         hostname: Some(wire.fqdn).filter(|fqdn| !fqdn.is_empty() && *fqdn != format!("{}.auto.internal", object.id)),
         service_account: reply::link(&wire.service_account_id),
         metadata: wire.metadata.into_iter().map(|(key, value)| (key, Secret::new(value))).collect(),
     };
-    object.fields = instance.fields().with_some("interfaces", Some(interfaces).filter(|count| *count > 1));
-    object.may_take_along = nat.is_some().then_some(address::KIND);
-    object.facts.extend(private_ip.map(|ip| (PRIVATE_IP, ip)));
-    object.facts.extend(nat.and_then(|nat| nat.address).map(|ip| (PUBLIC_IP, ip)));
+    object.describe(&instance);
     Ok(())
 }
 
-/// An instance tells only its public IP. Whether that is a reserved address shows in the address list.
+fn decode_interface(wire: WireInterface, index: usize, object: &mut Object) -> Interface {
+    let PrimaryAddress { address, one_to_one_nat: nat } = wire.primary_v4_address;
+    if let Some(nat) = &nat {
+        object.may_take_along = Some(address::KIND);
+        object.facts.extend(interface::fact_names(index, PUBLIC_IP).filter_map(|it| Some((it, nat.address.clone()?))));
+    }
+    Interface {
+        subnet: reply::link(&wire.subnet_id),
+        security_groups: wire.security_group_ids.into_iter().map(Link::Id).collect(),
+        private_ip: address.and_then(|ip| ip.parse().ok()),
+        public_address: if nat.is_some() { PublicAddress::Dynamic } else { PublicAddress::None },
+    }
+}
+
+/// An instance tells only its public IPs. Whether one is a reserved address shows in the address list.
 fn link_addresses(objects: &mut [Object]) {
-    let named = objects.iter().filter(|object| object.kind == address::KIND && !object.cloud_made);
-    let by_ip: HashMap<_, _> = named
-        .filter_map(|it| Some((it.facts.get(PUBLIC_IP)?.clone(), (it.id.clone(), address::is_reserved(&it.fields)))))
-        .collect();
-    for instance in objects.iter_mut().filter(|object| object.kind == KIND) {
-        if let Some((id, is_reserved)) = instance.facts.get(PUBLIC_IP).and_then(|ip| by_ip.get(ip)) {
-            PublicAddress::FIELDS.iter().for_each(|field| instance.fields.remove(field));
-            let address = PublicAddress::Reserved(Link::Id(id.clone()));
-            instance.fields = std::mem::take(&mut instance.fields).followed_by(address.fields());
-            instance.uses.push(id.clone());
-            // Someone has made it dynamic, so the cloud will release it with the instance.
-            instance.takes_along.extend((!is_reserved).then(|| (address::KIND, id.clone())));
+    let held = Held::among(objects);
+    for instance in objects.iter_mut().filter(|object| object.kind == KIND && object.may_take_along.is_some()) {
+        for index in 0..MOST_INTERFACES {
+            let ip = interface::fact_names(index, PUBLIC_IP).find_map(|name| instance.facts.get(&name).cloned());
+            if let Some(address) = ip.and_then(|ip| held.link(instance, &ip)) {
+                interface::set_reserved(&mut instance.fields, index, address);
+            }
         }
     }
 }

@@ -2,31 +2,56 @@
 
 mod address;
 mod codec;
+mod companion;
 mod disk;
+mod dns_record;
+mod dns_zone;
 mod failure;
+mod image;
 mod instance;
+mod load_balancer;
+mod nat_gateway;
 mod network;
 mod operation;
+mod paging;
+mod part;
 mod reply;
+mod role_binding;
+mod route_table;
 mod security_group;
+mod service_account;
+mod snapshot;
 mod subnet;
+mod target_group;
 mod yc;
 
 use std::time::Duration;
 
-use serde_json::Value as Json;
-
 use self::codec::{Codec, Request};
+use self::paging::List;
+use self::part::PartCodec;
 pub use self::yc::{Trace, Yc};
 use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Reason};
 use crate::kinds::grammar::is_cloud_id;
 use crate::model::{Capability, Kind, Object};
 
-const CODECS: &[&Codec] =
-    &[&network::CODEC, &subnet::CODEC, &security_group::CODEC, &address::CODEC, &disk::CODEC, &instance::CODEC];
-
-/// `yc` has no page token, so a listing as long as its limit is asked for again with the next one.
-const LIST_LIMITS: [usize; 3] = [1000, 10_000, 100_000];
+const CODECS: &[&Codec] = &[
+    &network::CODEC,
+    &subnet::CODEC,
+    &security_group::CODEC,
+    &address::CODEC,
+    &nat_gateway::CODEC,
+    &route_table::CODEC,
+    &disk::CODEC,
+    &instance::CODEC,
+    &snapshot::CODEC,
+    &image::CODEC,
+    &target_group::CODEC,
+    &load_balancer::CODEC,
+    &dns_zone::CODEC,
+    &service_account::CODEC,
+];
+const PARTS: &[&PartCodec] = &[&dns_record::CODEC, &role_binding::CODEC];
 
 pub struct Yandex {
     yc: Yc,
@@ -44,25 +69,27 @@ impl Yandex {
             let message = format!("\"{}\" is not a folder id", failure::excerpt(&folder));
             return Err(CloudError::new(Reason::WrongScope, message).with_remedy(failure::CHOOSE_FOLDER));
         }
-        Ok(Self { yc, folder, capabilities: CODECS.iter().map(|codec| codec.capability).collect() })
+        let with_parts = |whole: Capability| {
+            let parts = PARTS.iter().map(|part| part.capability).filter(move |part| part.parent == Some(whole.kind));
+            [whole].into_iter().chain(parts)
+        };
+        Ok(Self { yc, folder, capabilities: CODECS.iter().flat_map(|codec| with_parts(codec.capability)).collect() })
     }
 
     fn mutate(&self, request: Result<Request, CloudError>, timeout: Duration) -> Answer<()> {
         request.map_or_else(Answer::Refused, |request| self.yc.mutate(&request, &self.folder, timeout).without_reply())
     }
 
-    fn list_up_to(&self, codec: &Codec, limit: usize, timeout: Duration) -> Result<Vec<Object>, CloudError> {
-        let request = Request::new(codec, "list").flag("--limit", limit);
-        let Json::Array(items) = reply::parse(&self.yc.read(&request, &self.folder, timeout)?)? else {
-            return Err(reply::unreadable("it is not a list"));
-        };
+    fn list_whole(&self, codec: &Codec, timeout: Duration) -> Result<Listing, CloudError> {
+        let list = List { request: &|| Request::new(codec, "list"), wrapper: None, takes_page_token: false };
+        let (items, gap) = self.list_to_the_end(&list, timeout);
         let objects: Vec<_> = items.iter().map(|item| codec.decode(item)).collect::<Result<_, _>>()?;
         match objects.iter().find(|object| object.scope != self.folder) {
             Some(stray) => {
                 let message = format!("asked for folder {}, `yc` listed {stray} of {}", self.folder, stray.scope);
                 Err(CloudError::new(Reason::WrongScope, message).with_remedy("check that `yc` is not a wrapper"))
             }
-            None => Ok(objects),
+            None => Ok(Listing { objects, gap }),
         }
     }
 }
@@ -70,6 +97,10 @@ impl Yandex {
 fn codec(kind: Kind) -> Result<&'static Codec, CloudError> {
     let found = CODECS.iter().copied().find(|codec| codec.capability.kind == kind);
     found.ok_or_else(|| CloudError::new(Reason::Invalid, format!("the Yandex driver has no kind `{kind}`")))
+}
+
+fn part(kind: Kind) -> Option<&'static PartCodec> {
+    PARTS.iter().copied().find(|part| part.capability.kind == kind)
 }
 
 impl Driver for Yandex {
@@ -81,30 +112,18 @@ impl Driver for Yandex {
         &self.capabilities
     }
 
-    fn list(&self, kind: Kind, timeout: Duration) -> Listing {
-        let mut objects = Vec::new();
-        let mut cause = String::new();
-        for limit in LIST_LIMITS {
-            match codec(kind).and_then(|codec| self.list_up_to(codec, limit, timeout)) {
-                Err(error) if objects.is_empty() || error.reason == Reason::NoAnswer => {
-                    return Listing { objects, gap: Some(error) };
-                }
-                Err(error) => {
-                    cause = format!(" ({error})");
-                    break;
-                }
-                // A tool that silently caps its limit would answer just this.
-                Ok(listed) if !objects.is_empty() && listed.len() == objects.len() => break,
-                Ok(listed) if listed.len() < limit => return Listing { objects: listed, gap: None },
-                Ok(listed) => objects = listed,
-            }
-        }
-        let message = format!("`yc` listed {} objects and no more, so the list may be cut off{cause}", objects.len());
-        let gap = CloudError::new(Reason::Tool, message).with_remedy("use a folder with fewer objects of this kind");
-        Listing { objects, gap: Some(gap) }
+    fn list(&self, kind: Kind, parents: &[&Object], timeout: Duration) -> Listing {
+        let listing = match part(kind) {
+            Some(part) => (part.list)(self.call(timeout), parents).map(|objects| Listing { objects, gap: None }),
+            None => codec(kind).and_then(|codec| self.list_whole(codec, timeout)),
+        };
+        listing.unwrap_or_else(|error| Listing { objects: Vec::new(), gap: Some(error) })
     }
 
     fn get(&self, kind: Kind, id: &str, timeout: Duration) -> Result<Option<Object>, CloudError> {
+        if let Some(part) = part(kind) {
+            return part.get(self.call(timeout), id);
+        }
         let codec = codec(kind)?;
         let request = Request::new(codec, "get").flag("--id", id).switch("--full", codec.capability.needs_full_read);
         match self.yc.read(&request, &self.folder, timeout) {
@@ -115,7 +134,7 @@ impl Driver for Yandex {
             Err(error) if error.reason != Reason::NotFound => Err(error),
             Err(error) if error.message.contains(id) => Ok(None),
             // The wording varies, and may be about a parent. A complete listing decides.
-            Err(error) => match self.list(kind, timeout) {
+            Err(error) => match self.list(kind, &[], timeout) {
                 Listing { objects, gap: None } if objects.iter().all(|object| object.id != id) => Ok(None),
                 _ => Err(error),
             },
@@ -123,6 +142,9 @@ impl Driver for Yandex {
     }
 
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object> {
+        if let Some(part) = part(creation.resource.key.kind) {
+            return part.send_create(self, creation, timeout);
+        }
         let prepared = codec(creation.resource.key.kind).and_then(|codec| Ok((codec, codec.encode(creation)?)));
         let (codec, request) = match prepared {
             Ok(prepared) => prepared,
@@ -138,11 +160,19 @@ impl Driver for Yandex {
     }
 
     fn edit(&self, object: &Object, edit: &Edit, timeout: Duration) -> Answer<()> {
-        self.mutate(codec(object.kind).map(|codec| codec.encode_edit(object, edit)), timeout)
+        let request = match part(object.kind) {
+            Some(part) => (part.relabel)(self.call(timeout), &object.id, &edit.labels(object)),
+            None => codec(object.kind).map(|codec| codec.encode_edit(object, edit)),
+        };
+        self.mutate(request, timeout)
     }
 
     fn delete(&self, kind: Kind, id: &str, timeout: Duration) -> Answer<()> {
-        self.mutate(codec(kind).map(|codec| Request::new(codec, "delete").flag("--id", id)), timeout)
+        let request = match part(kind) {
+            Some(part) => (part.delete)(self.call(timeout), id).transpose(),
+            None => Some(codec(kind).map(|codec| Request::new(codec, "delete").flag("--id", id))),
+        };
+        request.map_or(Answer::Accepted(()), |request| self.mutate(request, timeout))
     }
 
     fn operation(&self, kind: Kind, id: &str, timeout: Duration) -> Result<Operation, CloudError> {
@@ -150,7 +180,9 @@ impl Driver for Yandex {
             return Err(reply::unreadable("it names no usable operation"));
         }
         match self.yc.read(&Request::operation(id), &self.folder, timeout) {
-            Ok(stdout) => operation::decode(&reply::parse(&stdout)?, id, codec(kind)?.command[1], &self.folder),
+            Ok(stdout) => {
+                operation::decode(&reply::parse(&stdout)?, id, codec(kind).ok().map(Codec::id_field), &self.folder)
+            }
             // `yc` may take a failed operation for a failure of its own.
             Err(error) if error.operation_failed && error.operation.as_deref() == Some(id) => {
                 Ok(Operation { target: None, state: OperationState::Failed(error) })
@@ -160,11 +192,15 @@ impl Driver for Yandex {
     }
 
     fn is_in_motion(&self, kind: Kind, id: &str, timeout: Duration) -> Result<bool, CloudError> {
-        let request = Request::new(codec(kind)?, "list-operations").flag("--id", id);
+        let request = match part(kind) {
+            Some(part) => (part.operations)(self.call(timeout), id),
+            None => Request::new(codec(kind)?, "list-operations").flag("--id", id),
+        };
         operation::is_any_running(&reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?)
     }
 
     fn link(&self, objects: &mut [Object]) {
         CODECS.iter().filter_map(|codec| codec.link).for_each(|link| link(objects));
+        PARTS.iter().for_each(|part| part.link(objects));
     }
 }

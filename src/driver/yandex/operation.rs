@@ -24,8 +24,8 @@ struct Status {
     message: String,
 }
 
-/// `noun` is the kind's word on the command line.
-pub fn decode(json: &Json, id: &str, noun: &str, folder: &str) -> Result<Operation, CloudError> {
+/// `id_field` is where it names its target.
+pub fn decode(json: &Json, id: &str, id_field: Option<String>, folder: &str) -> Result<Operation, CloudError> {
     let wire: Wire = reply::read(json)?;
     if wire.id != id {
         return Err(reply::unreadable(format!("it is not about operation {id}")));
@@ -36,7 +36,7 @@ pub fn decode(json: &Json, id: &str, noun: &str, folder: &str) -> Result<Operati
         Some(Status { code, message }) => OperationState::Failed(failure::of_operation(id, code, &message, folder)),
         None => OperationState::Succeeded,
     };
-    let target = wire.metadata[format!("{}_id", noun.replace('-', "_"))].as_str().filter(|id| is_cloud_id(id));
+    let target = id_field.and_then(|field| wire.metadata[field].as_str()).filter(|id| is_cloud_id(id));
     Ok(Operation { target: target.map(str::to_owned), state })
 }
 

@@ -17,11 +17,10 @@ pub const CODEC: Codec = Codec {
         replace_fields: &["network"],
         ..Capability::of(KIND)
     },
-    command: ["vpc", "security-group"],
     has_label_verbs: true,
     encode,
     decode,
-    link: None,
+    ..Codec::of(KIND, ["vpc", "security-group"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {

@@ -5,15 +5,14 @@ use super::codec::{Codec, Request, join};
 use super::reply;
 use crate::driver::{CloudError, Creation};
 use crate::kinds::subnet::{KIND, Subnet};
-use crate::model::{Capability, Object, Spec, ZONE};
+use crate::model::{Capability, Object, ZONE};
 
 pub const CODEC: Codec = Codec {
     capability: Capability { unique_names: true, replace_fields: &[ZONE, "network"], ..Capability::of(KIND) },
-    command: ["vpc", "subnet"],
     has_label_verbs: true,
     encode,
     decode,
-    link: None,
+    ..Codec::of(KIND, ["vpc", "subnet"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
@@ -40,7 +39,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
         cidrs: wire.v4_cidr_blocks.iter().filter_map(|range| range.parse().ok()).collect(),
         route_table: reply::link(&wire.route_table_id),
     };
-    object.fields = subnet.fields();
+    object.describe(&subnet);
     object.uses = vec![wire.network_id, wire.route_table_id];
     Ok(())
 }

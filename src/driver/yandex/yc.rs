@@ -9,6 +9,9 @@ use super::failure::{self, Failure};
 use crate::driver::process::{Program, RunError, Tool};
 use crate::driver::{Answer, CloudError, Interrupt, Reason};
 
+/// The one service of ours that is not known to have a `v0` command tree.
+const WITHOUT_V0: &str = "resource-manager";
+
 /// Is told each command line. None holds a secret.
 pub type Trace = Box<dyn Fn(&[String]) + Send + Sync>;
 
@@ -90,7 +93,7 @@ impl Yc {
                 *changed_nothing && error.reason == Reason::Tool && error.message.contains(failure::UNKNOWN_COMMAND)
             })
         };
-        let pinned = !self.unpinned.load(Ordering::Relaxed);
+        let pinned = !self.unpinned.load(Ordering::Relaxed) && request.service != WITHOUT_V0;
         let mut result = attempt(pinned);
         if pinned && is_unknown(&result) {
             result = attempt(false);

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use ipnet::Ipv4Net;
 use serde_json::{Value as Json, json};
 
-use super::{Kind, VPC, instance};
+use super::{Kind, Names, VPC, interface, load_balancer};
 use crate::sim::cloud::{Cloud, text};
 use crate::sim::error::{Code, Error};
 use crate::sim::reading::Reading;
@@ -19,7 +19,7 @@ pub const KIND: Kind = Kind {
     verbs: &[],
     create_seconds: 1.5,
     delete_seconds: 1.5,
-    namesakes: Some(Reading::AddressNamesakes),
+    names: Names::UniqueUnless(Reading::AddressNamesakes),
     create,
     present: |cloud, address| address["used"] = json!(is_used(cloud, ip_of(address))),
     obstacle,
@@ -56,7 +56,8 @@ fn ip_of(address: &Json) -> &str {
 }
 
 fn is_used(cloud: &Cloud, ip: &str) -> bool {
-    instance::interfaces(cloud).any(|interface| instance::public_ip(interface) == ip)
+    interface::all(cloud).any(|it| interface::public_ip(it) == ip)
+        || load_balancer::listeners(cloud).any(|listener| listener["address"] == ip)
 }
 
 fn obstacle(_: &Session<'_>, cloud: &Cloud, address: &Json) -> Option<String> {
@@ -67,12 +68,12 @@ fn obstacle(_: &Session<'_>, cloud: &Cloud, address: &Json) -> Option<String> {
     is_used(cloud, ip_of(address)).then(|| format!("Address {id} is in use"))
 }
 
-/// Checks that a reserved address can be given to an instance in `zone`.
-pub fn check_available(cloud: &Cloud, ip: &str, zone: &str) -> Result<(), Error> {
+/// Checks that a reserved address can be given to something in `zone`, or in any.
+pub fn check_available(cloud: &Cloud, ip: &str, zone: Option<&str>) -> Result<(), Error> {
     let found = cloud.of_kind(&KIND).find(|address| ip_of(address) == ip && address["reserved"] == true);
     let address = found.ok_or_else(|| Code::NotFound.says(format!("Address {ip} not found")))?;
     cloud.get_idle(&KIND, text(&address["id"]))?;
-    if address["external_ipv4_address"]["zone_id"] != zone {
+    if let Some(zone) = zone.filter(|zone| address["external_ipv4_address"]["zone_id"] != *zone) {
         Err(Code::InvalidArgument.says(format!("Address {ip} is not in zone {zone}")))
     } else if is_used(cloud, ip) {
         Err(Code::FailedPrecondition.says(format!("Address {ip} is in use")))
@@ -81,7 +82,7 @@ pub fn check_available(cloud: &Cloud, ip: &str, zone: &str) -> Result<(), Error>
     }
 }
 
-/// Makes the nameless address that the cloud lends to an instance. Returns its IP.
+/// Makes the nameless address that the cloud lends to an instance or a listener. Returns its IP.
 pub fn lend(cloud: &mut Cloud, folder: &Json, zone: &str) -> Result<String, Error> {
     let mut address = allocate(cloud, zone, false)?;
     address["id"] = json!(cloud.new_id(KIND.id_prefix));

@@ -1,8 +1,7 @@
 use serde_json::{Value as Json, json};
-use sha2::{Digest, Sha256};
 
-use super::{COMPUTE, Kind, instance};
-use crate::sim::cloud::{Cloud, text};
+use super::{COMPUTE, Kind, Names, image, instance, snapshot};
+use crate::sim::cloud::{Cloud, number, text};
 use crate::sim::command_line::{Properties, parse_size};
 use crate::sim::error::{Code, Error};
 use crate::sim::reading::Reading;
@@ -21,11 +20,12 @@ pub const KIND: Kind = Kind {
         "--source-image-id",
         "--source-image-family",
         "--source-image-folder-id",
+        "--source-snapshot-id",
     ],
     create_seconds: 10.0,
     delete_seconds: 8.0,
     create_statuses: Some(("CREATING", "READY")),
-    namesakes: Some(Reading::DiskNamesakes),
+    names: Names::UniqueUnless(Reading::DiskNamesakes),
     create,
     present: |cloud, disk| disk["instance_ids"] = user(cloud, &disk["id"]).into_iter().collect(),
     obstacle: |_, cloud, disk| user(cloud, &disk["id"]).map(|user| attached(text(&disk["id"]), user)),
@@ -37,20 +37,6 @@ pub const INLINE_PROPERTIES: &[&str] =
     &["name", "type", "size", "image-id", "image-family", "image-folder-id", "device-name", "auto-delete"];
 
 const GIB: u64 = 1 << 30;
-const IMAGE_SIZE: u64 = 10 * GIB;
-/// How the names of public families begin. The real list is longer, and changes.
-const FAMILIES: &[&str] = &[
-    "almalinux-",
-    "astralinux-",
-    "centos-",
-    "container-optimized-image",
-    "debian-",
-    "fedora-",
-    "nat-instance-ubuntu",
-    "opensuse-",
-    "rocky-",
-    "ubuntu-",
-];
 
 struct Order<'a> {
     zone: &'a str,
@@ -59,18 +45,23 @@ struct Order<'a> {
     image_id: Option<&'a str>,
     family: Option<&'a str>,
     image_folder: Option<&'a str>,
+    snapshot_id: Option<&'a str>,
 }
 
-fn create(session: &Session<'_>, _: &mut Cloud, _: &Json) -> Result<Json, Error> {
+fn create(session: &Session<'_>, cloud: &mut Cloud, _: &Json) -> Result<Json, Error> {
     let line = session.line;
-    fields(&Order {
-        zone: session.zone(line.text("--zone"))?,
-        disk_type: line.text("--type"),
-        size: line.size("--size")?,
-        image_id: line.text("--source-image-id"),
-        family: line.text("--source-image-family"),
-        image_folder: line.text("--source-image-folder-id"),
-    })
+    fields(
+        cloud,
+        &Order {
+            zone: session.zone(line.text("--zone"))?,
+            disk_type: line.text("--type"),
+            size: line.size("--size")?,
+            image_id: line.text("--source-image-id"),
+            family: line.text("--source-image-family"),
+            image_folder: line.text("--source-image-folder-id"),
+            snapshot_id: line.text("--source-snapshot-id"),
+        },
+    )
 }
 
 /// A disk made inside `instance create`. It cannot be given labels. Returns its id.
@@ -81,14 +72,18 @@ pub fn create_inline(
     folder: &Json,
     zone: &str,
 ) -> Result<String, Error> {
-    let mut disk = fields(&Order {
-        zone,
-        disk_type: spec.text("type"),
-        size: spec.text("size").map(|size| parse_size("size", size)).transpose()?,
-        image_id: spec.text("image-id"),
-        family: spec.text("image-family"),
-        image_folder: spec.text("image-folder-id"),
-    })?;
+    let mut disk = fields(
+        cloud,
+        &Order {
+            zone,
+            disk_type: spec.text("type"),
+            size: spec.text("size").map(|size| parse_size("size", size)).transpose()?,
+            image_id: spec.text("image-id"),
+            family: spec.text("image-family"),
+            image_folder: spec.text("image-folder-id"),
+            snapshot_id: None,
+        },
+    )?;
     let id = cloud.new_id(KIND.id_prefix);
     (disk["id"], disk["folder_id"], disk["name"]) = (json!(id), folder.clone(), json!(spec.text("name")));
     disk["created_at"] = json!(format!("{:.0}", cloud.now));
@@ -97,9 +92,14 @@ pub fn create_inline(
     Ok(id)
 }
 
-fn fields(order: &Order<'_>) -> Result<Json, Error> {
-    let image = image_id(order)?;
-    let size = order.size.unwrap_or(IMAGE_SIZE);
+fn fields(cloud: &Cloud, order: &Order<'_>) -> Result<Json, Error> {
+    let (image, least) = image::find(cloud, order.image_id, order.family, order.image_folder)?.unzip();
+    let least = match (least, order.snapshot_id) {
+        (Some(_), Some(_)) => return Err(Error::run("only one source can be specified")),
+        (None, Some(id)) => Some(number(&cloud.get_idle(&snapshot::KIND, id)?["disk_size"])),
+        (least, None) => least,
+    };
+    let size = order.size.or(least).unwrap_or(image::PUBLIC_SIZE);
     let disk_type = order.disk_type.unwrap_or("network-hdd");
     let step = match disk_type {
         "network-hdd" | "network-ssd" => 4 << 20,
@@ -109,8 +109,8 @@ fn fields(order: &Order<'_>) -> Result<Json, Error> {
     if size == 0 || size > 8192 * GIB || !size.is_multiple_of(step) {
         return Err(Error::invalid("Size", format!("must be a multiple of {step}, up to 8 TB")));
     }
-    if image.is_some() && size < IMAGE_SIZE {
-        return Err(Error::invalid("Size", format!("must be at least the image's minimum of {IMAGE_SIZE}")));
+    if let Some(least) = least.filter(|least| size < *least) {
+        return Err(Error::invalid("Size", format!("must be at least the image's minimum of {least}")));
     }
     Ok(json!({
         "type_id": disk_type,
@@ -119,26 +119,9 @@ fn fields(order: &Order<'_>) -> Result<Json, Error> {
         "block_size": "4096",
         "status": "READY",
         "source_image_id": image,
+        "source_snapshot_id": order.snapshot_id,
         "disk_placement_policy": {},
     }))
-}
-
-/// Any id that looks like an image's is taken for a public one, so that real stack files can be rehearsed.
-fn image_id(order: &Order<'_>) -> Result<Option<String>, Error> {
-    match (order.image_id, order.family) {
-        (None, None) => Ok(None),
-        (Some(_), Some(_)) => Err(Error::run("only one source can be specified")),
-        (Some(id), None) if id.starts_with("fd8") => Ok(Some(id.to_owned())),
-        (Some(id), None) => Err(Code::FailedPrecondition.says(format!("Image \"{id}\" not found"))),
-        (None, Some(family))
-            if order.image_folder == Some("standard-images")
-                && FAMILIES.iter().any(|start| family.starts_with(start)) =>
-        {
-            let digest = Sha256::digest(family).iter().take(8).fold(0_u64, |sum, byte| sum << 8 | u64::from(*byte));
-            Ok(Some(format!("fd8{digest:017x}")))
-        }
-        (None, Some(family)) => Err(Code::NotFound.says(format!("Image family \"{family}\" not found"))),
-    }
 }
 
 fn user<'a>(cloud: &'a Cloud, disk_id: &Json) -> Option<&'a str> {

@@ -1,8 +1,7 @@
 use serde_json::{Value as Json, json};
 
-use super::{COMPUTE, Kind, address, disk, metadata, security_group, subnet};
-use crate::sim::cloud::{Cloud, items, text};
-use crate::sim::command_line::Properties;
+use super::{COMPUTE, Kind, address, disk, interface, metadata, service_account};
+use crate::sim::cloud::{Cloud, items, number, text};
 use crate::sim::error::{Code, Error};
 use crate::sim::session::{Pending, Session};
 use crate::sim::verbs::{ADD_LABELS, REMOVE_LABELS, TARGET_FLAGS, check_name_is_free};
@@ -42,8 +41,7 @@ pub const KIND: Kind = Kind {
 };
 
 const ATTACH_PROPERTIES: &[&str] = &["disk-id", "disk-name", "device-name", "auto-delete"];
-const INTERFACE_PROPERTIES: &[&str] =
-    &["subnet-id", "subnet-name", "address", "ipv4-address", "nat-ip-version", "nat-address", "security-group-ids"];
+const CORES_QUOTA: &str = "compute.instanceCores.count";
 const PLATFORMS: &[(&str, &[u64])] = &[
     ("standard-v1", &[5, 20, 100]),
     ("standard-v2", &[5, 20, 50, 100]),
@@ -52,16 +50,8 @@ const PLATFORMS: &[(&str, &[u64])] = &[
     ("highfreq-v3", &[100]),
 ];
 
-pub fn interfaces(cloud: &Cloud) -> impl Iterator<Item = &Json> {
-    cloud.of_kind(&KIND).flat_map(|instance| items(&instance["network_interfaces"]))
-}
-
 pub fn attachments(instance: &Json) -> impl Iterator<Item = &Json> {
     items(&instance["secondary_disks"]).iter().chain([&instance["boot_disk"]])
-}
-
-pub fn public_ip(interface: &Json) -> &str {
-    text(&interface["primary_v4_address"]["one_to_one_nat"]["address"])
 }
 
 fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json, Error> {
@@ -87,10 +77,13 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
         "network_settings": { "type": "STANDARD" },
         "placement_policy": {},
     });
+    let cores: u64 = cloud.of_kind(&KIND).chain([&instance]).map(|it| number(&it["resources"]["cores"])).sum();
+    if usize::try_from(cores).is_ok_and(|cores| cores > session.settings.quota(CORES_QUOTA)) {
+        return Err(Code::ResourceExhausted.says(format!("Quota limit {CORES_QUOTA} exceeded")));
+    }
+    cloud.get_idle_if_known(&service_account::KIND, text(&instance["service_account_id"]))?;
     add_disks(session, cloud, &mut instance)?;
-    let specs = line.properties("--network-interface", INTERFACE_PROPERTIES)?;
-    let [spec] = &specs[..] else { return Err(Error::run("the simulator needs exactly one --network-interface")) };
-    instance["network_interfaces"] = json!([interface(session, cloud, spec, &instance)?]);
+    instance["network_interfaces"] = interface::create_all(session, cloud, &instance)?.into();
     Ok(instance)
 }
 
@@ -168,55 +161,10 @@ fn attach(
     Ok(())
 }
 
-fn interface(session: &Session<'_>, cloud: &mut Cloud, spec: &Properties, instance: &Json) -> Result<Json, Error> {
-    let zone = text(&instance["zone_id"]);
-    let subnet_id = session.resolve(cloud, &subnet::KIND, spec.text("subnet-id"), spec.text("subnet-name"))?;
-    let subnet = cloud.get_idle(&subnet::KIND, &subnet_id)?;
-    if subnet["zone_id"] != zone {
-        return Err(Code::InvalidArgument.says(format!("Subnet {subnet_id} is not in zone {zone}")));
-    }
-    let groups = spec.list("security-group-ids");
-    for id in &groups {
-        if cloud.get_idle(&security_group::KIND, id)?["network_id"] != subnet["network_id"] {
-            return Err(Code::InvalidArgument.says(format!("Security group {id} is not in the network of the subnet")));
-        }
-    }
-    let shares_network = |other: &Json| {
-        let other = cloud.get(&subnet::KIND, text(&other["network_interfaces"][0]["subnet_id"]));
-        other.is_ok_and(|other| other["network_id"] == subnet["network_id"])
-    };
-    if cloud.of_kind(&KIND).any(|other| other["fqdn"] == instance["fqdn"] && shares_network(other)) {
-        let hostname = session.line.text("--hostname").unwrap_or_default();
-        return Err(
-            Code::AlreadyExists.says(format!("Instance with hostname {hostname} already connected to this network"))
-        );
-    }
-
-    let private = subnet::allocate(cloud, subnet, spec.text("ipv4-address").or(spec.text("address")))?;
-    let public = match (spec.text("nat-address"), spec.text("nat-ip-version")) {
-        (Some(ip), _) => Some(address::check_available(cloud, ip, zone).map(|()| ip.to_owned())?),
-        (None, Some(_)) => Some(address::lend(cloud, &instance["folder_id"], zone)?),
-        (None, None) => None,
-    };
-    let [_, b, c, d] = private.octets();
-    Ok(json!({
-        "index": "0",
-        "mac_address": format!("d0:0d:00:{b:02x}:{c:02x}:{d:02x}"),
-        "subnet_id": subnet_id,
-        "primary_v4_address": {
-            "address": private.to_string(),
-            "one_to_one_nat": public.map(|ip| json!({ "address": ip, "ip_version": "IPV4" })),
-        },
-        "security_group_ids": groups,
-    }))
-}
-
 /// An instance is listed before it has its addresses.
 fn present(_: &Cloud, instance: &mut Json) {
-    if instance["status"] == "PROVISIONING"
-        && let Some(addresses) = instance.pointer_mut("/network_interfaces/0/primary_v4_address")
-    {
-        *addresses = Json::Null;
+    if instance["status"] == "PROVISIONING" {
+        interface::each_of(instance).for_each(|interface| interface["primary_v4_address"] = Json::Null);
     }
 }
 
@@ -225,16 +173,16 @@ fn take_along(cloud: &mut Cloud, instance: &Json) {
     cloud.remove(|other| {
         attachments(instance).any(|disk| disk["auto_delete"] == true && disk["disk_id"] == other["id"])
     });
-    address::take_back(cloud, public_ip(&instance["network_interfaces"][0]));
+    items(&instance["network_interfaces"])
+        .iter()
+        .for_each(|it| _ = address::take_back(cloud, interface::public_ip(it)));
 }
-
-const NAT_ADDRESS: &str = "/network_interfaces/0/primary_v4_address/one_to_one_nat/address";
 
 /// A stopped instance gives up its dynamic address.
 fn stop(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[TARGET_FLAGS])?;
     alter(session, kind, "Stop", Some(("STOPPING", "STOPPED")), |cloud, instance| {
-        if let Some(ip) = instance.pointer_mut(NAT_ADDRESS).filter(|ip| address::take_back(cloud, text(ip))) {
+        for ip in interface::public_ips(instance).filter(|ip| address::take_back(cloud, text(ip))) {
             *ip = Json::Null;
         }
         Ok(())
@@ -245,7 +193,7 @@ fn start(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[TARGET_FLAGS])?;
     alter(session, kind, "Start", Some(("STARTING", "RUNNING")), |cloud, instance| {
         let (folder, zone) = (instance["folder_id"].clone(), instance["zone_id"].clone());
-        if let Some(ip) = instance.pointer_mut(NAT_ADDRESS).filter(|ip| ip.is_null()) {
+        for ip in interface::public_ips(instance).filter(|ip| ip.is_null()) {
             *ip = json!(address::lend(cloud, &folder, text(&zone))?);
         }
         Ok(())
@@ -273,6 +221,6 @@ fn alter(
         let mut instance = cloud.get_idle(kind, &id)?.clone();
         change(cloud, &mut instance)?;
         cloud.edit(&id, |stored| *stored = instance);
-        Ok(Pending { verb, target: id, real_seconds: 15.0, statuses })
+        Ok(Pending { statuses, ..Pending::new(verb, id, 15.0) })
     })
 }

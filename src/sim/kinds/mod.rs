@@ -2,11 +2,21 @@
 
 mod address;
 mod disk;
+mod dns_zone;
+mod folder;
+mod gateway;
+mod image;
 mod instance;
+mod interface;
+mod load_balancer;
 mod metadata;
 mod network;
+mod route_table;
 mod security_group;
+mod service_account;
+mod snapshot;
 mod subnet;
+mod target_group;
 
 use serde_json::Value as Json;
 
@@ -16,8 +26,23 @@ use super::reading::Reading;
 use super::session::Session;
 use super::verbs::{ADD_LABELS, REMOVE_LABELS};
 
-pub const ALL: &[&Kind] =
-    &[&network::KIND, &subnet::KIND, &security_group::KIND, &address::KIND, &disk::KIND, &instance::KIND];
+pub const ALL: &[&Kind] = &[
+    &network::KIND,
+    &subnet::KIND,
+    &security_group::KIND,
+    &address::KIND,
+    &gateway::KIND,
+    &route_table::KIND,
+    &disk::KIND,
+    &instance::KIND,
+    &snapshot::KIND,
+    &image::KIND,
+    &target_group::KIND,
+    &load_balancer::KIND,
+    &dns_zone::KIND,
+    &service_account::KIND,
+    &folder::KIND,
+];
 
 pub type Verb = (&'static str, fn(&Session<'_>, &Kind) -> Result<Json, Error>);
 
@@ -43,8 +68,9 @@ pub struct Kind {
     pub create_statuses: Option<(&'static str, &'static str)>,
     /// It has the status ERROR.
     pub can_be_wrecked: bool,
-    /// The reading under which two may share a name.
-    pub namesakes: Option<Reading>,
+    pub names: Names,
+    /// It has objects, and with them the verbs that every kind has.
+    pub is_stored: bool,
     /// Given the fields that every object has, checks the request and gives the kind's own fields.
     pub create: fn(&Session<'_>, &mut Cloud, &Json) -> Result<Json, Error>,
     /// Adds to an object what follows from others.
@@ -54,6 +80,14 @@ pub struct Kind {
     /// Removes what goes with a deleted object.
     pub take_along: fn(&mut Cloud, &Json),
     pub not_found: fn(&str) -> String,
+}
+
+pub enum Names {
+    /// In the folder.
+    Unique,
+    UniqueUnless(Reading),
+    UniqueInTheCloud,
+    Free,
 }
 
 const WIDE_LABELS: &str = "./\\@";
@@ -74,7 +108,8 @@ const VPC: Kind = Kind {
     delete_seconds: 2.0,
     create_statuses: None,
     can_be_wrecked: false,
-    namesakes: None,
+    names: Names::Unique,
+    is_stored: true,
     create: |_, _, _| Ok(Json::Null),
     present: |_, _| {},
     obstacle: |_, _, _| None,
@@ -83,6 +118,7 @@ const VPC: Kind = Kind {
 };
 const COMPUTE: Kind =
     Kind { service: "compute", id_prefix: "fhm", label_punctuation: WIDE_LABELS, can_be_wrecked: true, ..VPC };
+const BALANCER: Kind = Kind { service: "load-balancer", verbs: &[], ..VPC };
 
 pub fn by_noun(noun: &str) -> Option<&'static Kind> {
     ALL.iter().copied().find(|kind| kind.noun == noun)

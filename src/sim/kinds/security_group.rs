@@ -1,7 +1,7 @@
 use ipnet::{Ipv4Net, Ipv6Net};
 use serde_json::{Value as Json, json};
 
-use super::{Kind, VPC, WIDE_LABELS, instance, network};
+use super::{Kind, VPC, WIDE_LABELS, interface, network};
 use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::command_line::Properties;
 use crate::sim::error::Error;
@@ -135,7 +135,7 @@ fn obstacle(session: &Session<'_>, cloud: &Cloud, group: &Json) -> Option<String
     if group["default_for_network"] == true {
         return Some(format!("Security group with id {} is the default one of its network", text(id)));
     }
-    let has_members = instance::interfaces(cloud).any(|interface| items(&interface["security_group_ids"]).contains(id));
+    let has_members = interface::all(cloud).any(|interface| items(&interface["security_group_ids"]).contains(id));
     let mut rules = cloud.of_kind(&KIND).filter(|other| other["id"] != *id).flat_map(|other| items(&other["rules"]));
     let is_named =
         !session.settings.reads(Reading::RulesHoldNothing) && rules.any(|rule| rule["security_group_id"] == *id);

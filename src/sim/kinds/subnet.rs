@@ -3,7 +3,7 @@ use std::net::Ipv4Addr;
 use ipnet::Ipv4Net;
 use serde_json::{Value as Json, json};
 
-use super::{Kind, VPC, instance, network};
+use super::{Kind, VPC, interface, load_balancer, network, route_table, target_group};
 use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::error::{Code, Error};
 use crate::sim::session::Session;
@@ -18,7 +18,7 @@ pub const KIND: Kind = Kind {
     create_seconds: 1.5,
     delete_seconds: 1.5,
     create,
-    obstacle: |_, cloud, subnet| residents(cloud, subnet).next().map(|_| "Subnet has allocated instances".to_owned()),
+    obstacle,
     not_found: |id| format!("Subnet {id} not found"),
     ..VPC
 };
@@ -42,6 +42,10 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, _: &Json) -> Result<Json, Er
         }
         taken.push(range);
     }
+    let table = session.line.text("--route-table-id").map(|id| cloud.get_idle_if_known(&route_table::KIND, id));
+    if table.transpose()?.flatten().is_some_and(|table| table["network_id"] != network_id) {
+        return Err(Code::InvalidArgument.says("Route table is not in the network of the subnet"));
+    }
     Ok(json!({
         "network_id": network_id,
         "zone_id": session.zone(session.line.text("--zone"))?,
@@ -54,13 +58,26 @@ fn ranges(subnet: &Json) -> impl Iterator<Item = Ipv4Net> {
     items(&subnet["v4_cidr_blocks"]).iter().filter_map(|block| text(block).parse().ok())
 }
 
-fn residents<'a>(cloud: &'a Cloud, subnet: &'a Json) -> impl Iterator<Item = &'a Json> {
-    instance::interfaces(cloud).filter(|interface| interface["subnet_id"] == subnet["id"])
+pub fn holds(subnet: &Json, address: &str) -> bool {
+    address.parse::<Ipv4Addr>().is_ok_and(|address| ranges(subnet).any(|range| range.contains(&address)))
+}
+
+fn obstacle(_: &Session<'_>, cloud: &Cloud, subnet: &Json) -> Option<String> {
+    let is_within = |it: &Json| it["subnet_id"] == subnet["id"];
+    if interface::all(cloud).any(is_within) {
+        return Some("Subnet has allocated instances".to_owned());
+    }
+    let mut others = load_balancer::listeners(cloud).chain(target_group::targets(cloud));
+    others.any(is_within).then(|| "Subnet has allocated internal addresses".to_owned())
 }
 
 /// The wanted address, or the lowest free one. The first two hosts are the gateway and the DNS server.
-pub fn allocate(cloud: &Cloud, subnet: &Json, wanted: Option<&str>) -> Result<Ipv4Addr, Error> {
-    let addresses = residents(cloud, subnet).map(|interface| text(&interface["primary_v4_address"]["address"]));
+///
+/// `unstored` holds the interfaces or listeners that the same request has made so far.
+pub fn allocate(cloud: &Cloud, subnet: &Json, wanted: Option<&str>, unstored: &[Json]) -> Result<Ipv4Addr, Error> {
+    let residents = interface::all(cloud).chain(load_balancer::listeners(cloud)).chain(unstored);
+    let residents = residents.filter(|it| it["subnet_id"] == subnet["id"]);
+    let addresses = residents.map(|it| text(&it.get("primary_v4_address").unwrap_or(it)["address"]));
     let taken: Vec<Ipv4Addr> = addresses.filter_map(|address| address.parse().ok()).collect();
     let mut free = ranges(subnet).flat_map(|range| range.hosts().skip(2)).filter(|host| !taken.contains(host));
     match wanted.filter(|wanted| *wanted != "auto") {

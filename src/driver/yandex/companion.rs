@@ -1,0 +1,67 @@
+//! The TXT record that says whose a DNS record is. Its format is stored in the cloud, so it never changes.
+//!
+//! Each of its values is one mark: the ownership labels as words, and a digest of each value that was written with it.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use crate::kinds::dns_record::{COMPANION, canonical};
+use crate::model::{Labels, mark};
+
+const VALUES: &str = "earmark-values";
+const CREATED: &str = "earmark-created";
+/// A `*` can only come first in a name.
+const WILDCARD: &str = "-any";
+
+pub struct Mark {
+    pub labels: Labels,
+    pub digests: BTreeSet<String>,
+    pub created_at: Option<Timestamp>,
+}
+
+/// `_earmark-a.www.example.com.` for the A record of `www.example.com.`
+pub fn name_for(name: &str, record_type: &str) -> String {
+    let (suffix, rest) = name.strip_prefix("*.").map_or(("", name), |rest| (WILDCARD, rest));
+    format!("{COMPANION}{}{suffix}.{rest}", record_type.to_ascii_lowercase())
+}
+
+/// The inverse of [`name_for`].
+pub fn subject_of(companion: &str) -> Option<(String, String)> {
+    let (label, rest) = companion.strip_prefix(COMPANION)?.split_once('.')?;
+    let (record_type, star) = label.strip_suffix(WILDCARD).map_or((label, ""), |record_type| (record_type, "*."));
+    Some((format!("{star}{rest}"), record_type.to_ascii_uppercase()))
+}
+
+/// The same for every spelling of a value.
+pub fn digest(record_type: &str, value: &str) -> String {
+    short_hash(&canonical(record_type, value).unwrap_or_else(|| value.to_owned()))
+}
+
+fn short_hash(text: &str) -> String {
+    Sha256::digest(text).iter().take(4).map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Mark {
+    /// `None` for a value that earmark did not write.
+    pub fn parse(value: &str) -> Option<Self> {
+        let words = value.split([' ', '\t', '"']).filter_map(|word| word.split_once('='));
+        let mut labels: Labels = words.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+        let digests = labels.remove(VALUES)?.split('.').map(str::to_owned).collect();
+        let created_at = labels.remove(CREATED).and_then(|seconds| Timestamp::from_second(seconds.parse().ok()?).ok());
+        Some(Self { labels, digests, created_at })
+    }
+
+    pub fn write(&self) -> String {
+        let digests = self.digests.iter().map(String::as_str).collect::<Vec<_>>().join(".");
+        let labels = self.labels.iter().map(|(key, value)| format!("{key}={value}"));
+        let created = self.created_at.map(|time| format!("{CREATED}={}", time.as_second()));
+        labels.chain(created).chain([format!("{VALUES}={digests}")]).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Tells apart the marks of different owners and runs, and outlasts a renewal.
+    pub fn tag(&self) -> String {
+        short_hash(&mark::provenance(&self.labels))
+    }
+}

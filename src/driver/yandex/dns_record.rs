@@ -1,0 +1,193 @@
+//! The cloud merges what is added into any record of that name and type. So a create looks first, and a delete takes
+//! only the values that its own mark names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::codec::Request;
+use super::companion::{self, Mark};
+use super::paging::List;
+use super::part::{Call, PartCodec, parent_id};
+use super::reply::{self, Int};
+use crate::driver::{CloudError, Creation, Driver, Reason};
+use crate::kinds::dns_record::{DnsRecord, KIND, canonical};
+use crate::kinds::dns_zone::{self, DOMAIN};
+use crate::model::{Capability, Labels, Link, Object, Status};
+
+const TXT: &str = "TXT";
+const COMPANION_TTL: u64 = 300;
+const LONGEST_STRING: usize = 255;
+
+/// A second send of one create finds the first, or adds what is there already.
+pub const CODEC: PartCodec = PartCodec {
+    capability: Capability {
+        unique_names: true,
+        parent: Some(dns_zone::KIND),
+        replace_fields: &["dns_zone", "name", "type"],
+        ..Capability::of(KIND)
+    },
+    list,
+    create,
+    delete,
+    relabel,
+    operations: |_, id| request("list-operations", parent_id(id)),
+};
+
+#[derive(Deserialize)]
+struct RecordSet {
+    name: String,
+    #[serde(rename = "type")]
+    record_type: String,
+    #[serde(default)]
+    ttl: Int,
+    #[serde(default)]
+    data: Vec<String>,
+}
+
+/// By name and type.
+type Sets = BTreeMap<(String, String), RecordSet>;
+
+/// A mark, in the companion that holds it.
+struct Marked<'a> {
+    id: String,
+    subject: (String, String),
+    mark: Mark,
+    companion: &'a RecordSet,
+    value: &'a String,
+}
+
+fn request(verb: &'static str, zone: &str) -> Request {
+    Request::of(super::dns_zone::CODEC.command, verb).flag("--id", zone)
+}
+
+fn line(name: &str, ttl: u64, record_type: &str, value: &str) -> String {
+    format!("{name} {ttl} {record_type} {value}")
+}
+
+impl RecordSet {
+    fn line(&self, value: &str) -> String {
+        line(&self.name, self.ttl.unsigned(), &self.record_type, value)
+    }
+}
+
+/// Empty where the zone is gone.
+fn read_sets(call: Call<'_>, zone: &str) -> Result<Sets, CloudError> {
+    let list =
+        List { request: &|| request("list-records", zone), wrapper: Some("record_sets"), takes_page_token: true };
+    let keyed = |set: RecordSet| ((set.name.to_ascii_lowercase(), set.record_type.to_ascii_uppercase()), set);
+    match call.driver.list_to_the_end(&list, call.timeout) {
+        (items, None) => items.iter().map(|item| reply::read(item).map(keyed)).collect(),
+        (_, Some(gap)) if gap.reason != Reason::NotFound => Err(gap),
+        (_, Some(gap)) => call.driver.get(dns_zone::KIND, zone, call.timeout)?.map_or(Ok(Sets::new()), |_| Err(gap)),
+    }
+}
+
+fn marks<'a>(zone: &str, sets: &'a Sets) -> Vec<Marked<'a>> {
+    let mut found = Vec::new();
+    for ((name, _), companion) in sets.iter().filter(|((_, record_type), _)| record_type == TXT) {
+        let Some(subject) = companion::subject_of(name) else { continue };
+        found.extend(companion.data.iter().filter_map(|value| {
+            let mark = Mark::parse(value)?;
+            Some(Marked { id: id_of(zone, &subject, Some(&mark)), subject: subject.clone(), mark, companion, value })
+        }));
+    }
+    found
+}
+
+fn id_of(zone: &str, (name, record_type): &(String, String), mark: Option<&Mark>) -> String {
+    format!("{zone}/{name}/{record_type}{}", mark.map(|mark| format!("/{}", mark.tag())).unwrap_or_default())
+}
+
+fn list(call: Call<'_>, zones: &[&Object]) -> Result<Vec<Object>, CloudError> {
+    let mut records = Vec::new();
+    for zone in zones.iter().filter(|zone| !zone.cloud_made) {
+        records.extend(decode(zone, &read_sets(call, &zone.id)?));
+    }
+    Ok(records)
+}
+
+fn decode(zone: &Object, sets: &Sets) -> Vec<Object> {
+    let record = |subject: &(String, String), set: Option<&RecordSet>, mark: Option<&Mark>| {
+        let (name, record_type) = subject.clone();
+        let mut object = Object::new(KIND, id_of(&zone.id, subject, mark), zone.scope.clone());
+        let values = set.iter().flat_map(|set| &set.data);
+        let values = values.map(|value| canonical(&record_type, value).unwrap_or_else(|| value.clone())).collect();
+        object.cloud_made = zone.facts.get(DOMAIN) == Some(&name) && matches!(record_type.as_str(), "SOA" | "NS");
+        (object.name, object.uses) = (name.clone(), vec![zone.id.clone()]);
+        let (zone, ttl) = (Some(Link::Id(zone.id.clone())), set.map_or(0, |set| set.ttl.unsigned()));
+        object.describe(&DnsRecord { zone, name, is_in_full: true, record_type, ttl, values });
+        object
+    };
+    let (mut records, mut claimed) = (BTreeMap::new(), BTreeSet::new());
+    let mut marks = marks(&zone.id, sets);
+    // A send that landed late leaves a second mark of one run. The later expiry stands.
+    marks.sort_by_key(|it| it.mark.labels.get(crate::model::mark::EXPIRES).cloned());
+    for Marked { id, subject, mark, .. } in marks {
+        let is_written = |value: &String| mark.digests.contains(&companion::digest(&subject.1, value));
+        let set = sets.get(&subject).filter(|set| set.data.iter().any(is_written));
+        // With none of its values left, only the mark is ours, and what stands under that name is someone else's.
+        let status = if set.is_some() { Status::Ready } else { Status::Failed };
+        let object = record(&subject, set, Some(&mark));
+        records.insert(id, Object { status, labels: mark.labels, created_at: mark.created_at, ..object });
+        claimed.extend(set.map(|_| subject));
+    }
+    let is_companion = |(name, record_type): &(String, String), set: &RecordSet| {
+        record_type == TXT
+            && companion::subject_of(name).is_some()
+            && set.data.iter().all(|it| Mark::parse(it).is_some())
+    };
+    let others = sets.iter().filter(|(subject, set)| !claimed.contains(*subject) && !is_companion(subject, set));
+    records.into_values().chain(others.map(|(subject, set)| record(subject, Some(set), None))).collect()
+}
+
+fn create(call: Call<'_>, creation: &Creation<'_>) -> Result<(Request, String), CloudError> {
+    let DnsRecord { zone, name, record_type, ttl, values, .. } = creation.spec()?;
+    let (zone, subject) = (creation.id(zone.as_ref())?, (name.clone(), record_type.clone()));
+    let companion = companion::name_for(name, record_type);
+    let sets = read_sets(call, &zone)?;
+    if sets.contains_key(&subject) || sets.contains_key(&(companion.clone(), TXT.to_owned())) {
+        let message = format!("the zone already has the {record_type} record {name}, or its companion {companion}");
+        return Err(CloudError::new(Reason::AlreadyExists, message).with_remedy("`earmark plan` shows whose it is"));
+    }
+    let digests = values.iter().map(|value| companion::digest(record_type, value)).collect();
+    let mark = Mark { labels: creation.labels.clone(), digests, created_at: Some(Timestamp::now()) };
+    let lines = values.iter().map(|value| line(name, *ttl, record_type, &spell(record_type, value)));
+    let lines = lines.chain([line(&companion, COMPANION_TTL, TXT, &mark.write())]);
+    Ok((request("add-records", &zone).flags("--record", lines), id_of(&zone, &subject, Some(&mark))))
+}
+
+/// Outside quotes, a space would split a text and a semicolon would end it.
+fn spell(record_type: &str, value: &str) -> String {
+    if record_type != TXT {
+        return value.to_owned();
+    }
+    let strings = value.as_bytes().chunks(LONGEST_STRING).map(|it| format!("\"{}\"", String::from_utf8_lossy(it)));
+    strings.collect::<Vec<_>>().join(" ")
+}
+
+fn delete(call: Call<'_>, id: &str) -> Result<Option<Request>, CloudError> {
+    let sets = read_sets(call, parent_id(id))?;
+    let (ours, others): (Vec<_>, Vec<_>) = marks(parent_id(id), &sets).into_iter().partition(|it| it.id == id);
+    let Some(Marked { subject, .. }) = ours.first() else { return Ok(None) };
+    let is_ours_alone = |value: &&String| {
+        let digest = companion::digest(&subject.1, value);
+        let names_it = |it: &Marked<'_>| it.subject == *subject && it.mark.digests.contains(&digest);
+        ours.iter().any(names_it) && !others.iter().any(names_it)
+    };
+    let values =
+        sets.get(subject).into_iter().flat_map(|set| set.data.iter().filter(is_ours_alone).map(|it| set.line(it)));
+    let lines = values.chain(ours.iter().map(|it| it.companion.line(it.value)));
+    Ok(Some(request("delete-records", parent_id(id)).flags("--record", lines)))
+}
+
+fn relabel(call: Call<'_>, id: &str, labels: &Labels) -> Result<Request, CloudError> {
+    let sets = read_sets(call, parent_id(id))?;
+    let mut ours: Vec<_> = marks(parent_id(id), &sets).into_iter().filter(|it| it.id == id).collect();
+    let old: Vec<_> = ours.iter().map(|it| it.value).collect();
+    let Marked { mark, companion, .. } = ours.pop().ok_or_else(|| CloudError::new(Reason::NotFound, "it is gone"))?;
+    let kept = companion.data.iter().filter(|value| !old.contains(value)).cloned();
+    let values = kept.chain([Mark { labels: labels.clone(), ..mark }.write()]);
+    Ok(request("replace-records", parent_id(id)).flags("--record", values.map(|value| companion.line(&value))))
+}

@@ -1,0 +1,5 @@
+use super::codec::Codec;
+use crate::kinds::nat_gateway::KIND;
+
+/// The cloud has been seen to make two of one name.
+pub const CODEC: Codec = Codec { has_label_verbs: true, ..Codec::of(KIND, ["vpc", "gateway"]) };

@@ -1,0 +1,57 @@
+//! Between plain data and the template engine's values.
+
+use minijinja::value::ValueKind;
+use minijinja::{Error, ErrorKind, Value};
+use serde_json::{Value as Json, json};
+
+use super::Budget;
+use super::problem::NOT_A_VALUE;
+
+const DEEPEST: usize = 32;
+/// What holding one value costs, beside its text.
+const OVERHEAD: usize = 128;
+
+pub fn from_json(json: &Json) -> Value {
+    match json {
+        Json::Null => Value::from(()),
+        Json::Bool(flag) => Value::from(*flag),
+        Json::Number(number) => number.as_i64().map_or_else(|| Value::from(number.as_f64()), Value::from),
+        Json::String(text) => Value::from(text.as_str()),
+        Json::Array(members) => members.iter().map(from_json).collect::<Vec<_>>().into(),
+        Json::Object(entries) => Value::from_pairs(entries.iter().map(|(key, value)| (key.as_str(), from_json(value)))),
+    }
+}
+
+pub fn to_json(value: &Value, budget: &Budget) -> Result<Json, Error> {
+    convert(value, budget, 0)
+}
+
+fn convert(value: &Value, budget: &Budget, depth: usize) -> Result<Json, Error> {
+    let refuse = |why: &'static str| Error::new(ErrorKind::InvalidOperation, why);
+    budget.spend_bytes(OVERHEAD + value.as_str().map_or(0, str::len))?;
+    Ok(match value.kind() {
+        _ if depth > DEEPEST => return Err(refuse("the value is nested over 32 deep")),
+        ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
+        ValueKind::None => Json::Null,
+        ValueKind::Bool => json!(value.is_true()),
+        ValueKind::Number => {
+            let number = match value.is_integer() {
+                true => value.as_i64().map(Into::into),
+                false => f64::try_from(value.clone()).ok().and_then(serde_json::Number::from_f64),
+            };
+            Json::Number(number.ok_or_else(|| refuse("the number is out of range"))?)
+        }
+        ValueKind::String => match value.as_str().unwrap_or_default() {
+            text if text.contains('\0') => return Err(refuse("a text cannot hold a NUL character")),
+            text => json!(text),
+        },
+        ValueKind::Seq | ValueKind::Iterable => {
+            value.try_iter()?.checked().map(|member| convert(&member?, budget, depth + 1)).collect::<Result<_, _>>()?
+        }
+        ValueKind::Map => {
+            let entry = |key: Value| Ok((key.to_string(), convert(&value.get_item(&key)?, budget, depth + 1)?));
+            Json::Object(value.try_iter()?.map(entry).collect::<Result<_, Error>>()?)
+        }
+        _ => return Err(refuse(NOT_A_VALUE)),
+    })
+}

@@ -1,0 +1,184 @@
+//! The names that one evaluation can use, and a record of those that it did.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use minijinja::value::{Object, ObjectRepr};
+use minijinja::{Error, ErrorKind, Value};
+use serde_json::Value as Json;
+
+use super::problem::{Miss, Problem};
+use super::resources::OfKind;
+use super::{Evaluation, Setting, Sight, Variables, functions};
+use crate::model::{Key, Roster};
+
+pub struct Scope {
+    variables: Arc<Variables>,
+    each: Option<Value>,
+    pub sight: Sight,
+    trace: Mutex<Trace>,
+}
+
+#[derive(Default)]
+pub struct Trace {
+    pub reads: BTreeSet<Key>,
+    variables: BTreeSet<String>,
+    is_secret: bool,
+    pub is_pending: bool,
+    /// It has met the effect of another mistake, so its own failure is no news.
+    pub is_spoilt: bool,
+    /// A name that can never mean anything. Not even `default` excuses it.
+    pub mistake: Option<Miss>,
+    /// Names that mean nothing just now, one of which explains an undefined value.
+    pub misses: Vec<Miss>,
+}
+
+impl Scope {
+    pub fn new(variables: Arc<Variables>, each: Option<Value>, sight: Sight) -> Self {
+        Self { variables, each, sight, trace: Mutex::default() }
+    }
+
+    pub fn trace(&self) -> MutexGuard<'_, Trace> {
+        self.trace.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn roster(&self) -> Option<&Roster> {
+        match &self.sight {
+            Sight::Blind(_) => None,
+            Sight::Names(roster) | Sight::Facts(roster, _) | Sight::Samples(roster, _) => Some(roster),
+        }
+    }
+
+    pub fn miss(&self, miss: Miss) -> Option<Value> {
+        const MOST_KEPT: usize = 64;
+        let misses = &mut self.trace().misses;
+        misses.retain(|earlier| earlier.word != miss.word);
+        misses.drain(..misses.len().saturating_sub(MOST_KEPT));
+        misses.push(miss);
+        None
+    }
+
+    pub fn mistake(&self, miss: Miss) -> Option<Value> {
+        self.trace().mistake.get_or_insert(miss);
+        None
+    }
+
+    /// `place` turns an offset in what was run into one in `source`.
+    pub fn conclude(&self, value: Result<Json, Error>, source: &str, place: impl Fn(usize) -> usize) -> Evaluation {
+        let trace = std::mem::take(&mut *self.trace());
+        let range_of = |error: &Error| {
+            let range = error.range().map(|range| place(range.start)..place(range.end));
+            range.filter(|range| source.get(range.clone()).is_some())
+        };
+        let range = value.as_ref().err().and_then(range_of);
+        let problem = |miss: Miss| {
+            let range = locate(&miss.word, source, range.clone());
+            miss.into_problem(source, range, trace.is_secret)
+        };
+        let value = match (value, trace.mistake) {
+            (_, Some(mistake)) => Err(problem(mistake)),
+            (Err(error), _) if error.kind() == ErrorKind::OutOfFuel || !trace.is_spoilt => {
+                let failed = &source[range.clone().unwrap_or(0..source.len())];
+                let written = trace.misses.iter().rfind(|miss| failed.contains(&miss.word));
+                let miss = written.or(trace.misses.last().filter(|_| error.kind() == ErrorKind::UndefinedError));
+                let is_about_a_name = !matches!(error.kind(), ErrorKind::OutOfFuel | ErrorKind::UnknownFilter);
+                Err(match miss.filter(|_| is_about_a_name) {
+                    Some(miss) => problem(miss.clone()),
+                    None => Problem::of_error(&error, range.unwrap_or(0..source.len()), trace.is_secret),
+                })
+            }
+            (value, _) => Ok(value.ok().filter(|_| !trace.is_pending && !trace.is_spoilt)),
+        };
+        Evaluation { value, reads: trace.reads, variables: trace.variables, is_secret: trace.is_secret }
+    }
+}
+
+/// The range of the failure if the word is in it, and else the word's first place inside a tag.
+fn locate(word: &str, source: &str, failure: Option<Range<usize>>) -> Range<usize> {
+    let is_in_tag = |at: usize| {
+        let last = |marks: [&str; 2]| marks.into_iter().filter_map(|mark| source[..at].rfind(mark)).max();
+        last(["{{", "{%"]) > last(["}}", "%}"])
+    };
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    let is_whole = |at: usize| !source[..at].ends_with(is_part) && !source[at + word.len()..].starts_with(is_part);
+    let first = || source.match_indices(word).map(|(at, _)| at).take(1000).find(|&at| is_whole(at) && is_in_tag(at));
+    let own = failure.clone().filter(|range| source[range.clone()].contains(word));
+    own.or_else(|| first().map(|at| at..at + word.len())).or(failure).unwrap_or(0..source.len())
+}
+
+/// Implements what all of the engine's views of a scope share: they list nothing, and print nothing of it.
+macro_rules! opaque {
+    ($($view:ty),*) => {$(
+        impl fmt::Debug for $view {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("(not a value)")
+            }
+        }
+    )*};
+}
+pub(super) use opaque;
+
+pub struct Root(pub Arc<Scope>);
+struct Var(Arc<Scope>);
+opaque!(Root, Var);
+
+impl Object for Root {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let (scope, word) = (&self.0, key.as_str()?);
+        let kind = scope.roster().and_then(|roster| roster.kinds.get(word)).map(|names| names.kind);
+        match (word, kind, &scope.sight) {
+            ("var", ..) => Some(Value::from_object(Var(Arc::clone(scope)))),
+            ("each", ..) => scope.each.clone().or_else(|| {
+                let fix = "use it in a table that has `count` or `for_each`";
+                scope.miss(Miss::new(word, "there is no `each` here", fix))
+            }),
+            (_, Some(kind), _) => Some(Value::from_object(OfKind { scope: Arc::clone(scope), kind })),
+            _ if functions::NAMES.contains(&word) => None,
+            _ if scope.variables.contains_key(word) => {
+                scope.miss(Miss::new(word, format!("`{word}` is not defined"), format!("did you mean `var.{word}`?")))
+            }
+            (_, _, Sight::Blind(place)) => scope.miss(Miss::new(
+                word,
+                format!("`{word}` cannot be used in {place}, which must be known before apply"),
+                "use variables here, as `var.NAME`; no resource can be named",
+            )),
+            _ => {
+                let kinds = scope.roster()?.kinds.keys().copied();
+                let or =
+                    "use `var.NAME`, `each` or `KIND.NAME`; put text that is not Jinja in {% raw %} ... {% endraw %}";
+                let choices = kinds.chain(["var", "each"]).chain(functions::NAMES);
+                scope.miss(Miss::among(word, format!("`{word}` is not defined"), choices, or))
+            }
+        }
+    }
+}
+
+impl Object for Var {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let (scope, name) = (&self.0, key.as_str()?);
+        let Some(variable) = scope.variables.get(name) else {
+            let (message, choices) = (format!("there is no variable `{name}`"), scope.variables.keys());
+            return scope.mistake(Miss::among(name, message, choices.map(String::as_str), "declare it in [variables]"));
+        };
+        scope.trace().variables.insert(name.to_owned());
+        scope.trace().is_secret |= variable.is_secret;
+        match &variable.value {
+            Setting::Given(value) => Some(value.clone()),
+            Setting::Unset => scope.miss(Miss::new(
+                name,
+                format!("the variable `{name}` has no value"),
+                format!("set EARMARK_VAR_{name}, pass it with --var or --var-file, or give it a `default`"),
+            )),
+            Setting::Unusable => {
+                scope.trace().is_spoilt = true;
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The values that are given for variables from outside the stack file. No message here quotes one.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::source::{self, Content, Diagnostic, Diagnostics, Elsewhere, Node};
+
+pub const ENVIRONMENT_PREFIX: &str = "EARMARK_VAR_";
+const LARGEST_FILE: usize = 4 * 1024 * 1024;
+
+#[derive(Default)]
+pub struct Inputs {
+    /// Each outranks those before it.
+    pub(super) given: Vec<Given>,
+    pub(super) mistakes: Vec<Diagnostic>,
+    pub(super) can_lack_secrets: bool,
+    pub(super) are_shared: bool,
+}
+
+pub(super) struct Given {
+    pub name: String,
+    /// `None` for bytes that are not text.
+    pub value: Option<Node>,
+    pub origin: Origin,
+}
+
+pub(super) enum Origin {
+    Environment,
+    File(Elsewhere),
+    Flag,
+}
+
+impl Inputs {
+    /// `assignments` are `NAME=VALUE`.
+    pub fn gather(
+        environment: impl IntoIterator<Item = (OsString, OsString)>,
+        files: &[PathBuf],
+        assignments: &[OsString],
+    ) -> Self {
+        let mut inputs = Self::default();
+        for (name, value) in environment {
+            if let Some(name) = name.to_str().and_then(|name| name.strip_prefix(ENVIRONMENT_PREFIX)) {
+                inputs.add_text(name, value.to_str(), Origin::Environment);
+            }
+        }
+        // Of two spellings of a name, the one in lower case comes later, and wins.
+        inputs.given.sort_by(|a, b| a.name.cmp(&b.name));
+        files.iter().for_each(|path| inputs.add_file(path));
+        for assignment in assignments {
+            match assignment.to_string_lossy().split_once('=').filter(|(name, _)| is_name(name.trim())) {
+                Some((name, value)) => inputs.add_text(name.trim(), assignment.to_str().and(Some(value)), Origin::Flag),
+                None => {
+                    inputs.refuse("a --var does not start with a variable's name and `=`", "write --var NAME=VALUE")
+                }
+            }
+        }
+        inputs
+    }
+
+    /// For a command that sends and compares no user data.
+    #[must_use]
+    pub fn without_need_of_secrets(self) -> Self {
+        Self { can_lack_secrets: true, ..self }
+    }
+
+    /// Of several stack files, not all need declare each variable.
+    #[must_use]
+    pub fn shared_by(self, files: usize) -> Self {
+        Self { are_shared: files > 1, ..self }
+    }
+
+    fn refuse(&mut self, message: impl Into<String>, fix: &str) {
+        self.mistakes.push(Diagnostic::error(None, message, fix));
+    }
+
+    fn add_text(&mut self, name: &str, text: Option<&str>, origin: Origin) {
+        let value = text.map(|text| Node::new(0..0, Content::Text(text.to_owned())));
+        self.given.push(Given { name: name.to_owned(), value, origin });
+    }
+
+    fn add_file(&mut self, path: &Path) {
+        let text = match source::read_text(path, LARGEST_FILE) {
+            Ok(text) => text,
+            Err(error) => {
+                return self.refuse(format!("cannot read the variables in {}: {error}", path.display()), error.fix());
+            }
+        };
+        let syntax = Diagnostics::default();
+        let Ok(Node { content: Content::Table(entries), .. }) = source::parse(&text, &syntax) else {
+            let first = syntax.into_file_order().into_iter().next().map(|mistake| Diagnostic {
+                elsewhere: mistake.span.as_ref().map(|at| Box::new(Elsewhere::new(path.to_owned(), &text, at, false))),
+                fix: mistake.fix.replace(" or `[kind.name]`", " for each variable"),
+                span: None,
+                ..mistake
+            });
+            return self.mistakes.extend(first);
+        };
+        if entries.len() > super::variables::MOST_VARIABLES {
+            return self.refuse(format!("{} sets over 1,000 variables", path.display()), "check that it is the file");
+        }
+        for entry in entries {
+            let origin = Origin::File(Elsewhere::new(path.to_owned(), &text, &entry.key_span, true));
+            self.given.push(Given { name: entry.key, value: Some(entry.node), origin });
+        }
+    }
+}
+
+impl Given {
+    /// CI systems like their environment in capitals.
+    pub fn is_for(&self, variable: &str) -> bool {
+        self.name == variable
+            || (matches!(self.origin, Origin::Environment) && self.name == variable.to_ascii_uppercase())
+    }
+
+    pub fn source(&self) -> String {
+        match &self.origin {
+            Origin::Environment => format!("{ENVIRONMENT_PREFIX}{}", self.name),
+            Origin::File(place) => place.path.display().to_string(),
+            Origin::Flag => "--var".to_owned(),
+        }
+    }
+
+    pub fn place(&self) -> Option<Box<Elsewhere>> {
+        if let Origin::File(place) = &self.origin { Some(Box::new(place.clone())) } else { None }
+    }
+}
+
+/// With a `-`, it is no variable's name, but is still safe to quote as a wrong one.
+fn is_name(text: &str) -> bool {
+    (1..=63).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+}

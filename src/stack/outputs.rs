@@ -1,0 +1,104 @@
+//! `[outputs]`. They are checked now, and worked out whenever they are asked for.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::expand::{Expander, Reading};
+use super::formula::Context;
+use super::{data, relations, variables};
+use crate::expr::Sight;
+use crate::kinds::{self, Declarations};
+use crate::model::{Facts, Flaw, Formula, Key, Knowledge, Output, OutputValue, Secret};
+use crate::source::{Content, Diagnostics, Item, Node};
+
+struct Recipe {
+    context: Arc<Context>,
+    node: Node,
+}
+
+#[derive(Default)]
+struct Worked {
+    value: Json,
+    waits_for: BTreeSet<Key>,
+    is_secret: bool,
+    is_whole: bool,
+    has_a_date: bool,
+}
+
+pub fn read(table: Item<'_>, context: &Arc<Context>, reading: &Reading<'_>, declared: &Declarations) -> Vec<Output> {
+    let mut seen = HashMap::new();
+    let read_one = |item: Item<'_>| {
+        variables::check_name(item, "an output");
+        if let Some(other) = seen.insert(item.key.to_ascii_uppercase(), item.key.to_owned()) {
+            let message = format!("`{other}` and `{}` would be one variable in the environment", item.key);
+            item.key_error(message, "rename one of them");
+        }
+        let worked = work_out(item.node, &Sight::Names(Arc::clone(&context.roster)), reading);
+        if worked.has_a_date {
+            item.error("an output cannot hold a date", "put it in quotes");
+        }
+        for key in &worked.waits_for {
+            relations::check_declared(key, item.span(), declared, reading.diagnostics);
+        }
+        let formula = Arc::new(Recipe { context: Arc::clone(context), node: item.node.clone() });
+        Output { name: item.key.to_owned(), formula }
+    };
+    table.entries().unwrap_or_default().into_iter().map(read_one).collect()
+}
+
+fn work_out(node: &Node, sight: &Sight, reading: &Reading<'_>) -> Worked {
+    let mut worked = Worked { is_whole: true, ..Worked::default() };
+    let Some(node) = (Expander { reading, sight, each: None }).data(node) else { return worked };
+    worked.value = data::to_json_with(&node.content, &mut |content| Some(worked.note(content))).unwrap_or_default();
+    worked
+}
+
+impl Worked {
+    fn note(&mut self, content: &Content) -> Json {
+        match content {
+            Content::Secret(inner) => {
+                self.is_secret = true;
+                return data::to_json_with(inner, &mut |content| Some(self.note(content))).unwrap_or_default();
+            }
+            Content::Pending(addresses) => {
+                self.waits_for.extend(addresses.iter().filter_map(|it| kinds::parse_key(it)))
+            }
+            _ => self.has_a_date = true,
+        }
+        self.is_whole = false;
+        Json::Null
+    }
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an output")
+    }
+}
+
+impl Formula<OutputValue> for Recipe {
+    /// Each round learns what the last one waited for, since a condition on one resource may lead to another.
+    fn evaluate(&self, facts_of: &dyn Fn(&Key) -> Option<Facts>) -> Result<OutputValue, Flaw> {
+        let (context, mut knowledge) = (&self.context, Knowledge::new());
+        loop {
+            let diagnostics = Diagnostics::default();
+            let sight = Sight::Facts(Arc::clone(&context.roster), Arc::new(knowledge.clone()));
+            let worked = work_out(&self.node, &sight, &Reading::new(&context.engine, &context.text, &diagnostics));
+            let mut unknown = worked.waits_for.into_iter().filter(|key| !knowledge.contains_key(key)).peekable();
+            if unknown.peek().is_none() {
+                return match context.flaw(diagnostics) {
+                    Some(flaw) => Err(flaw),
+                    None if !worked.is_secret => Ok(OutputValue::Plain(worked.value)),
+                    None => Ok(OutputValue::Secret(worked.is_whole.then(|| Secret::new(data::spell(worked.value))))),
+                };
+            }
+            for key in unknown.collect::<Vec<_>>() {
+                let Some(facts) = facts_of(&key) else { return Ok(OutputValue::Missing(key)) };
+                knowledge.insert(key, facts);
+            }
+        }
+    }
+}
