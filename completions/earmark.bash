@@ -31,6 +31,9 @@ _earmark() {
             earmark,list-owned)
                 cmd="earmark__subcmd__list__subcmd__owned"
                 ;;
+            earmark,output)
+                cmd="earmark__subcmd__output"
+                ;;
             earmark,plan)
                 cmd="earmark__subcmd__plan"
                 ;;
@@ -63,6 +66,9 @@ _earmark() {
                 ;;
             earmark__subcmd__help,list-owned)
                 cmd="earmark__subcmd__help__subcmd__list__subcmd__owned"
+                ;;
+            earmark__subcmd__help,output)
+                cmd="earmark__subcmd__help__subcmd__output"
                 ;;
             earmark__subcmd__help,plan)
                 cmd="earmark__subcmd__help__subcmd__plan"
@@ -113,7 +119,7 @@ _earmark() {
 
     case "${cmd}" in
         earmark)
-            opts="-v -h -V --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help --version validate plan apply destroy reap run status list-owned sim completions help"
+            opts="-v -h -V --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help --version validate plan apply destroy reap run status output list-owned sim completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -128,7 +134,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -159,12 +165,31 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__apply)
-            opts="-y -v -h --yes --allow-data-loss --rollback --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-y -v -h --var --var-file --yes --allow-data-loss --rollback --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -174,7 +199,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -220,7 +245,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -251,12 +276,31 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__destroy)
-            opts="-y -v -h --project --stack --owner --yes --dry-run --keep-protected --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-y -v -h --var --var-file --project --stack --owner --yes --dry-run --keep-protected --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --project)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -278,7 +322,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -309,7 +353,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__help)
-            opts="validate plan apply destroy reap run status list-owned sim completions help"
+            opts="validate plan apply destroy reap run status output list-owned sim completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -379,6 +423,20 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__help__subcmd__list__subcmd__owned)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__help__subcmd__output)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -524,7 +582,7 @@ _earmark() {
                     return 0
                     ;;
                 --kind)
-                    COMPREPLY=($(compgen -W "network subnet security_group address disk instance" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "network subnet security_group address nat_gateway route_table disk instance snapshot image target_group load_balancer dns_zone dns_record service_account role_binding" -- "${cur}"))
                     return 0
                     ;;
                 --provider)
@@ -536,7 +594,76 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "table json csv" -- "${cur}"))
+                    return 0
+                    ;;
+                --parallelism)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --settle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__output)
+            opts="-v -h --var --var-file --env --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --env)
+                    COMPREPLY=($(compgen -W "shell github dotenv" -- "${cur}"))
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --scope)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --services)
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -567,12 +694,31 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__plan)
-            opts="-v -h --check --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-v -h --var --var-file --check --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -582,7 +728,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -636,7 +782,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -667,12 +813,31 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__run)
-            opts="-y -v -h --yes --ttl --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-y -v -h --var --var-file --yes --ttl --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --ttl)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -686,7 +851,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -732,7 +897,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -834,7 +999,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -880,7 +1045,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -911,12 +1076,31 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__status)
-            opts="-v -h --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-v -h --var --var-file --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -926,7 +1110,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)
@@ -957,12 +1141,31 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__validate)
-            opts="-v -h --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
+            opts="-v -h --var --var-file --provider --scope --services --format --parallelism --timeout --settle --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 --provider)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -972,7 +1175,7 @@ _earmark() {
                     return 0
                     ;;
                 --services)
-                    COMPREPLY=($(compgen -W "compute network" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
                     return 0
                     ;;
                 --format)

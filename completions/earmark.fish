@@ -26,7 +26,10 @@ end
 
 complete -c earmark -n "__fish_earmark_needs_command" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_needs_command" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_needs_command" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_needs_command" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_needs_command" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -47,13 +50,19 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "destroy" -d 'Delete
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "completions" -d 'Print a completion script'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand validate" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand validate" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand validate" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand validate" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -66,9 +75,14 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand plan" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -82,9 +96,14 @@ never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l check -d 'Exit with 4 if there are changes'
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand apply" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -96,16 +115,21 @@ complete -c earmark -n "__fish_earmark_using_subcommand apply" -l color -d 'When
 always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s y -l yes -d 'Do not ask'
-complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-data-loss -d 'Allow deleting disks and reserved addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-data-loss -d 'Allow deleting disks, snapshots, images and reserved addresses'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l rollback -d 'If it fails, delete what this run created'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l project -d 'The stack\'s project, instead of a file' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l stack -d 'The stack\'s name, instead of a file' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l owner -d 'The stack\'s owner [default: the project]' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -125,7 +149,10 @@ complete -c earmark -n "__fish_earmark_using_subcommand reap" -l project -d 'Onl
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l owner -d 'Only this owner' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand reap" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -140,10 +167,15 @@ complete -c earmark -n "__fish_earmark_using_subcommand reap" -s y -l yes -d 'Do
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l dry-run -d 'Show what would be deleted; change nothing'
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l ttl -d 'When a reap may take the stack if earmark is killed [default: the file\'s ttl, else 2h]' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand run" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -157,9 +189,14 @@ never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s y -l yes -d 'Do not ask'
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand status" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand status" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand status" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand status" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -172,6 +209,29 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand status" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand status" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l env -d 'Print EARMARK_OUT_NAME=VALUE lines [default: shell]' -r -f -a "shell\t'Quoted for a POSIX shell'
+github\t'For $GITHUB_ENV and $GITHUB_OUTPUT'
+dotenv\t'Unquoted, for GitLab\'s dotenv report and Docker\'s --env-file'"
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand output" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand output" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l project -d 'Only this project' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l stack -d 'Only stacks of this name' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l owner -d 'Only this owner' -r
@@ -179,11 +239,24 @@ complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l kind -d '
 subnet\t''
 security_group\t''
 address\t''
+nat_gateway\t''
+route_table\t''
 disk\t''
-instance\t''"
+instance\t''
+snapshot\t''
+image\t''
+target_group\t''
+load_balancer\t''
+dns_zone\t''
+dns_record\t''
+service_account\t''
+role_binding\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -199,7 +272,10 @@ complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s v -l verb
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -217,7 +293,10 @@ complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -232,7 +311,10 @@ complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_sub
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -250,7 +332,10 @@ complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_sub
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l scope -d 'The folder to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand completions" -l services -d 'Search only the kinds of these services' -r -f -a "compute\t''
+complete -c earmark -n "__fish_earmark_using_subcommand completions" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
@@ -263,16 +348,17 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status list-owned sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "reset" -d 'Empty the simulated cloud'

@@ -166,6 +166,9 @@ impl Failure {
                 format!("there is no program \"{}\" to run, so nothing was changed", name.display()),
                 "check its spelling; for a line of shell, use: sh -c '...'".to_owned(),
             ),
+            Self::NoSuchOutput { name, .. } if ["shell", "github", "dotenv"].contains(&name.as_str()) => {
+                (format!("the file has no output `{name}`"), format!("did you mean `--env={name}`?"))
+            }
             Self::NoSuchOutput { name, known } if !known.is_empty() => (
                 format!("the file has no output `{name}`"),
                 suggestion(name, &known.iter().map(String::as_str).collect::<Vec<_>>()),
@@ -191,9 +194,13 @@ fn refuse_live_change((key, fields): &(Key, Vec<FieldChange>)) -> Complaint {
         format!("it is NOT protected yet: give it the label `{}=true` in the cloud", mark::PROTECT)
     } else if wants("protect", false.into()) {
         format!("to lift its protection, remove its `{}` label in the cloud", mark::PROTECT)
+    } else if fields.iter().any(|it| it.new.as_ref().is_some_and(Value::is_pending)) {
+        "it follows from a resource that this apply would make or start: \
+         take it out of the file for one apply, which deletes it, and then put it back"
+            .to_owned()
     } else {
         "change it in the cloud, or undo the change in the file; \
-         taking it out of the file deletes it, with its data and its inline disks"
+         taking it out of the file deletes it, with any data and inline disks"
             .to_owned()
     };
     let names = list(fields.iter().map(|it| &it.field));

@@ -16,7 +16,7 @@ pub fn run(arguments: &Output, console: &Console) -> Result<Exit, Failure> {
         return Err(Failure::EnvWithFormat);
     }
     let inputs = arguments.variables.inputs().without_need_of_secrets();
-    let (header, mut stack) = console.accept(stack::load(&arguments.file, &inputs))?;
+    let (header, mut stack) = console.accept(stack::load_for_outputs(&arguments.file, &inputs))?;
     arguments.name.iter().try_for_each(|name| keep_only(name, &mut stack))?;
     let mut connection = Connection::open_for(console, &header, &stack)?;
     let declared: BTreeSet<_> = stack.keys().map(|key| key.kind).collect();
@@ -28,7 +28,8 @@ pub fn run(arguments: &Output, console: &Console) -> Result<Exit, Failure> {
     console.warn(&bindings.conflicts.iter().map(Complaint::from).collect::<Vec<_>>());
 
     // An address that is switched off is an answer, unless it is the very thing that was asked for.
-    let is_failure = |it: &LiveOutput| arguments.name.is_some() || matches!(it.value, Ok(OutputValue::Missing(_)));
+    let is_failure =
+        |it: &LiveOutput| arguments.name.is_some() || matches!(it.value, Ok(OutputValue::Missing(_)) | Err(_));
     let (failures, others): (Vec<_>, Vec<_>) = live.iter().cloned().partition(is_failure);
     let mut errors = outputs::complaints(&failures);
     console.warn(&outputs::complaints(&others));

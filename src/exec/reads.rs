@@ -21,8 +21,25 @@ impl Cloud<'_> {
 
     /// They are known in full only if their parents are.
     pub(super) fn list_parts(&self, kind: Kind, parents: &Listing) -> Listing {
-        let listing = self.list_within(kind, &parents.objects.iter().collect::<Vec<_>>());
-        Listing { gap: parents.gap.clone().or(listing.gap), ..listing }
+        match &holders(kind, parents)[..] {
+            // Most logins can then do without the right to read parts.
+            [] => Listing { objects: Vec::new(), gap: parents.gap.clone() },
+            holders => {
+                let listing = self.list_within(kind, holders);
+                Listing { gap: parents.gap.clone().or(listing.gap), ..listing }
+            }
+        }
+    }
+
+    /// A part shows nowhere until its operation has ended, so only the parent can tell that one is coming.
+    pub(super) fn wait_for_parts(&self, kind: Kind, parents: &Listing) {
+        let mut patience = Patience::before_acting(*self, self.limits.timeout);
+        for parent in holders(kind, parents) {
+            if self.is_in_motion(kind, &parent.id) {
+                self.progress.note(&format!("waiting for an operation that may bring a {kind} to {parent}"));
+                while patience.pause() && self.is_in_motion(kind, &parent.id) {}
+            }
+        }
     }
 
     pub(super) fn list_within(&self, kind: Kind, parents: &[&Object]) -> Listing {
@@ -54,4 +71,9 @@ impl Cloud<'_> {
         }
         result
     }
+}
+
+/// The parents in which any stack can have such a part.
+fn holders(kind: Kind, parents: &Listing) -> Vec<&Object> {
+    parents.objects.iter().filter(|it| !it.cloud_made && (!kind.borrows_labels() || it.identity().is_some())).collect()
 }

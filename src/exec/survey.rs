@@ -22,6 +22,12 @@ pub struct Gap {
     pub readable_services: Vec<&'static str>,
 }
 
+impl Gap {
+    fn new(kind: Kind, error: CloudError) -> Self {
+        Self { kind, error, readable_services: Vec::new() }
+    }
+}
+
 impl Cloud<'_> {
     pub fn survey(&self) -> Survey {
         self.survey_including(&[])
@@ -29,7 +35,15 @@ impl Cloud<'_> {
 
     /// As [`Self::survey`]. A listing may lag, so each of `known` that it lacks is asked for by id.
     pub fn survey_including(&self, known: &[(Kind, String)]) -> Survey {
-        let mut survey = self.list_all();
+        self.complete(self.list_all(false), known)
+    }
+
+    /// As [`Self::survey_including`], once no part is on its way.
+    pub(super) fn survey_for_teardown(&self, known: &[(Kind, String)]) -> Survey {
+        self.complete(self.list_all(true), known)
+    }
+
+    fn complete(&self, mut survey: Survey, known: &[(Kind, String)]) -> Survey {
         let mut listed: HashSet<_> = survey.objects.iter().map(|object| object.id.clone()).collect();
         let unlisted: Vec<_> = known.iter().filter(|(_, id)| listed.insert(id.clone())).cloned().collect();
         if survey.gaps.is_empty() {
@@ -41,7 +55,8 @@ impl Cloud<'_> {
 
     /// As [`Self::survey`], and whole for the objects that the stack's resources are compared with.
     pub fn survey_in_full(&self, stack: &Stack) -> Survey {
-        let mut survey = self.list_all();
+        let mut survey = self.list_all(false);
+        self.check_right_to_parts(stack, &mut survey);
         let declared: HashSet<_> = stack.resources.iter().map(|resource| &resource.key).collect();
         let is_partial = |object: &mut Object| {
             self.capability(object.kind).needs_full_read
@@ -53,6 +68,17 @@ impl Cloud<'_> {
         self.read_into(&mut survey, &guesses, Self::get_guessed);
         self.driver.link(&mut survey.objects);
         survey
+    }
+
+    /// Deleting a parent takes reading its parts. Where none was listed, that right has not been tried yet.
+    fn check_right_to_parts(&self, stack: &Stack, survey: &mut Survey) {
+        for &kind in self.kinds.iter().filter(|kind| kind.borrows_labels()) {
+            let is_parent = |other: Kind| self.capability(kind).parent == Some(other);
+            let is_tried = survey.objects.iter().any(|it| is_parent(it.kind) && it.identity().is_some());
+            if !is_tried && stack.resources.iter().any(|resource| is_parent(resource.key.kind)) {
+                survey.gaps.extend(self.list_within(kind, &[]).gap.map(|error| Gap::new(kind, error)));
+            }
+        }
     }
 
     /// A listing may lag behind a create, but the object's user names it. Only the file can tell of what kind it is.
@@ -152,17 +178,18 @@ impl Cloud<'_> {
         for (&(kind, _), read) in ids.iter().zip(reads) {
             match read {
                 Ok(fresh) => survey.objects.extend(fresh),
-                Err(error) => survey.gaps.push(Gap { kind, error, readable_services: Vec::new() }),
+                Err(error) => survey.gaps.push(Gap::new(kind, error)),
             }
         }
     }
 
-    fn list_all(&self) -> Survey {
+    fn list_all(&self, waits_for_parts: bool) -> Survey {
         // A kind's parts are listed straight after it, and from its listing.
         let parent_of = |kind: &Kind| self.capability(*kind).parent.filter(|parent| self.kinds.contains(parent));
         let list = |&kind: &Kind| {
             let listing = self.list(kind);
             let parts = self.kinds.iter().filter(|part| parent_of(part) == Some(kind));
+            parts.clone().filter(|_| waits_for_parts).for_each(|&part| self.wait_for_parts(part, &listing));
             let parts: Vec<_> = parts.map(|&part| (part, self.list_parts(part, &listing))).collect();
             [(kind, listing)].into_iter().chain(parts)
         };
@@ -172,7 +199,7 @@ impl Cloud<'_> {
             // One object listed twice must not pass for a pair of twins, one of which would be deleted.
             let mut seen = HashSet::new();
             survey.objects.extend(listing.objects.into_iter().filter(|object| seen.insert(object.id.clone())));
-            survey.gaps.extend(listing.gap.map(|error| Gap { kind, error, readable_services: Vec::new() }));
+            survey.gaps.extend(listing.gap.map(|error| Gap::new(kind, error)));
         }
         let services = self.kinds.iter().map(|kind| kind.service);
         let readable: Vec<_> = services.filter(|it| survey.gaps.iter().all(|gap| gap.kind.service != *it)).collect();

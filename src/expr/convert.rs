@@ -4,12 +4,13 @@ use minijinja::value::ValueKind;
 use minijinja::{Error, ErrorKind, Value};
 use serde_json::{Value as Json, json};
 
-use super::Budget;
 use super::problem::NOT_A_VALUE;
 
 const DEEPEST: usize = 32;
 /// What holding one value costs, beside its text.
 const OVERHEAD: usize = 128;
+
+type Spend<'a> = dyn Fn(usize) -> Result<(), Error> + 'a;
 
 pub fn from_json(json: &Json) -> Value {
     match json {
@@ -22,13 +23,17 @@ pub fn from_json(json: &Json) -> Value {
     }
 }
 
-pub fn to_json(value: &Value, budget: &Budget) -> Result<Json, Error> {
-    convert(value, budget, 0)
+pub fn refuse(why: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidOperation, why.into())
 }
 
-fn convert(value: &Value, budget: &Budget, depth: usize) -> Result<Json, Error> {
-    let refuse = |why: &'static str| Error::new(ErrorKind::InvalidOperation, why);
-    budget.spend_bytes(OVERHEAD + value.as_str().map_or(0, str::len))?;
+/// `spend` is told the size of each part, since a small value can hold one list a million times over.
+pub fn to_json(value: &Value, spend: &Spend<'_>) -> Result<Json, Error> {
+    convert(value, spend, 0)
+}
+
+fn convert(value: &Value, spend: &Spend<'_>, depth: usize) -> Result<Json, Error> {
+    spend(OVERHEAD + value.as_str().map_or(0, str::len))?;
     Ok(match value.kind() {
         _ if depth > DEEPEST => return Err(refuse("the value is nested over 32 deep")),
         ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
@@ -46,10 +51,10 @@ fn convert(value: &Value, budget: &Budget, depth: usize) -> Result<Json, Error> 
             text => json!(text),
         },
         ValueKind::Seq | ValueKind::Iterable => {
-            value.try_iter()?.checked().map(|member| convert(&member?, budget, depth + 1)).collect::<Result<_, _>>()?
+            value.try_iter()?.checked().map(|member| convert(&member?, spend, depth + 1)).collect::<Result<_, _>>()?
         }
         ValueKind::Map => {
-            let entry = |key: Value| Ok((key.to_string(), convert(&value.get_item(&key)?, budget, depth + 1)?));
+            let entry = |key: Value| Ok((key.to_string(), convert(&value.get_item(&key)?, spend, depth + 1)?));
             Json::Object(value.try_iter()?.map(entry).collect::<Result<_, Error>>()?)
         }
         _ => return Err(refuse(NOT_A_VALUE)),

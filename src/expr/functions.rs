@@ -1,13 +1,11 @@
-//! What earmark adds to Jinja's functions and filters.
+//! The functions that divide address ranges.
 
 use std::net::Ipv4Addr;
 
-use base64::Engine as _;
 use ipnet::Ipv4Net;
-use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, Value};
 
-use crate::model;
+use super::convert::refuse;
 
 pub const NAMES: [&str; 4] = ["cidrsubnet", "cidrhost", "range", "dict"];
 
@@ -18,26 +16,10 @@ pub fn install(environment: &mut Environment<'static>) {
     environment.add_function("cidrhost", cidrhost);
     environment.add_filter("cidrsubnet", cidrsubnet);
     environment.add_filter("cidrhost", cidrhost);
-    environment.add_filter("quote", quote);
-    environment.add_filter("slug", |it: Value| model::slug(&text(&it)?).ok_or_else(|| refuse("the text is empty")));
-    environment.add_filter("b64encode", |it: Value| Ok(base64::prelude::BASE64_STANDARD.encode(text(&it)?)));
-}
-
-fn refuse(why: impl Into<String>) -> Error {
-    Error::new(ErrorKind::InvalidOperation, why.into())
-}
-
-fn text(value: &Value) -> Result<String, Error> {
-    match value.kind() {
-        ValueKind::Undefined => Err(ErrorKind::UndefinedError.into()),
-        ValueKind::Bool => Ok(value.is_true().to_string()),
-        ValueKind::String | ValueKind::Number => Ok(value.to_string()),
-        other => Err(refuse(format!("this takes text, not {other}"))),
-    }
 }
 
 fn range(value: &Value) -> Result<Ipv4Net, Error> {
-    let text = text(value)?;
+    let text = if value.is_undefined() { Err(ErrorKind::UndefinedError) } else { Ok(value.to_string()) }?;
     let range = text.trim().parse().map_err(|_| refuse(format!("\"{text}\" is not an IPv4 range like 10.0.0.0/16")));
     range.map(|range: Ipv4Net| range.trunc())
 }
@@ -67,9 +49,4 @@ fn cidrhost(prefix: Value, number: i64) -> Result<String, Error> {
 
 fn offset(range: Ipv4Net, by: i64) -> Ipv4Addr {
     Ipv4Addr::from_bits(range.network().to_bits() | by as u32)
-}
-
-/// One word to a POSIX shell, whatever it holds.
-fn quote(value: Value) -> Result<String, Error> {
-    Ok(format!("'{}'", text(&value)?.replace('\'', r"'\''")))
 }

@@ -2,20 +2,22 @@
 
 mod budget;
 mod convert;
+mod filters;
 mod functions;
 mod problem;
 mod resources;
 mod scope;
+mod tags;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use serde_json::Value as Json;
 
 pub use self::budget::{Budget, Excess};
+pub use self::filters::parse_switch;
 pub use self::problem::Problem;
 use self::scope::{Root, Scope};
 use crate::model::{Key, Knowledge, Roster};
@@ -67,6 +69,8 @@ pub struct Evaluation {
     pub reads: BTreeSet<Key>,
     pub variables: BTreeSet<String>,
     pub is_secret: bool,
+    /// It failed for want of something that a live object does not have just now.
+    pub lacks_a_fact: bool,
 }
 
 pub struct Engine {
@@ -76,6 +80,10 @@ pub struct Engine {
 
 pub fn has_expression(text: &str) -> bool {
     text.contains("{{") || text.contains("{%")
+}
+
+pub fn mentions(source: &str, name: &str) -> bool {
+    tags::places_of(name, source).next().is_some()
 }
 
 impl Engine {
@@ -88,14 +96,7 @@ impl Engine {
         environment.set_auto_escape_callback(|_| AutoEscape::None);
         environment.set_debug(true);
         environment.set_fuel(Some(budget::FUEL_AT_ONCE));
-        environment.set_formatter(|out, _, value| match value.kind() {
-            ValueKind::Undefined => Ok(()),
-            ValueKind::None => Err(Error::new(ErrorKind::InvalidOperation, "`none` cannot be a part of a text")),
-            ValueKind::Plain => Err(Error::new(ErrorKind::InvalidOperation, problem::NOT_A_VALUE)),
-            // As TOML, YAML and shells spell them.
-            ValueKind::Bool => Ok(out.write_str(if value.is_true() { "true" } else { "false" })?),
-            _ => Ok(write!(out, "{value}")?),
-        });
+        filters::install(&mut environment);
         functions::install(&mut environment);
         Self { environment, variables: Arc::new(variables) }
     }
@@ -103,7 +104,8 @@ impl Engine {
     /// A text that is one whole expression keeps that expression's type.
     pub fn evaluate(&self, source: &str, each: Option<&Json>, sight: &Sight, budget: &Budget) -> Evaluation {
         let inner = source.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
-        let is_plain = |inner: &&str| !inner.starts_with(['-', '+']) && !inner.ends_with(['-', '+']);
+        let is_plain =
+            |it: &&str| !it.starts_with(['-', '+']) && !it.ends_with(['-', '+']) && tags::check_size(source).is_ok();
         let Some(inner) = inner.filter(is_plain).filter(|inner| self.environment.compile_expression(inner).is_ok())
         else {
             return self.render(source, each, sight, budget);
@@ -111,7 +113,9 @@ impl Engine {
         let (lead, trail) = (&source[..source.len() - source.trim_start().len()], &source[source.trim_end().len()..]);
         let scope = self.scope(each, sight);
         let capture = [CAPTURE[0], inner, CAPTURE[1]].concat();
-        let value = self.run(&capture, &scope, budget).and_then(|(_, value)| convert::to_json(&value, budget));
+        let value = self
+            .run(&capture, &scope, budget)
+            .and_then(|(_, value)| convert::to_json(&value, &|it| Ok(budget.spend_bytes(it)?)));
         let value = value.map(|json| match json {
             Json::String(text) => Json::String([lead, &text, trail].concat()),
             other => other,
@@ -124,8 +128,17 @@ impl Engine {
     /// Gives text in every case.
     pub fn render(&self, source: &str, each: Option<&Json>, sight: &Sight, budget: &Budget) -> Evaluation {
         let scope = self.scope(each, sight);
-        let text = self.run(source, &scope, budget).and_then(|(text, _)| convert::to_json(&text.into(), budget));
+        if let Err(problem) = tags::check_size(source) {
+            return Evaluation { value: Err(problem), ..scope.conclude(Ok(Json::Null), source, |at| at) };
+        }
+        let text = self
+            .run(source, &scope, budget)
+            .and_then(|(text, _)| convert::to_json(&text.into(), &|it| Ok(budget.spend_bytes(it)?)));
         scope.conclude(text, source, |at| at)
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.variables.contains_key(name)
     }
 
     fn scope(&self, each: Option<&Json>, sight: &Sight) -> Arc<Scope> {

@@ -20,11 +20,13 @@ pub struct Miss {
     pub word: String,
     pub message: String,
     pub fix: String,
+    /// It is an attribute that a live object lacks.
+    pub is_of_a_fact: bool,
 }
 
 impl Miss {
     pub fn new(word: &str, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { word: word.to_owned(), message: message.into(), fix: fix.into() }
+        Self { word: word.to_owned(), message: message.into(), fix: fix.into(), is_of_a_fact: false }
     }
 
     pub fn among<'a>(word: &str, message: String, choices: impl Iterator<Item = &'a str> + Clone, or: &str) -> Self {
@@ -60,7 +62,7 @@ impl Problem {
         };
         let fix = match kind {
             ErrorKind::SyntaxError => "mend the expression; put text that is not one in {% raw %} ... {% endraw %}",
-            ErrorKind::UndefinedError => "check the names in it, and give each `if` its `else`",
+            ErrorKind::UndefinedError => "check each name and key in it; an `if` that gives a value needs its `else`",
             ErrorKind::OutOfFuel => "check the counts and ranges; a stack that is really so large must be split",
             ErrorKind::UnknownMethod => "use a filter, as in `text | upper` or `table | items`",
             ErrorKind::UnknownFilter | ErrorKind::UnknownFunction | ErrorKind::UnknownTest => {

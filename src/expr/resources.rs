@@ -8,7 +8,7 @@ use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ObjectRepr};
 
 use super::problem::Miss;
-use super::scope::{Scope, opaque};
+use super::scope::Scope;
 use super::{Sight, convert};
 use crate::model::{Attribute, Found, Key, Kind, Shape, Spread, fits_pattern};
 
@@ -30,14 +30,41 @@ struct Within {
     path: String,
 }
 
-opaque!(OfKind, Members, Within);
+/// Not defined, and neither is any attribute of it, so that `default` can stand in for one.
+struct SwitchedOff {
+    scope: Arc<Scope>,
+    key: Key,
+}
 
-/// To name a resource is to depend on it.
-fn name(scope: &Arc<Scope>, key: Key) -> Value {
+macro_rules! unprintable {
+    ($($view:ty: $($word:ident).+;)*) => {$(
+        impl fmt::Debug for $view {
+            fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.scope.refuse_to_print(&self.$($word).+)
+            }
+        }
+    )*};
+}
+
+unprintable! {
+    OfKind: kind.name;
+    Members: table.name;
+    Within: key.name;
+    SwitchedOff: key.name;
+}
+
+pub fn is_switched_off(value: &Value) -> bool {
+    value.downcast_object_ref::<SwitchedOff>().is_some()
+}
+
+fn view(scope: &Arc<Scope>, key: Key) -> Value {
+    Value::from_object(Within { scope: Arc::clone(scope), key, path: String::new() })
+}
+
+fn depend_on(scope: &Scope, key: &Key) {
     let mut trace = scope.trace();
     trace.reads.insert(key.clone());
     trace.is_pending |= matches!(scope.sight, Sight::Names(_));
-    Value::from_object(Within { scope: Arc::clone(scope), key, path: String::new() })
 }
 
 impl Object for OfKind {
@@ -49,15 +76,16 @@ impl Object for OfKind {
         let (scope, roster, word) = (&self.scope, self.scope.roster()?, &word.to_string());
         let key = self.kind.key(word);
         match roster.find(&key) {
-            Found::One => Some(name(scope, key)),
+            Found::One => {
+                depend_on(scope, &key);
+                Some(view(scope, key))
+            }
             Found::Table(Spread::Repeated(_)) => {
                 Some(Value::from_object(Members { scope: Arc::clone(scope), table: key }))
             }
-            Found::Table(Spread::SwitchedOff) => scope.miss(Miss::new(
-                word,
-                format!("{key} is switched off by its `when`"),
-                format!("name it only under the same condition, or where `{key} is defined`"),
-            )),
+            Found::Table(Spread::SwitchedOff) => {
+                Some(Value::from_object(SwitchedOff { scope: Arc::clone(scope), key }))
+            }
             Found::Table(Spread::Unknowable) => {
                 scope.trace().is_spoilt = true;
                 None
@@ -86,23 +114,42 @@ impl Members {
 
 impl Object for Members {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
-        ObjectRepr::Seq
+        ObjectRepr::Iterable
     }
 
+    /// A member is depended on only once something other than its `key` is read, so a table can list its own.
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Seq(self.names().len())
+        let this = Arc::clone(self);
+        let member = move |at: usize| view(&this.scope, this.table.kind.key(&this.names()[at]));
+        Enumerator::RevIter(Box::new((0..self.names().len()).map(member)))
     }
 
-    fn get_value(self: &Arc<Self>, index: &Value) -> Option<Value> {
+    /// By key, and never by position, which would shift when a member goes.
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let Key { kind, name: table } = &self.table;
-        if let Some(member) = index.as_usize().filter(|_| index.is_integer()).and_then(|at| self.names().get(at)) {
-            return Some(name(&self.scope, kind.key(member)));
+        let member = kind.key(format!("{table}-{key}"));
+        if self.scope.roster()?.member(&member).is_some_and(|member| member.key.is_some()) {
+            depend_on(&self.scope, &member);
+            return Some(view(&self.scope, member));
         }
-        self.scope.miss(Miss::new(
-            table,
-            format!("{} is repeated, and is a list of {} here", self.table, self.names().len()),
-            format!("choose a member, as `{}[0]` or `{kind}['{table}-KEY']`, or loop over them", self.table),
-        ))
+        let message = format!("{} is repeated, and has no member `{key}`", self.table);
+        let fix = format!("choose one by its key, as `{}[KEY]`, or loop over them", self.table);
+        self.scope.mistake(Miss::new(&key.to_string(), message, fix))
+    }
+}
+
+impl Object for SwitchedOff {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+
+    fn is_true(self: &Arc<Self>) -> bool {
+        false
+    }
+
+    fn get_value(self: &Arc<Self>, _: &Value) -> Option<Value> {
+        let fix = "name it only under the same condition, or add `| default(...)`";
+        self.scope.miss(Miss::new(&self.key.name, format!("{} is switched off by its `when`", self.key), fix))
     }
 }
 
@@ -118,6 +165,7 @@ impl Object for Within {
         if let Some(own) = roster.member(key).and_then(|member| member.key.as_ref()).filter(|_| path == "key") {
             return Some(convert::from_json(own));
         }
+        depend_on(scope, key);
         let attributes = &roster.kinds.get(key.kind.name)?.attributes;
         if let Some(attribute) = attributes.iter().find(|attribute| fits_pattern(attribute.name, &path)) {
             return self.read(attribute, &path, &word);
@@ -141,11 +189,10 @@ impl Within {
         };
         match facts.map(|facts| facts.get(attribute.fact.unwrap_or(path))) {
             Some(Some(Some(value))) => Some(value.as_str().into()),
-            Some(None) => scope.miss(Miss::new(
-                word,
-                format!("{key} has no `{path}`"),
-                "give it one, or say what stands in for it with `| default(...)`",
-            )),
+            Some(None) => {
+                let fix = "give it one, or say what stands in for it with `| default(...)`";
+                scope.miss(Miss { is_of_a_fact: true, ..Miss::new(word, format!("{key} has no `{path}`"), fix) })
+            }
             Some(Some(None)) | None => {
                 scope.trace().is_pending |= !matches!(scope.sight, Sight::Samples(..));
                 Some(sample(attribute.shape, key, path).into())

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Error, ErrorKind, Value};
 use serde_json::Value as Json;
 
-use super::problem::{Miss, Problem};
+use super::problem::{Miss, NOT_A_VALUE, Problem};
 use super::resources::OfKind;
-use super::{Evaluation, Setting, Sight, Variables, functions};
+use super::{Evaluation, Setting, Sight, Variables, functions, tags};
 use crate::model::{Key, Roster};
 
 pub struct Scope {
@@ -73,56 +72,50 @@ impl Scope {
             range.filter(|range| source.get(range.clone()).is_some())
         };
         let range = value.as_ref().err().and_then(range_of);
-        let problem = |miss: Miss| {
-            let range = locate(&miss.word, source, range.clone());
-            miss.into_problem(source, range, trace.is_secret)
-        };
-        let value = match (value, trace.mistake) {
-            (_, Some(mistake)) => Err(problem(mistake)),
+        let tag = range.as_ref().and_then(|range| tags::around(source, range.start)).unwrap_or(0..source.len());
+        let places = |word| tags::places_of(word, source);
+        let in_tag = |word| places(word).find(|place| tag.contains(&place.start));
+        // A name that is written nowhere was worked out, and then it is the latest miss that failed.
+        let cause = trace.misses.iter().rfind(|miss| in_tag(&miss.word).is_some());
+        let cause =
+            cause.or(trace.misses.last().filter(|miss| places(&miss.word).next().is_none() && miss.word != "loop"));
+        let cause = cause.filter(|_| value.as_ref().is_err_and(|error| error.kind() == ErrorKind::UndefinedError));
+        let cause = trace.mistake.as_ref().or(cause.filter(|_| !trace.is_spoilt));
+        let value = match (value, cause) {
+            (_, Some(miss)) => {
+                let place = in_tag(&miss.word).or_else(|| places(&miss.word).next()).or(range);
+                Err(miss.clone().into_problem(source, place.unwrap_or(0..source.len()), trace.is_secret))
+            }
             (Err(error), _) if error.kind() == ErrorKind::OutOfFuel || !trace.is_spoilt => {
-                let failed = &source[range.clone().unwrap_or(0..source.len())];
-                let written = trace.misses.iter().rfind(|miss| failed.contains(&miss.word));
-                let miss = written.or(trace.misses.last().filter(|_| error.kind() == ErrorKind::UndefinedError));
-                let is_about_a_name = !matches!(error.kind(), ErrorKind::OutOfFuel | ErrorKind::UnknownFilter);
-                Err(match miss.filter(|_| is_about_a_name) {
-                    Some(miss) => problem(miss.clone()),
-                    None => Problem::of_error(&error, range.unwrap_or(0..source.len()), trace.is_secret),
-                })
+                Err(Problem::of_error(&error, range.unwrap_or(0..source.len()), trace.is_secret))
             }
             (value, _) => Ok(value.ok().filter(|_| !trace.is_pending && !trace.is_spoilt)),
         };
-        Evaluation { value, reads: trace.reads, variables: trace.variables, is_secret: trace.is_secret }
+        let lacks_a_fact = cause.is_some_and(|miss| miss.is_of_a_fact);
+        Evaluation { value, reads: trace.reads, variables: trace.variables, is_secret: trace.is_secret, lacks_a_fact }
+    }
+
+    /// For a view that is joined to a text with `~`, which no filter or formatter of ours sees.
+    pub fn refuse_to_print(&self, word: &str) -> fmt::Result {
+        self.mistake(Miss::new(word, NOT_A_VALUE, "for all members of a table, use `| map(attribute='id')`"));
+        Ok(())
     }
 }
 
-/// The range of the failure if the word is in it, and else the word's first place inside a tag.
-fn locate(word: &str, source: &str, failure: Option<Range<usize>>) -> Range<usize> {
-    let is_in_tag = |at: usize| {
-        let last = |marks: [&str; 2]| marks.into_iter().filter_map(|mark| source[..at].rfind(mark)).max();
-        last(["{{", "{%"]) > last(["}}", "%}"])
-    };
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
-    let is_whole = |at: usize| !source[..at].ends_with(is_part) && !source[at + word.len()..].starts_with(is_part);
-    let first = || source.match_indices(word).map(|(at, _)| at).take(1000).find(|&at| is_whole(at) && is_in_tag(at));
-    let own = failure.clone().filter(|range| source[range.clone()].contains(word));
-    own.or_else(|| first().map(|at| at..at + word.len())).or(failure).unwrap_or(0..source.len())
-}
-
-/// Implements what all of the engine's views of a scope share: they list nothing, and print nothing of it.
-macro_rules! opaque {
-    ($($view:ty),*) => {$(
-        impl fmt::Debug for $view {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("(not a value)")
-            }
-        }
-    )*};
-}
-pub(super) use opaque;
-
 pub struct Root(pub Arc<Scope>);
 struct Var(Arc<Scope>);
-opaque!(Root, Var);
+
+impl fmt::Debug for Root {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Var {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.refuse_to_print("var")
+    }
+}
 
 impl Object for Root {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
@@ -139,6 +132,7 @@ impl Object for Root {
             _ if scope.variables.contains_key(word) => {
                 scope.miss(Miss::new(word, format!("`{word}` is not defined"), format!("did you mean `var.{word}`?")))
             }
+            ("count", ..) => scope.miss(Miss::new(word, "`count` is not defined", "a member's number is `each.key`")),
             (_, _, Sight::Blind(place)) => scope.miss(Miss::new(
                 word,
                 format!("`{word}` cannot be used in {place}, which must be known before apply"),

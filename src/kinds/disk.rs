@@ -1,13 +1,17 @@
 use std::sync::Arc;
 
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID, Source};
-use super::{Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
-use crate::model::{Fields, Kind, Spec, Value};
-use crate::source::{Content, Item, Table};
+use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
+use crate::model::{Fields, Kind, Link, Spec, Value, gib};
+use crate::source::{Content, Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("disk", "compute") };
-pub const DEFINITION: Definition =
-    Definition { attributes: &[ZONE_ATTRIBUTE], can_be_inline: true, ..Definition::of(KIND, read) };
+pub const DEFINITION: Definition = Definition {
+    attributes: &[ZONE_ATTRIBUTE],
+    can_be_inline: true,
+    check: Some(check_sizes),
+    ..Definition::of(KIND, read)
+};
 
 const DEFAULT_TYPE: &str = "network-hdd";
 const TYPES_IN_BLOCKS: [&str; 2] = ["network-ssd-nonreplicated", "network-ssd-io-m3"];
@@ -102,5 +106,24 @@ fn read_size(item: Item<'_>, in_blocks: bool) -> Option<u64> {
         item.reject(message, format!("did you mean `{}`?", gib.next_multiple_of(BLOCK_GIB)))
     } else {
         Some(gib << 30)
+    }
+}
+
+fn check_sizes(declarations: &Declarations, diagnostics: &Diagnostics) {
+    let original = |disk: &Disk| {
+        let link = |source: &Option<Source>| source.as_ref().map(|source| source.link.clone());
+        let origin = disk.origin.as_ref()?;
+        let copied = match declarations.spec_behind::<image::Image>(link(&origin.image).as_ref()) {
+            Some(image::Image { source: Some(image::Origin::Resource(key)), .. }) => Some(Link::Resource(key.clone())),
+            _ => link(&origin.snapshot),
+        };
+        let snapshot = declarations.spec_behind::<snapshot::Snapshot>(copied.as_ref());
+        declarations.spec_behind::<Disk>(snapshot.map_or(copied, |it| link(&it.disk)).as_ref())?.size
+    };
+    for (declaration, disk) in declarations.with_spec::<Disk>() {
+        if let Some(least) = original(disk).filter(|least| disk.size.is_some_and(|size| size < *least)) {
+            let message = format!("it is smaller than the {} GiB disk that it is a copy of", gib(least));
+            diagnostics.error(declaration.span_of("size_gib"), message, "raise `size_gib`, or leave it out");
+        }
     }
 }

@@ -14,7 +14,9 @@ pub const DEFINITION: Definition =
     Definition { attributes: &[Attribute::new(FQDN, Shape::Domain)], check: Some(check), ..Definition::of(KIND, read) };
 
 /// How the first label of a companion record starts.
-pub const COMPANION: &str = "_earmark-";
+const COMPANION: &str = "_earmark-";
+/// Ends that label for a wildcard, since a `*` can only come first in a name.
+const WILDCARD: &str = "-any";
 
 const FQDN: &str = "fqdn";
 const TYPES: &[&str] = &["a", "aaaa", "aname", "caa", "cname", "mx", "ns", "ptr", "srv", "txt"];
@@ -59,10 +61,25 @@ impl Spec for DnsRecord {
 
     /// The cloud would merge our values into another's record without a word.
     fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {
-        let is_beside = kind == KIND && other.holds(self.zone.as_ref()?) && other.text("name")? == self.name;
-        let theirs = other.text("type").filter(|theirs| is_beside && exclude(theirs, &self.record_type))?;
-        Some(format!("the zone has that {theirs} record, and it is not this stack's"))
+        let (name, theirs) = (other.text("name")?, other.text("type")?);
+        let is_in_the_way = (name == self.name && exclude(theirs, &self.record_type))
+            || name == companion_name(&self.name, &self.record_type);
+        (kind == KIND && other.holds(self.zone.as_ref()?) && is_in_the_way)
+            .then(|| format!("another {theirs} record has the name {name}"))
     }
+}
+
+/// `_earmark-a.www.example.com.` for the A record of `www.example.com.`
+pub fn companion_name(name: &str, record_type: &str) -> String {
+    let (suffix, rest) = name.strip_prefix("*.").map_or(("", name), |rest| (WILDCARD, rest));
+    format!("{COMPANION}{}{suffix}.{rest}", record_type.to_ascii_lowercase())
+}
+
+/// The inverse of [`companion_name`].
+pub fn subject_of(companion: &str) -> Option<(String, String)> {
+    let (label, rest) = companion.strip_prefix(COMPANION)?.split_once('.')?;
+    let (record_type, star) = label.strip_suffix(WILDCARD).map_or((label, ""), |record_type| (record_type, "*."));
+    Some((format!("{star}{rest}"), record_type.to_ascii_uppercase()))
 }
 
 fn exclude(one_type: &str, other: &str) -> bool {
@@ -73,7 +90,7 @@ fn exclude(one_type: &str, other: &str) -> bool {
 pub fn canonical(record_type: &str, value: &str) -> Option<String> {
     let host = |text: &str| {
         let text = text.to_ascii_lowercase();
-        (text == "." || is_domain(&text, "-_")).then(|| absolute(&text))
+        (text == "." || (is_domain(&text, "-_") && text.contains('.'))).then(|| absolute(&text))
     };
     let numbers_and_host = |count: usize| {
         let words: Vec<_> = value.split_whitespace().collect();

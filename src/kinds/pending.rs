@@ -7,6 +7,9 @@ use super::{Draft, Reference};
 use crate::model::{Fields, Key, Value, ZONE};
 use crate::source::{Content, Item, Node, Span, Table};
 
+/// Keys that are short for a list of one, with that list's field.
+const SINGULARS: [(&str, &str); 2] = [("value", "values"), ("cidr", "cidrs")];
+
 #[derive(Default)]
 pub(super) struct Waiting {
     /// As given, here or in the parent.
@@ -56,7 +59,10 @@ impl Waiting {
             }
             content if is_pending(content) => {
                 let shown = self.as_written(content, &node.span);
-                self.fields.set(field, shown);
+                match SINGULARS.iter().find(|(singular, _)| *singular == field) {
+                    Some((_, plural)) => self.fields.set(plural, shown),
+                    None => self.fields.set(field, shown),
+                }
             }
             _ => {}
         }

@@ -164,7 +164,9 @@ fn check_content(item: Item<'_>, text: &str, login: Option<&Login>) {
         ),
         None => {}
     }
-    if !HEADERS.iter().any(|known| header.starts_with(known)) {
+    if header.starts_with("{#") {
+        item.warn("cloud-init will ignore this user data", "remove the `{# #}` at its top: there are no comments here");
+    } else if !HEADERS.iter().any(|known| header.starts_with(known)) {
         item.warn("cloud-init will ignore this user data", "make its first line `#cloud-config` or `#!/bin/sh`");
     } else if header.starts_with("#cloud-config") && !header.starts_with("#cloud-config-") {
         check_cloud_config(item, text);

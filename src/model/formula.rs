@@ -36,6 +36,8 @@ pub enum OutputValue {
     Plain(serde_json::Value),
     /// `None` where the secret was not given.
     Secret(Option<Secret>),
+    /// It reads what a live object does not have just now, such as the address of a stopped instance.
+    Lacking(Flaw),
     /// It names a resource that the cloud does not have.
     Missing(Key),
 }

@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::model::{Flaw, Identity, Key, Object, Selector, Value, mark};
 
-pub const SPARE_VICTIM: &str = "in the cloud, move or delete it, or make it outlive its user: turn off a disk's auto-delete, or reserve an address";
+pub const SPARE_VICTIM: &str = "in the cloud, move it elsewhere or delete it; a disk can have its auto-delete turned off, and an address be reserved";
 
 /// Enough of an object to name it in a message.
 #[derive(Clone, Debug)]

@@ -71,6 +71,8 @@ struct Planner<'a> {
     /// Positions in the plan.
     deletions: HashMap<String, usize>,
     changed: HashMap<&'a Key, usize>,
+    /// The parts so far, by the facts that they will have.
+    parts: HashMap<Facts, Vec<&'a Key>>,
     plan: Plan,
 }
 
@@ -89,6 +91,7 @@ impl<'a> Planner<'a> {
             by_name,
             deletions: deletions.filter_map(|(at, change)| Some((change.work.id()?.to_owned(), at))).collect(),
             changed: HashMap::new(),
+            parts: HashMap::new(),
             plan,
         }
     }
@@ -105,6 +108,7 @@ impl<'a> Planner<'a> {
         let earlier = declared.uses.iter().chain(&declared.depends_on);
         needs.extend(earlier.filter_map(|key| self.changed.get(key)));
         self.check_agreements(declared);
+        self.check_sibling_parts(&declared.key, &resource);
 
         let (fields, work) = match self.bindings.live.get(&declared.key) {
             None => {
@@ -121,6 +125,10 @@ impl<'a> Planner<'a> {
                 return self.plan.unsettled.push((declared.key.clone(), object.status));
             }
             Some(object) => {
+                // The cloud lets others add to a part, and no change of ours may take that away.
+                if object.kind.is_part() {
+                    needs.extend(self.make_room(&resource));
+                }
                 let (fields, id) = (self.differences(&resource, object), object.id.clone());
                 match fields.iter().filter_map(|field| field.mode).max() {
                     None => return self.plan.unchanged += 1,
@@ -147,6 +155,21 @@ impl<'a> Planner<'a> {
             (Some((facts, true)), None) => Some(facts),
             (Some((facts, _)), _) => Some(expected.into_iter().chain(facts).collect()),
         }
+    }
+
+    /// Two names that differ in the file may turn out to be one, once their parent is known.
+    fn check_sibling_parts(&mut self, key: &'a Key, resource: &Resource) {
+        let facts = resource.spec.facts();
+        if !key.kind.is_part() || facts.is_empty() || facts.values().any(Option::is_none) {
+            return;
+        }
+        let siblings = self.parts.entry(facts).or_default();
+        let clash = siblings.iter().find_map(|other| {
+            let why = resource.spec.clash(other.kind, &self.declared.get(other)?.spec.fields())?;
+            Some(Flaw { message: format!("{other} is in its way: {why}"), fix: "keep one of the two".to_owned() })
+        });
+        siblings.push(key);
+        clash.into_iter().for_each(|flaw| self.refuse(resource, flaw));
     }
 
     fn refuse(&mut self, resource: &Resource, flaw: Flaw) {

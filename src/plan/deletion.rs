@@ -87,6 +87,12 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         }
     }
 
+    // Parts of one name in one parent may share their content, which the last to go takes with it.
+    let mut latest = HashMap::new();
+    for (position, Doomed { object, .. }) in doomed.iter().enumerate().filter(|(_, it)| it.object.kind.is_part()) {
+        users[position].extend(latest.insert((object.kind, &object.uses, &object.name), position));
+    }
+
     // An edge that closes a cycle is dropped here, and the cloud decides whether it mattered.
     let mut places = vec![None; doomed.len()];
     let mut changes = Vec::new();

@@ -65,7 +65,17 @@ pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
 
     let ours: Vec<_> = world.ours().collect();
     let other_owners = if ours.is_empty() { other_owners(world) } else { BTreeSet::new() };
-    let spared = with_all_they_use(ours.iter().filter(|(key, it)| is_spared(key, it)).map(|it| it.1).collect(), world);
+    let mut spared =
+        with_all_they_use(ours.iter().filter(|(key, it)| is_spared(key, it)).map(|it| it.1).collect(), world);
+    // What borrows its parent's labels stays with that parent, unless this run added it to an older one.
+    let staying: HashSet<_> = ours
+        .iter()
+        .map(|(_, it)| it)
+        .filter(|it| spared.contains(&it.id) && is_concerned(it))
+        .map(|it| &it.id)
+        .collect();
+    let borrowers = ours.iter().map(|(_, it)| *it).filter(|it| it.kind.borrows_labels());
+    spared.extend(borrowers.filter(|it| it.uses.iter().any(|id| staying.contains(id))).map(|it| &it.id));
     let concerned = ours.into_iter().filter(|(_, object)| is_concerned(object));
     let (kept, doomed): (Vec<_>, Vec<_>) = concerned.partition(|(_, object)| spared.contains(&object.id));
     let doomed: Vec<_> =

@@ -53,14 +53,15 @@ impl Complaint {
             }
         }
         let readable: BTreeSet<_> = gaps.iter().flat_map(|gap| &gap.readable_services).copied().collect();
-        let narrower = format!("with --services {}", readable.into_iter().collect::<Vec<_>>().join(","));
-        let narrower = narrower.trim_end();
+        let unreadable: BTreeSet<_> = gaps.iter().map(|gap| gap.kind.service).collect();
+        let [readable, unreadable] = [readable, unreadable].map(|it| it.into_iter().collect::<Vec<_>>().join(","));
+        let narrower =
+            format!("; or, if the stack has nothing in {unreadable}, search the rest with --services {readable}");
+        let narrower = if readable.is_empty() { "" } else { &narrower };
         let complain = |(error, kinds): (&CloudError, Vec<&str>)| {
             let complaint = Self::new(format!("could not list {}: {error}", kinds.join(", "))).caused_by(error);
             match (error.reason, &error.remedy) {
-                (Reason::Denied, Some(remedy)) => {
-                    complaint.hint(format!("{remedy}; or search only the services that it may read, {narrower}"))
-                }
+                (Reason::Denied, Some(remedy)) => complaint.hint(format!("{remedy}{narrower}")),
                 (_, None) => complaint.hint("run it again; -v shows the calls, to try them by hand"),
                 (_, Some(_)) => complaint,
             }

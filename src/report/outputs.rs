@@ -49,7 +49,7 @@ pub(super) fn json(outputs: &[LiveOutput]) -> Json {
     let value = |output: &LiveOutput| match &output.value {
         Ok(OutputValue::Plain(value)) => value.clone(),
         Ok(OutputValue::Secret(_)) => json!(MASK),
-        Ok(OutputValue::Missing(_)) | Err(_) => Json::Null,
+        Ok(OutputValue::Lacking(_) | OutputValue::Missing(_)) | Err(_) => Json::Null,
     };
     Json::Object(outputs.iter().map(|output| (output.name.clone(), value(output))).collect())
 }
@@ -67,7 +67,7 @@ pub fn complaints(outputs: &[LiveOutput]) -> Vec<Complaint> {
             Ok(OutputValue::Missing(key)) => {
                 (format!("{key} was not found"), "apply the stack; or check the variables that its name comes from")
             }
-            Err(flaw) => (flaw.message.clone(), flaw.fix.as_str()),
+            Ok(OutputValue::Lacking(flaw)) | Err(flaw) => (flaw.message.clone(), flaw.fix.as_str()),
             Ok(OutputValue::Plain(_) | OutputValue::Secret(_)) => return None,
         };
         Some(Complaint::new(format!("the output `{name}` has no value: {why}")).hint(fix))

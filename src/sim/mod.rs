@@ -25,7 +25,7 @@ use rustix::process::{Signal, getpid, kill_process};
 
 pub use self::caller::Caller;
 use self::caller::Parent;
-pub use self::cloud::Cloud;
+pub use self::cloud::{Cloud, Record};
 use self::command_line::CommandLine;
 use self::error::Error;
 pub use self::fault::FAULTS;

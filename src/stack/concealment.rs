@@ -27,6 +27,26 @@ pub fn blank_private_keys(text: &mut String) -> Vec<Span> {
     found
 }
 
+/// After a syntax error nothing tells for sure which default is a secret's, so if any may be, none is shown.
+pub fn blank_variables(text: &mut String) {
+    let (mut values, mut is_within, mut start) = (Vec::new(), false, 0);
+    for line in text.split_inclusive('\n') {
+        let words = line.trim_start_matches(['[', ' ', '\t', '"', '\'']);
+        let (is_header, names_them) = (line.trim_start().starts_with('['), words.starts_with("variables"));
+        is_within = if is_header && !line.contains(',') { names_them } else { is_within };
+        if (is_within || names_them) && !(is_header && names_them) {
+            let key = line
+                .find(|c: char| !c.is_ascii_alphanumeric() && !" _.".contains(c))
+                .filter(|&at| line[at..].starts_with('='));
+            values.push((start + key.map_or(0, |at| at + 1)..start + line.len(), line.to_ascii_lowercase()));
+        }
+        start += line.len();
+    }
+    if values.iter().any(|(_, line)| line.contains("secr") || line.contains("sensitive")) {
+        values.iter().for_each(|(span, _)| blank(text, span));
+    }
+}
+
 /// The defaults of secret variables and the values that are meant for a guest, even where the key is misspelt.
 /// In file order.
 pub fn secret_values(root: &Node) -> Vec<Span> {

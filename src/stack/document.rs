@@ -46,6 +46,7 @@ pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>, &str) -> T) -> (Option
         Err(_) => {
             findings.diagnostics = syntax.into_file_order();
             stop_at_secret(&mut findings, &secrets);
+            concealment::blank_variables(&mut findings.text);
         }
     }
     secrets.iter().for_each(|secret| concealment::blank(&mut findings.text, secret));

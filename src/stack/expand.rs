@@ -1,6 +1,6 @@
 //! Works out the expressions in a part of the file, and gives the tree that would have been written by hand.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::data;
 use crate::expr::{Budget, Engine, Evaluation, Excess, Problem, Sight, has_expression};
-use crate::kinds::Expressions;
+use crate::kinds::{self, Expressions};
 use crate::model::Key;
 use crate::source::{Content, Diagnostic, Diagnostics, Elsewhere, Entry, Item, Node, REPETITION_KEYS, Span};
 
@@ -21,6 +21,8 @@ pub struct Reading<'a> {
     pub budget: Budget,
     /// The variables that have been read.
     pub variables: RefCell<BTreeSet<String>>,
+    /// An expression has failed for a reason other than that a live object lacks what it reads.
+    pub has_faulty_expression: Cell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +44,27 @@ enum Level {
 
 impl<'a> Reading<'a> {
     pub fn new(engine: &'a Engine, text: &'a str, diagnostics: &'a Diagnostics) -> Self {
-        Self { engine, text, diagnostics, budget: Budget::default(), variables: RefCell::default() }
+        let (budget, variables, has_faulty_expression) = Default::default();
+        Self { engine, text, diagnostics, budget, variables, has_faulty_expression }
+    }
+
+    /// Past this, evaluating would only make a refusal slow.
+    fn is_hopeless(&self) -> bool {
+        const MOST_ERRORS: usize = 500;
+        self.budget.excess().is_some() || self.diagnostics.errors() > MOST_ERRORS
+    }
+
+    /// Taken for text, `pr-${var.branch}` would give every branch one stack.
+    fn check_for_terraform(&self, text: &str, span: &Span) {
+        const FIX: &str = "write an expression in double braces: `{{ var.NAME }}`, `{{ each.key }}`";
+        for (root, rest) in text.split("${").skip(1).filter_map(|rest| rest.split_once('.')) {
+            let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+            if root == "var" && self.engine.has_variable(name) {
+                self.diagnostics.error(span, "`${...}` is Terraform's syntax", FIX);
+            } else if ["var", "each", "count"].contains(&root) || kinds::by_name(root).is_some() {
+                self.diagnostics.warn(span, "`${...}` is Terraform's syntax, and is taken for plain text here", FIX);
+            }
+        }
     }
 
     /// Reports only the spending that passes a limit first.
@@ -72,6 +94,9 @@ impl Expander<'_> {
     }
 
     fn node(self, node: &Node, level: Level) -> Option<Node> {
+        if let Content::Text(text) = &node.content {
+            self.reading.check_for_terraform(text, &node.span);
+        }
         let content = match &node.content {
             Content::Text(source) if has_expression(source) => return self.evaluate(source, &node.span),
             Content::List(nodes) if level == Level::Data => {
@@ -139,7 +164,7 @@ impl Expander<'_> {
 
     fn evaluate(self, source: &str, span: &Span) -> Option<Node> {
         let Reading { engine, text, budget, .. } = self.reading;
-        if budget.excess().is_some() {
+        if self.reading.is_hopeless() {
             return Some(failed(span));
         }
         let evaluation = engine.evaluate(source, self.each, self.sight, budget);
@@ -148,13 +173,14 @@ impl Expander<'_> {
 
     fn conclude(
         self,
-        Evaluation { value, reads, variables, is_secret }: Evaluation,
+        Evaluation { value, reads, variables, is_secret, lacks_a_fact }: Evaluation,
         span: &Span,
         place: impl FnOnce(&Span) -> (Span, Option<Box<Elsewhere>>),
     ) -> Option<Node> {
         self.reading.variables.borrow_mut().extend(variables);
         let content = match value {
             Err(Problem { mut message, fix, range }) => {
+                self.reading.has_faulty_expression.update(|so_far| so_far || !lacks_a_fact);
                 message.extend(self.each.map(|each| format!(", where `each.key` is {}", each["key"])));
                 let (at, elsewhere) = place(&range);
                 self.reading.diagnostics.add(Diagnostic { elsewhere, ..Diagnostic::error(Some(at), message, fix) });
@@ -179,7 +205,7 @@ impl Expressions for Expander<'_> {
             let may_show = !template[range.clone()].contains('\n') && range.len() < template.len();
             (span.clone(), Some(Box::new(Elsewhere::new(path.to_owned(), template, range, may_show))))
         };
-        let evaluation = budget.excess().is_none().then(|| engine.render(template, self.each, self.sight, budget));
+        let evaluation = (!self.reading.is_hopeless()).then(|| engine.render(template, self.each, self.sight, budget));
         evaluation.and_then(|evaluation| self.conclude(evaluation, span, place)).unwrap_or_else(|| failed(span))
     }
 

@@ -109,7 +109,7 @@ impl Given {
     /// CI systems like their environment in capitals.
     pub fn is_for(&self, variable: &str) -> bool {
         self.name == variable
-            || (matches!(self.origin, Origin::Environment) && self.name == variable.to_ascii_uppercase())
+            || (matches!(self.origin, Origin::Environment) && self.name.eq_ignore_ascii_case(variable))
     }
 
     pub fn source(&self) -> String {

@@ -27,48 +27,70 @@ use self::formula::Context;
 use crate::expr::Engine;
 use crate::kinds::{Body, Declarations};
 use crate::model::{Existing, Stack};
-use crate::source::Files;
+use crate::source::{Diagnostics, Files, Table};
 
 /// The whole file. There is a value exactly when there is no error.
 pub fn load(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings) {
-    document::read(path, |mut root, text| {
-        let diagnostics = root.diagnostics;
-        let declared = variables::read(&mut root, inputs);
-        declared.complaints.into_values().for_each(|complaints| diagnostics.take_over(complaints));
-        let engine = Arc::new(Engine::new(declared.variables));
-        let reading = &Reading::new(&engine, text, diagnostics);
-        let (header, defaults) = header::read_with_defaults(&mut root, reading);
-        let (tables, roster) = resources::count(&mut root, reading);
-        let context = &Arc::new(Context {
-            engine: Arc::clone(&engine),
-            path: path.to_owned(),
-            text: text.to_owned(),
-            files: Files::default(),
-            roster: Arc::new(roster),
-            identity: header.identity.clone(),
-            defaults,
-        });
-        let (declarations, recipes) = resources::read(tables, context, reading);
-        relations::check(&declarations, diagnostics);
-        let mut stack = assemble(&declarations, context, reading);
-        formula::rehearse(&stack.resources, &recipes, context, diagnostics);
-        if let Some(item) = root.get("outputs") {
-            stack.outputs = outputs::read(item, context, reading, &declarations);
-        }
-        root.finish("the file");
-        (Header { secrets: declared.secrets, ..header }, stack)
-    })
+    document::read(path, |root, text| read(root, text, path, inputs, Need::Everything))
+}
+
+/// The resources are there by name, but their settings may be wrong: outputs can be read on a machine that lacks the key
+/// files and the variables that made the stack.
+pub fn load_for_outputs(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings) {
+    document::read(path, |root, text| read(root, text, path, inputs, Need::Outputs))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Everything,
+    Outputs,
+}
+
+fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Need) -> (Header, Stack) {
+    let diagnostics = root.diagnostics;
+    let mut declared = variables::read(&mut root, inputs);
+    let engine = Arc::new(Engine::new(std::mem::take(&mut declared.variables)));
+    let reading = &Reading::new(&engine, text, diagnostics);
+    let (header, defaults) = header::read_with_defaults(&mut root, reading);
+    let (tables, roster) = resources::count(&mut root, reading);
+    let context = &Arc::new(Context {
+        engine: Arc::clone(&engine),
+        path: path.to_owned(),
+        text: text.to_owned(),
+        files: Files::default(),
+        roster: Arc::new(roster),
+        identity: header.identity.clone(),
+        defaults,
+    });
+
+    let of_settings = Diagnostics::default();
+    let settings = &Reading::new(&engine, text, &of_settings);
+    let (declarations, recipes) = resources::read(tables, context, settings, need == Need::Everything);
+    relations::check(&declarations, &of_settings);
+    let mut stack = assemble(&declarations, context, settings);
+    let outputs = root.get("outputs").map(|item| outputs::read(item, context, reading, &declarations));
+    let (outputs, named) = outputs.unwrap_or_default();
+    stack.outputs = outputs;
+
+    let is_unread = |key| declarations.get(key).is_none_or(|it| matches!(it.body, Body::Invalid));
+    if need == Need::Everything || named.iter().any(is_unread) || settings.budget.excess().is_some() {
+        formula::rehearse(&stack.resources, &recipes, context, &of_settings);
+        declared.complaints.into_values().chain([of_settings]).for_each(|it| diagnostics.take_over(it));
+    } else {
+        declared.complain_of_those_used(reading);
+    }
+    root.finish("the file");
+    (Header { secrets: declared.secrets, ..header }, stack)
 }
 
 /// Only `[stack]` and the variables used there, so that a stack can be destroyed after all else has gone.
 pub fn load_header(path: &Path, inputs: &Inputs) -> (Option<Header>, Findings) {
     document::read(path, |mut root, text| {
         let mut declared = variables::read(&mut root, inputs);
-        let engine = Engine::new(declared.variables);
+        let engine = Engine::new(std::mem::take(&mut declared.variables));
         let reading = Reading::new(&engine, text, root.diagnostics);
         let header = header::read(&mut root, &reading);
-        let used = reading.variables.take().into_iter().filter_map(|name| declared.complaints.remove(&name));
-        used.for_each(|complaints| root.diagnostics.take_over(complaints));
+        declared.complain_of_those_used(&reading);
         header
     })
 }

@@ -1,6 +1,6 @@
 //! The order in which a file's resources can be created.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::expand::Reading;
 use super::resources::REFERENCE_BYTES;
@@ -20,7 +20,10 @@ pub fn sort<'a>(declarations: &'a Declarations, reading: &Reading<'_>) -> Vec<(&
     needs.iter_mut().zip(&yields).for_each(|(needed, more)| needed.extend(more));
 
     let sorted = graph::sort(&needs);
-    sorted.cycles.iter().for_each(|cycle| report_cycle(cycle, all, reading.diagnostics));
+    // The members of a table share their span, and their cycles.
+    let mut seen = HashSet::new();
+    let distinct = sorted.cycles.iter().filter(|cycle| seen.insert(cycle.last().map(|&last| &all[last].span)));
+    distinct.for_each(|cycle| report_cycle(cycle, all, reading.diagnostics));
     let entry = |at: usize| (&all[at], yields[at].iter().map(|&first| all[first].key.clone()).collect());
     sorted.order.into_iter().map(entry).collect()
 }

@@ -28,8 +28,14 @@ struct Worked {
     has_a_date: bool,
 }
 
-pub fn read(table: Item<'_>, context: &Arc<Context>, reading: &Reading<'_>, declared: &Declarations) -> Vec<Output> {
-    let mut seen = HashMap::new();
+/// With the resources that they name.
+pub fn read(
+    table: Item<'_>,
+    context: &Arc<Context>,
+    reading: &Reading<'_>,
+    declared: &Declarations,
+) -> (Vec<Output>, BTreeSet<Key>) {
+    let (mut seen, mut named) = (HashMap::new(), BTreeSet::new());
     let read_one = |item: Item<'_>| {
         variables::check_name(item, "an output");
         if let Some(other) = seen.insert(item.key.to_ascii_uppercase(), item.key.to_owned()) {
@@ -40,13 +46,14 @@ pub fn read(table: Item<'_>, context: &Arc<Context>, reading: &Reading<'_>, decl
         if worked.has_a_date {
             item.error("an output cannot hold a date", "put it in quotes");
         }
-        for key in &worked.waits_for {
-            relations::check_declared(key, item.span(), declared, reading.diagnostics);
+        for key in worked.waits_for {
+            relations::check_declared(&key, item.span(), declared, reading.diagnostics);
+            named.insert(key);
         }
         let formula = Arc::new(Recipe { context: Arc::clone(context), node: item.node.clone() });
         Output { name: item.key.to_owned(), formula }
     };
-    table.entries().unwrap_or_default().into_iter().map(read_one).collect()
+    (table.entries().unwrap_or_default().into_iter().map(read_one).collect(), named)
 }
 
 fn work_out(node: &Node, sight: &Sight, reading: &Reading<'_>) -> Worked {
@@ -86,11 +93,13 @@ impl Formula<OutputValue> for Recipe {
         loop {
             let diagnostics = Diagnostics::default();
             let sight = Sight::Facts(Arc::clone(&context.roster), Arc::new(knowledge.clone()));
-            let worked = work_out(&self.node, &sight, &Reading::new(&context.engine, &context.text, &diagnostics));
+            let reading = Reading::new(&context.engine, &context.text, &diagnostics);
+            let (worked, is_faulty) = (work_out(&self.node, &sight, &reading), reading.has_faulty_expression.get());
             let mut unknown = worked.waits_for.into_iter().filter(|key| !knowledge.contains_key(key)).peekable();
             if unknown.peek().is_none() {
                 return match context.flaw(diagnostics) {
-                    Some(flaw) => Err(flaw),
+                    Some(flaw) if is_faulty => Err(flaw),
+                    Some(flaw) => Ok(OutputValue::Lacking(flaw)),
                     None if !worked.is_secret => Ok(OutputValue::Plain(worked.value)),
                     None => Ok(OutputValue::Secret(worked.is_whole.then(|| Secret::new(data::spell(worked.value))))),
                 };

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::data;
 use super::expand::Expander;
-use crate::expr::Sight;
+use crate::expr::{Sight, mentions};
 use crate::kinds::grammar;
 use crate::source::{Content, Entry, Item, Node};
 
@@ -35,7 +35,7 @@ impl Expander<'_> {
         let source = count.or(for_each);
         let mut repetition = Repetition { is_repeated: source.is_some(), members: Vec::new() };
         // A condition that is the same for all comes first, and may guard a `for_each` that would fail.
-        let is_per_member = |it: &Entry| matches!(&it.node.content, Content::Text(text) if text.contains("each"));
+        let is_per_member = |it: &Entry| matches!(&it.node.content, Content::Text(text) if mentions(text, "each"));
         let (for_member, for_all) = (when.filter(|it| is_per_member(it)), when.filter(|it| !is_per_member(it)));
         if !self.holds(for_all)? {
             return Some(repetition);

@@ -74,20 +74,20 @@ fn enrol(item: Item<'_>, names: &mut Names, reading: &Reading<'_>) -> Vec<(Key, 
     members
 }
 
-/// With the recipe of each resource that names others.
+/// With the recipe of each resource that names others. Where mistakes `matter`, a table is read only up to its first.
 pub fn read(
     tables: Vec<Counted<'_>>,
     context: &Arc<Context>,
     reading: &Reading<'_>,
+    matter: bool,
 ) -> (Declarations, BTreeMap<Key, Arc<Recipe>>) {
     let (mut declarations, mut recipes) = (Declarations::default(), BTreeMap::new());
     let (sight, diagnostics) = (&Sight::Names(Arc::clone(&context.roster)), reading.diagnostics);
     for Counted { definition, item, members } in tables {
-        let (errors, mut shared) = (diagnostics.errors(), None);
+        let (item, errors, mut shared) = (Item { diagnostics, ..item }, diagnostics.errors(), None);
         check_shadowing(&definition.kind.key(item.key), item, &context.roster);
         for (key, each) in members {
-            // The first member with a mistake speaks for the rest.
-            if diagnostics.errors() > errors || reading.budget.excess().is_some() {
+            if (matter && diagnostics.errors() > errors) || reading.budget.excess().is_some() {
                 declarations.add(Declaration::invalid(key, item.key_span.clone()));
                 declarations.is_partial = true;
                 continue;
@@ -113,8 +113,7 @@ pub fn read(
     (declarations, recipes)
 }
 
-const RENAME: &str =
-    "rename one; a member is named TABLE-KEY, and a disk in an instance INSTANCE-boot or INSTANCE-DEVICE";
+const RENAME: &str = "rename one; a member is named TABLE-KEY, and a disk or a role adds its name to its holder's";
 
 /// A repeated table's name must not be that of another table's member.
 fn check_shadowing(table: &Key, item: Item<'_>, roster: &Roster) {

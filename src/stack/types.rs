@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::data;
+use crate::expr::parse_switch;
 use crate::source::{self, Content, Diagnostics, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,8 +53,8 @@ impl Type {
             Self::Integer => ("a whole number", "write digits alone; for a fraction, declare `type = \"number\"`"),
             Self::Number => ("a number", "write it like 2 or 0.5"),
             Self::Boolean => ("true or false", "write `true` or `false`"),
-            Self::List => ("a list", "write it like a,b or [\"a\", \"b\"]"),
-            Self::Table => ("a table", "write it like { a = 1 }, in TOML or JSON"),
+            Self::List => ("a list", "write it like a,b or [\"a\", \"b\"], and an empty one as []"),
+            Self::Table => ("a table", "write it like { a = 1 }, in TOML, or in JSON without null"),
         }
     }
 
@@ -76,18 +77,27 @@ impl Type {
             Self::Number => Self::Integer
                 .parse(word, None)
                 .or_else(|| Some(serde_json::Number::from_f64(word.parse().ok()?)?.into()))?,
-            Self::Boolean => match word.to_ascii_lowercase().as_str() {
-                "true" | "yes" | "on" | "1" => json!(true),
-                "false" | "no" | "off" | "0" => json!(false),
-                _ => return None,
-            },
+            Self::Boolean => json!(parse_switch(word)?),
+            // That is what an unset variable of a shell or a CI system gives, and it would delete every member.
+            Self::List if word.trim_matches([',', ' ']).is_empty() => return None,
             Self::List if !word.starts_with(['[', '{']) => {
                 let member = default.and_then(|list| list.get(0)).map_or(Self::Text, Self::of);
                 let words = word.split(',').map(str::trim).filter(|word| !word.is_empty());
-                words.map(|word| member.parse(word, None)).collect::<Option<_>>()?
+                words.map(|word| member.parse(word, None).unwrap_or_else(|| json!(word))).collect()
             }
-            Self::List | Self::Table => serde_json::from_str(word).ok().or_else(|| parse_toml(word))?,
+            Self::List | Self::Table => {
+                parse_toml(word).or_else(|| serde_json::from_str(word).ok().filter(is_whole))?
+            }
         })
+    }
+}
+
+/// A null would be left out, and with it the member that it is the value of.
+fn is_whole(value: &Json) -> bool {
+    match value {
+        Json::Array(members) => members.iter().all(is_whole),
+        Json::Object(entries) => entries.values().all(is_whole),
+        other => !other.is_null(),
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 
 use super::data;
+use super::expand::Reading;
 use super::inputs::{ENVIRONMENT_PREFIX, Given, Inputs, Origin};
 use super::types::{self, Type};
 use crate::expr::{Setting, Variable, Variables, has_expression};
@@ -14,9 +15,16 @@ pub const MOST_VARIABLES: usize = 1000;
 
 pub struct Declared {
     pub variables: Variables,
-    /// What is wrong with each, held back so that a destroy hears only of those that it uses.
+    /// What is wrong with each, held back so that a command which needs few of them hears only of those.
     pub complaints: BTreeMap<String, Diagnostics>,
     pub secrets: Vec<String>,
+}
+
+impl Declared {
+    pub fn complain_of_those_used(&mut self, reading: &Reading<'_>) {
+        let used = reading.variables.take().into_iter().filter_map(|name| self.complaints.remove(&name));
+        used.for_each(|complaints| reading.diagnostics.take_over(complaints));
+    }
 }
 
 struct Declaration {

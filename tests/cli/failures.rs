@@ -58,8 +58,8 @@ fn a_denied_kind_is_a_warning_only_to_a_stack_without_it() {
     lab.hook("compute*) rpc PermissionDenied 'Permission denied';;");
     lab.apply().exits(0).says("warning: could not list disk, instance");
     let searched = &lab.run("plan stack.toml --format json").exits(0).json()["searched"];
-    assert_eq!(searched.to_string(), r#"["network","subnet","security_group","address"]"#);
-    lab.destroy().exits(1).says("--services");
+    assert_eq!(["network", "disk"].map(|kind| searched.as_array().unwrap().contains(&kind.into())), [true, false]);
+    lab.destroy().exits(1).says("--services balancer,dns,identity,network");
     lab.run("apply stack.toml --yes --services compute").exits(2).says("add `network` to --services");
     lab.run("destroy stack.toml --yes --services network").exits(0).says("is left among the kinds searched");
     assert!(lab.inventory().is_empty());

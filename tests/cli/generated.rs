@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::lab::{Lab, repository};
+use crate::lab::{EARMARK, Lab, Ran, repository};
 
 #[test]
 fn completions_are_current() {
@@ -21,6 +21,30 @@ fn the_example_in_the_manual_is_valid() {
     fs::create_dir(lab.path(".ssh")).unwrap();
     fs::copy(lab.path("keys/ed25519.pub"), lab.path(".ssh/id_ed25519.pub")).unwrap();
     assert_eq!(lab.run("validate stack.toml").exits(0).stderr, "");
+}
+
+#[test]
+fn the_example_of_expressions_does_what_the_manual_says() {
+    let manual = fs::read_to_string(repository("docs/expressions.md")).unwrap();
+    let block = |language: &str| manual.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let lab = Lab::new(block("toml"));
+    std::os::unix::fs::symlink(EARMARK, lab.path("bin/earmark")).unwrap();
+    let ran = Ran::from(lab.program("/bin/sh").args(["-ec", block("sh")]).spawn().unwrap()).exits(0);
+    assert!(ran.stdout.ends_with("\n10.10.0.3\n"), "{}", ran.stdout);
+    assert_eq!(lab.metadata("worker-1", "queue"), "10.10.0.3");
+    lab.the("compute disk", "worker-0-data-0");
+}
+
+#[test]
+fn the_core_knows_no_kind_by_name() {
+    let words = earmark::kinds::names().into_iter().flat_map(|name| [format!("\"{name}\""), format!("{name}::")]);
+    let words: Vec<_> = words.collect();
+    for module in ["plan", "exec", "report", "model", "expr"] {
+        for entry in fs::read_dir(repository("src").join(module)).unwrap() {
+            let source = fs::read_to_string(entry.as_ref().unwrap().path()).unwrap();
+            assert_eq!(words.iter().find(|word| source.contains(*word)), None, "{entry:?}");
+        }
+    }
 }
 
 #[test]

@@ -19,6 +19,11 @@ pub const FOLDER: &str = "b1gsimulatedfolder01";
 pub const GATEWAY: &str = include_str!("../../stacks/gateway.toml");
 pub const KINDS: [&str; 6] =
     ["vpc network", "vpc subnet", "vpc security-group", "vpc address", "compute disk", "compute instance"];
+pub const SERVICES: &str = include_str!("../fixtures/services.toml");
+/// A network and a subnet, each called `main`.
+pub const BASE: &str = "[network.main]\n[subnet.main]\nnetwork = \"main\"\ncidr = \"10.10.0.0/24\"\n";
+/// The least that an instance needs beside that.
+pub const MACHINE: &str = "subnet = \"main\"\nboot_disk = { image_family = \"debian-12\" }\n";
 const HEADER: &str = "[stack]\nproject = \"demo\"\nname = \"gateway\"\nzone = \"ru-central1-a\"\n";
 
 pub fn repository(path: &str) -> PathBuf {
@@ -182,6 +187,26 @@ impl Lab {
         self.cloud().objects.iter().map(|record| record.body.clone()).collect()
     }
 
+    /// As [`Self::stored`], for one noun.
+    pub fn stored_as(&self, noun: &str) -> Vec<Json> {
+        self.cloud().objects.iter().filter(|record| record.kind == noun).map(|record| record.body.clone()).collect()
+    }
+
+    /// One key of the metadata that the cloud holds for an instance.
+    pub fn metadata(&self, instance: &str, key: &str) -> String {
+        let found = self.stored_as("instance").into_iter().find(|it| it["labels"]["earmark-resource"] == instance);
+        found.unwrap()["metadata"][key].as_str().unwrap().to_owned()
+    }
+
+    /// What a plan with these arguments would do, as "action resource".
+    pub fn planned(&self, arguments: &str) -> Vec<String> {
+        let plan = self.run(&format!("plan stack.toml --format json {arguments}")).exits(0).json();
+        let shown = |it: &Json| format!("{} {}", it["action"].as_str().unwrap(), it["resource"].as_str().unwrap());
+        let mut changes: Vec<_> = plan["changes"].as_array().unwrap().iter().map(shown).collect();
+        changes.sort();
+        changes
+    }
+
     /// Until every request has landed and every operation has ended.
     pub fn wait_for_calm(&self) {
         wait_until("the cloud is calm", || {
@@ -225,7 +250,7 @@ impl Lab {
 
     pub fn take_mutations(&self) -> Vec<String> {
         let mut verbs = self.take_verbs();
-        verbs.retain(|verb| !["list", "get", "folder-id", "list-operations"].iter().any(|read| verb.ends_with(read)));
+        verbs.retain(|verb| !(verb.contains(" list") || verb.ends_with("get") || verb.ends_with("folder-id")));
         verbs
     }
 }

@@ -103,9 +103,9 @@ fn one_listing_per_kind_and_one_read_per_instance() {
     lab.run("plan stack.toml --scope b1gsimulatedfolder01").exits(0);
     let mut verbs = lab.take_verbs();
     verbs.sort();
-    let expected =
-        "address list,disk list,instance get,instance get,instance list,network list,security-group list,subnet list";
-    assert_eq!(verbs.join(","), expected);
+    let listings = verbs.extract_if(.., |verb| verb.ends_with(" list")).collect::<Vec<_>>();
+    assert!(listings.len() == 14 && listings.is_sorted_by(|a, b| a < b), "{listings:?}");
+    assert_eq!(verbs, ["instance get"; 2]);
 }
 
 #[test]
@@ -134,9 +134,9 @@ fn a_missing_status_and_a_second_interface_are_not_as_declared() {
     let lab = Lab::applied(GATEWAY);
     lab.tamper(|records| {
         let body = &mut records.iter_mut().find(|record| record["kind"] == "instance").unwrap()["body"];
-        body["network_interfaces"].as_array_mut().unwrap().push(json!({ "index": "1" }));
+        body["network_interfaces"].as_array_mut().unwrap().push(json!({ "index": "1", "subnet_id": "e9bother" }));
     });
-    lab.run("plan stack.toml --check").exits(4).says("interfaces: 2 -> (none)");
+    lab.run("plan stack.toml --check").exits(4).says("interfaces.1.subnet: e9bother -> (none)  (needs a stop)");
     lab.tamper(|records| {
         records.iter_mut().find(|record| record["kind"] == "disk").unwrap()["body"]["status"] = json!(null);
     });

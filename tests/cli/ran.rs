@@ -71,6 +71,7 @@ macro_rules! snapshot {
                 (r"\d{4}-\d\d-\d\dT[\d:]+Z", "[time]"),
                 (r"\(\d+\.\ds\)", "([took])"),
                 (r"\b[0-9a-f]{32}\b", "[operation]"),
+                (r"earmark-created=\d+", "earmark-created=[time]"),
             ],
         }, { insta::assert_snapshot!($name, $text) })
     };

@@ -2,11 +2,12 @@
 
 use earmark::sim::READINGS;
 
-use crate::lab::{GATEWAY, KINDS, Lab, id, stack};
+use crate::lab::{FOLDER, GATEWAY, KINDS, Lab, id, stack};
 
 /// All that can hold at once, and under which every promise holds in full.
 pub const OTHER_READINGS: &str = "disk-namesakes,address-namesakes,late-labels,delete-prints-braces,\
-    failed-operation-is-an-error,notice-on-stdout,bare-not-found,reversed-lists,rules-hold-nothing,no-v0";
+    failed-operation-is-an-error,notice-on-stdout,bare-not-found,reversed-lists,rules-hold-nothing,no-v0,\
+    other-wrapping";
 
 fn reading(name: &str, stack_file: &str) -> Lab {
     let mut lab = Lab::new(stack_file);
@@ -59,6 +60,7 @@ fn each_changes_what_the_simulator_says() {
         ("rules-hold-nothing", format!("vpc security-group delete --id {}", id(&named)), "not empty"),
         ("no-v0", "vpc v0 network list".to_owned(), "Unknown command"),
         ("limit-is-refused", "vpc network list --limit 1001".to_owned(), "PageSize"),
+        ("other-wrapping", format!("resource-manager folder list-access-bindings {FOLDER}"), "access_bindings"),
     ];
     for (name, line, sign) in &probes {
         let shows = |readings: &str| {

@@ -2,26 +2,97 @@
 //!
 //! After each, another machine with none of the first one's files must be able to go either way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::thread;
 
+use earmark::sim::Record;
 use serde_json::Value as Json;
 
-use crate::lab::{GATEWAY, Lab, id, our_labels};
+use crate::lab::{GATEWAY, Lab, id, our_labels, stack};
 use crate::readings::OTHER_READINGS;
 
 const APPLY: &str = "apply stack.toml --yes";
 const DESTROY: &str = "destroy --project demo --stack gateway --yes";
 const IMPATIENT: &str = "--timeout 2s --settle 2s";
 /// The cases spend most of their time waiting.
-const WIDTH: usize = 4;
+const WIDTH: usize = 6;
 
-fn file(ttl: &str) -> String {
-    format!("{}user_data_file = \"boot.sh\"\n", GATEWAY.replace("[stack]", &format!("[stack]\nttl = \"{ttl}\"")))
+/// A stack with one resource of each of its kinds, so that a noun and a verb name one call.
+struct Subject {
+    services: &'static str,
+    /// `None` for the gateway.
+    resources: Option<&'static str>,
+    /// What others have there, as `yc` command lines.
+    surroundings: &'static [&'static str],
+    /// The mutations of an apply, of a second apply, and of a destroy.
+    calls: usize,
+    /// What an apply leaves in the cloud: each object's noun, and its status or type.
+    objects: &'static str,
 }
 
+const SUBJECTS: &[Subject] = &[
+    Subject {
+        services: "compute,network",
+        resources: None,
+        surroundings: &[],
+        calls: 6 + 7 + 6,
+        objects: "address EXTERNAL, disk READY, instance RUNNING, network, security-group ACTIVE, subnet",
+    },
+    Subject {
+        services: "network",
+        resources: Some(
+            "[network.main]\nexisting = { name = 'bystander' }\n[nat_gateway.main]\n[route_table.main]\n\
+             network = 'main'\nroutes = [{ destination = '0.0.0.0/0', nat_gateway = 'main' }]",
+        ),
+        surroundings: &["vpc gateway create"],
+        calls: 2 + 2 + 2,
+        objects: "gateway, route-table",
+    },
+    Subject {
+        services: "compute",
+        resources: Some(
+            "[disk.main]\nexisting = { name = 'source' }\n[snapshot.main]\ndisk = 'main'\n[image.main]\nsnapshot = 'main'",
+        ),
+        surroundings: &["compute disk create source"],
+        calls: 2 + 2 + 2,
+        objects: "image READY, snapshot READY",
+    },
+    Subject {
+        services: "balancer",
+        resources: Some(
+            "[target_group.main]\ninstances = []\n[load_balancer.main]\ntarget_group = 'main'\nlisteners = [{ port = 80 }]",
+        ),
+        surroundings: &["load-balancer target-group create"],
+        calls: 2 + 2 + 2,
+        objects: "address EXTERNAL, network-load-balancer ACTIVE, target-group",
+    },
+    Subject {
+        services: "dns",
+        resources: Some(
+            "[dns_zone.main]\ndomain = 'main.example'\npublic = true\n[dns_zone.shared]\nexisting = { name = 'shared' }\n\
+             [dns_record.main]\ndns_zone = 'shared'\nname = 'www'\nvalue = '203.0.113.1'",
+        ),
+        surroundings: &[
+            "dns zone create --name shared --zone shared.example. --public-visibility",
+            "dns zone add-records shared --record 'www TXT theirs'",
+        ],
+        calls: 2 + 2 + 2,
+        objects: "record A, record NS, record SOA, record TXT, zone",
+    },
+    Subject {
+        services: "identity",
+        resources: Some("[service_account.main]\nroles = ['editor']"),
+        surroundings: &[
+            "resource-manager folder add-access-binding b1gsimulatedfolder01 --role editor --user-account-id a",
+        ],
+        calls: 2 + 1 + 2,
+        objects: "access-binding, service-account ACTIVE",
+    },
+];
+
 struct Case<'a> {
+    subject: &'a Subject,
     start: &'a Lab,
     command: &'static str,
     /// As the simulator's rules name it: `disk-create`.
@@ -32,24 +103,19 @@ struct Case<'a> {
 
 /// `faults` are joined on one call. `expected` gives the exit code, or `None` for death.
 fn sweep(readings: &str, faults: &[&str], expected: impl Fn(&str) -> Option<i32> + Sync) {
-    let mut empty = Lab::new(&file("1h"));
-    empty.set("EARMARK_SIM_READINGS", readings);
-    empty.yc("vpc network create --name bystander");
-    empty.yc(&format!("compute disk create --labels {},earmark-stack=gateway-2", our_labels("gateway")));
-    let bystanders = &empty.stored();
-    let applied = with_file(&empty, "1h");
-    applied.run(APPLY).exits(0);
-    let stopped = applied.elsewhere();
-    stopped.yc(&format!("compute instance stop --id {}", id(&stopped.the("compute instance", "gateway"))));
-
+    let stages: Vec<_> = SUBJECTS.iter().map(|subject| subject.stages(readings)).collect();
     let mut cases = Vec::new();
-    for (start, command) in [(&empty, APPLY), (&stopped, APPLY), (&applied, DESTROY)] {
-        let rehearsal = with_file(start, "9h");
-        rehearsal.run(command).exits(0);
-        let calls = rehearsal.take_mutations().into_iter().map(|verb| verb.replace(' ', "-"));
-        cases.extend(calls.map(|call| Case { start, command, call, bystanders }));
+    for (subject, (bystanders, stages)) in SUBJECTS.iter().zip(&stages) {
+        let mut all = BTreeSet::new();
+        for (start, command) in stages {
+            let rehearsal = subject.with_file(start, "9h");
+            rehearsal.run(command).exits(0);
+            let calls = rehearsal.take_mutations().into_iter().map(|verb| verb.replace(' ', "-"));
+            let calls = calls.inspect(|call| assert!(all.insert(call.clone()), "{call} is made twice"));
+            cases.extend(calls.map(|call| Case { subject, start, command, call, bystanders }));
+        }
+        assert_eq!(all.len(), subject.calls, "{all:?}");
     }
-    assert_eq!(cases.iter().map(|case| &case.call).collect::<BTreeSet<_>>().len(), 6 + 7 + 6);
     let cases = Mutex::new(cases.iter());
     thread::scope(|scope| {
         for _ in 0..WIDTH {
@@ -62,16 +128,36 @@ fn sweep(readings: &str, faults: &[&str], expected: impl Fn(&str) -> Option<i32>
     });
 }
 
-fn with_file(lab: &Lab, ttl: &str) -> Lab {
-    let lab = lab.elsewhere();
-    lab.write("stack.toml", file(ttl));
-    lab
+impl Subject {
+    /// The bystanders, and each state of the cloud with the command that starts from it.
+    fn stages(&self, readings: &str) -> (Vec<Json>, [(Lab, &'static str); 3]) {
+        let mut empty = Lab::new("");
+        empty.set("EARMARK_SIM_READINGS", readings);
+        empty.set("EARMARK_SERVICES", self.services);
+        empty.yc("vpc network create --name bystander");
+        empty.yc(&format!("compute disk create --labels {},earmark-stack=gateway-2", our_labels("gateway")));
+        self.surroundings.iter().for_each(|line| _ = empty.yc(line));
+        let applied = self.with_file(&empty, "1h");
+        applied.run(APPLY).exits(0);
+        let stopped = applied.elsewhere();
+        for instance in stopped.stored_as("instance") {
+            stopped.yc(&format!("compute instance stop --id {}", id(&instance)));
+        }
+        (empty.stored(), [(empty, APPLY), (stopped, APPLY), (applied, DESTROY)])
+    }
+
+    fn with_file(&self, lab: &Lab, ttl: &str) -> Lab {
+        let file = self.resources.map_or_else(|| format!("{GATEWAY}user_data_file = \"boot.sh\"\n"), stack);
+        let lab = lab.elsewhere();
+        lab.write("stack.toml", file.replace("[stack]", &format!("[stack]\nttl = \"{ttl}\"")));
+        lab
+    }
 }
 
 impl Case<'_> {
     fn play(&self, faults: &[&str], expected: Option<i32>) {
         let rules = faults.iter().map(|fault| format!("{fault}:{}", self.call)).collect::<Vec<_>>().join(",");
-        let mut lab = with_file(self.start, "9h");
+        let mut lab = self.subject.with_file(self.start, "9h");
         lab.faults(&rules);
         // Waiting for a hung `yc`, or for a create that never comes, is cut short.
         let is_slow = expected == Some(3) || ["hang", "stall", "lose-request", "ignore"].contains(&faults[0]);
@@ -81,7 +167,7 @@ impl Case<'_> {
         if expected == Some(0) {
             return self.judge(&lab, self.command, &context);
         }
-        let machines = [(lab.elsewhere(), DESTROY), (with_file(&lab, "9h"), APPLY)];
+        let machines = [(lab.elsewhere(), DESTROY), (self.subject.with_file(&lab, "9h"), APPLY)];
         // Both start at once, so that each meets what is still running.
         let runs = machines.each_ref().map(|(machine, command)| machine.spawn(&format!("{command} --settle 1s")));
         for ((machine, command), run) in machines.iter().zip(runs) {
@@ -99,21 +185,26 @@ impl Case<'_> {
         }
         let cloud = lab.cloud();
         let (foreign, made): (Vec<_>, Vec<_>) = cloud.objects.iter().partition(|it| self.bystanders.contains(&it.body));
-        let mut statuses: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for record in made.iter().filter(|record| record.body["default_for_network"] != true) {
-            let expiry: i64 = record.body["labels"]["earmark-expires"].as_str().unwrap().parse().unwrap();
-            assert!(expiry > jiff::Timestamp::now().as_second() + 8 * 3600, "{}\n{context}", record.body);
-            statuses.entry(record.kind.as_str()).or_default().push(record.body["status"].as_str().unwrap_or("-"));
+        let mut objects = Vec::new();
+        for Record { kind, body } in made.into_iter().filter(|record| record.body["default_for_network"] != true) {
+            let in_companion = body["data"].as_str().and_then(|mark| mark.split("earmark-expires=").nth(1)?.get(..10));
+            if body["labels"].is_object() || body["type"] == "TXT" {
+                let expiry: i64 = body["labels"]["earmark-expires"].as_str().or(in_companion).unwrap().parse().unwrap();
+                assert!(expiry > jiff::Timestamp::now().as_second() + 8 * 3600, "{body}\n{context}");
+            }
+            let word = body["status"].as_str().or(body["type"].as_str());
+            objects.push(word.map_or(kind.clone(), |word| format!("{kind} {word}")));
         }
-        let statuses = statuses.iter().map(|(kind, all)| format!("{kind} {}", all.join(" "))).collect::<Vec<_>>();
-        let wanted = ["address -", "disk READY", "instance RUNNING", "network -", "security-group ACTIVE", "subnet -"];
-        assert_eq!((statuses, foreign.len()), (wanted.map(str::to_owned).into(), self.bystanders.len()), "{context}");
+        objects.sort();
+        let found = (objects.join(", "), foreign.len());
+        assert_eq!(found, (self.subject.objects.to_owned(), self.bystanders.len()), "{context}");
     }
 }
 
 /// A create that may never have arrived cannot be sent again where names are not known to be unique.
 fn uncertain_without_unique_names(call: &str) -> Option<i32> {
-    Some(if matches!(call, "disk-create" | "address-create") { 3 } else { 0 })
+    let nouns = ["disk", "address", "gateway", "snapshot", "image", "target-group", "network-load-balancer", "zone"];
+    Some(if call.strip_suffix("-create").is_some_and(|noun| nouns.contains(&noun)) { 3 } else { 0 })
 }
 
 macro_rules! sweeps {

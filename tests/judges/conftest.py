@@ -16,6 +16,14 @@ SERVICES = {
     "address": "vpc",
     "disk": "compute",
     "instance": "compute",
+    "gateway": "vpc",
+    "route-table": "vpc",
+    "snapshot": "compute",
+    "image": "compute",
+    "target-group": "load-balancer",
+    "network-load-balancer": "load-balancer",
+    "zone": "dns",
+    "service-account": "iam",
 }
 
 

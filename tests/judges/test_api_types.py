@@ -2,14 +2,36 @@
 
 import pytest
 from google.protobuf import empty_pb2, json_format
-from yandex.cloud.compute.v1 import disk_pb2, disk_service_pb2, instance_pb2, instance_service_pb2
+from yandex.cloud.access import access_pb2
+from yandex.cloud.compute.v1 import (
+    disk_pb2,
+    disk_service_pb2,
+    image_pb2,
+    image_service_pb2,
+    instance_pb2,
+    instance_service_pb2,
+    snapshot_pb2,
+    snapshot_service_pb2,
+)
+from yandex.cloud.dns.v1 import dns_zone_pb2, dns_zone_service_pb2
+from yandex.cloud.iam.v1 import service_account_pb2, service_account_service_pb2
+from yandex.cloud.loadbalancer.v1 import (
+    network_load_balancer_pb2,
+    network_load_balancer_service_pb2,
+    target_group_pb2,
+    target_group_service_pb2,
+)
 from yandex.cloud.operation.operation_pb2 import Operation
 from yandex.cloud.resourcemanager.v1.folder_pb2 import Folder
 from yandex.cloud.vpc.v1 import (
     address_pb2,
     address_service_pb2,
+    gateway_pb2,
+    gateway_service_pb2,
     network_pb2,
     network_service_pb2,
+    route_table_pb2,
+    route_table_service_pb2,
     security_group_pb2,
     security_group_service_pb2,
     subnet_pb2,
@@ -26,6 +48,14 @@ TYPES = {
     "address": (address_pb2.Address, address_service_pb2),
     "disk": (disk_pb2.Disk, disk_service_pb2),
     "instance": (instance_pb2.Instance, instance_service_pb2),
+    "gateway": (gateway_pb2.Gateway, gateway_service_pb2),
+    "route-table": (route_table_pb2.RouteTable, route_table_service_pb2),
+    "snapshot": (snapshot_pb2.Snapshot, snapshot_service_pb2),
+    "image": (image_pb2.Image, image_service_pb2),
+    "target-group": (target_group_pb2.TargetGroup, target_group_service_pb2),
+    "network-load-balancer": (network_load_balancer_pb2.NetworkLoadBalancer, network_load_balancer_service_pb2),
+    "zone": (dns_zone_pb2.DnsZone, dns_zone_service_pb2),
+    "service-account": (service_account_pb2.ServiceAccount, service_account_service_pb2),
 }
 INSTANCE_FLAGS = "--network-interface subnet-name=base,nat-ip-version=ipv4 --create-boot-disk size=10"
 CREATE_FLAGS = {
@@ -35,6 +65,14 @@ CREATE_FLAGS = {
     "address": "--external-ipv4 zone=ru-central1-a",
     "disk": "--size 10",
     "instance": INSTANCE_FLAGS,
+    "gateway": "",
+    "route-table": "--network-name base --route destination=0.0.0.0/0,next-hop=10.1.0.5",
+    "snapshot": "--disk-name base",
+    "image": "--source-image-id fd8image00000000001a",
+    "target-group": "--target subnet-name=base,address=10.1.0.5",
+    "network-load-balancer": "--listener name=web,port=80",
+    "zone": "--zone it.example. --public-visibility",
+    "service-account": "",
 }
 
 
@@ -49,17 +87,19 @@ def parse_operation(document, noun, metadata_name):
     operation = parse(document, Operation)
     metadata = getattr(TYPES[noun][1], metadata_name)()
     assert operation.metadata.Unpack(metadata)
-    return operation, getattr(metadata, noun.replace("-", "_") + "_id")
+    return operation, getattr(metadata, {"zone": "dns_zone"}.get(noun, noun).replace("-", "_") + "_id")
 
 
 @pytest.fixture
 def base(cloud):
     cloud.yc("vpc network create --name base")
     cloud.yc("vpc subnet create --name base --network-name base --zone ru-central1-a --range 10.1.0.0/24")
+    cloud.yc("compute disk create --name base")
 
 
 def test_every_object_of_a_full_stack(cloud):
     cloud.earmark("apply", "tests/fixtures/everything.toml")
+    cloud.earmark("apply", "tests/fixtures/services.toml")
 
     for noun, listed in cloud.inventory().items():
         assert listed, f"the stack has no {noun}"
@@ -67,6 +107,22 @@ def test_every_object_of_a_full_stack(cloud):
             full = "--full" if noun == "instance" else ""
             assert parse(item, TYPES[noun][0]).id
             assert parse(cloud.yc(f"{SERVICES[noun]} {noun} get --id {item['id']} {full}"), TYPES[noun][0]).id
+
+
+def test_records_and_bindings(cloud):
+    cloud.yc("dns zone create --name it --zone it.example. --public-visibility")
+    account = cloud.yc("iam service-account create it")["id"]
+    added = cloud.run("yc", "dns", "zone", "add-records", "it", "--record", "a A 10.0.0.1", "--async", "--format=json")
+    granted = cloud.yc(
+        f"resource-manager folder add-access-binding {cloud.folder} --role viewer --service-account-id {account} --async"
+    )
+
+    assert parse(added, Operation).metadata.Unpack(dns_zone_service_pb2.UpsertRecordSetsMetadata())
+    assert parse(granted, Operation).metadata.Unpack(access_pb2.UpdateAccessBindingsMetadata())
+    page = parse(cloud.yc("dns zone list-records it --limit 2"), dns_zone_service_pb2.ListDnsZoneRecordSetsResponse)
+    assert (page.record_sets[0].name, bool(page.next_page_token)) == ("a.it.example.", True)
+    (binding,) = cloud.yc(f"resource-manager folder list-access-bindings {cloud.folder}")
+    assert parse(binding, access_pb2.AccessBinding).subject.id == account
 
 
 def test_the_folder(cloud):

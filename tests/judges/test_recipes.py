@@ -34,7 +34,7 @@ def test_the_linter_takes_the_recipe_and_not_a_broken_copy(tmp_path, linter, tex
 
 def github_scripts():
     steps = {step.get("name"): step.get("run") for step in YAML().load(GITHUB)["jobs"]["stack"]["steps"]}
-    return steps["Apply"], steps["Destroy"], steps["Destroy"], steps["Reap"]
+    return f"({steps['Apply']})\n{steps['Outputs']}", steps["Destroy"], steps["Destroy"], steps["Reap"]
 
 
 def gitlab_scripts():
@@ -57,6 +57,7 @@ def test_cancel_close_and_reap_each_remove_the_stack(cloud, tmp_path, scripts):
         (tmp_path / "stacks/preview.toml").write_text(stack)
         path = os.pathsep.join([cloud.environment["PATH"], str(tmp_path / "tools/bin"), os.defpath])
         settings = {"PATH": path, "EARMARK_PROVIDER": "yandex", "NUMBER": "7", "CI_MERGE_REQUEST_IID": "7"}
+        settings |= {"GITHUB_ENV": "outputs.env", "EARMARK_SERVICES": ""}
         environment = cloud.environment | settings | variables
         return subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, check=False).returncode
 
@@ -65,6 +66,7 @@ def test_cancel_close_and_reap_each_remove_the_stack(cloud, tmp_path, scripts):
     assert (job(on_cancel, stack="", CI_JOB_STATUS="canceled"), cloud.inventory()) == (0, before)
 
     assert (job(apply), job(reap), len(cloud.inventory()["instance"])) == (0, 0, 1)
+    assert (tmp_path / "outputs.env").read_text() == "EARMARK_OUT_URL=http://198.51.100.1\n"
     assert (job(on_close, stack=""), cloud.inventory()) == (0, before)
 
     assert job(apply, stack=STACK.replace('"3d"', '"1s"')) == 0

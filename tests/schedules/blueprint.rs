@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 pub const TTL: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// A kind's noun on the command line, and a logical name.
+/// A kind, and a logical name.
 pub type Name = (&'static str, String);
 
 #[derive(Clone)]
@@ -30,12 +30,17 @@ impl Blueprint {
         let network = blueprint.add(rng, "network", String::new(), Vec::new());
         for _ in 0..rng.usize(0..5) {
             let in_network = format!("network = \"{}\"\n", network.1);
-            match rng.usize(0..7) {
+            match rng.usize(0..12) {
                 0 => blueprint.add(rng, "network", String::new(), Vec::new()),
                 1 => blueprint.add(rng, "address", String::new(), Vec::new()),
                 2 => blueprint.add(rng, "disk", "size_gib = 10\n".to_owned(), Vec::new()),
                 3 => blueprint.add_group(rng, &network, in_network),
                 4 => blueprint.add_subnet(rng, &network),
+                5 => blueprint.add_routes(rng, &network, in_network),
+                6 => blueprint.add_copies(rng),
+                7 => blueprint.add_balancer(rng),
+                8 => blueprint.add_record(rng),
+                9 => blueprint.add(rng, "service_account", "roles = ['viewer', 'editor']\n".to_owned(), Vec::new()),
                 _ => blueprint.add_instance(rng, &network),
             };
         }
@@ -47,14 +52,14 @@ impl Blueprint {
         Self { parts: self.parts[..rng.usize(1..=self.parts.len())].to_vec(), has_ttl: rng.bool() }
     }
 
-    fn add(&mut self, rng: &mut Rng, noun: &'static str, settings: String, uses: Vec<Name>) -> Name {
-        let name = (noun, format!("{}{}", rng.lowercase(), self.parts.len()));
+    fn add(&mut self, rng: &mut Rng, kind: &'static str, settings: String, uses: Vec<Name>) -> Name {
+        let name = (kind, format!("{}{}", rng.lowercase(), self.parts.len()));
         self.parts.push(Part { name: name.clone(), uses, settings });
         name
     }
 
-    fn last(&self, noun: &str) -> Option<Name> {
-        self.parts.iter().rev().map(|part| part.name.clone()).find(|name| name.0 == noun)
+    fn last(&self, kind: &str) -> Option<Name> {
+        self.parts.iter().rev().map(|part| part.name.clone()).find(|name| name.0 == kind)
     }
 
     fn add_subnet(&mut self, rng: &mut Rng, network: &Name) -> Name {
@@ -63,10 +68,42 @@ impl Blueprint {
     }
 
     fn add_group(&mut self, rng: &mut Rng, network: &Name, in_network: String) -> Name {
-        let peer = self.last("security-group");
+        let peer = self.last("security_group");
         let rule = peer.as_ref().map_or("peer = \"self\"".to_owned(), |group| format!("group = \"{}\"", group.1));
         let settings = format!("{in_network}ingress = [{{ protocol = \"tcp\", ports = [22, 80], {rule} }}]\n");
-        self.add(rng, "security-group", settings, peer.into_iter().chain([network.clone()]).collect())
+        self.add(rng, "security_group", settings, peer.into_iter().chain([network.clone()]).collect())
+    }
+
+    /// By way of an instance's address, which is known only after apply, or else of a gateway.
+    fn add_routes(&mut self, rng: &mut Rng, network: &Name, in_network: String) -> Name {
+        let via = self.last("instance").unwrap_or_else(|| self.add(rng, "nat_gateway", String::new(), Vec::new()));
+        let hop = match via.0 {
+            "instance" => format!("next_hop = '{{{{ instance.{}.private_ip }}}}'", via.1),
+            _ => format!("nat_gateway = '{}'", via.1),
+        };
+        let settings = format!("{in_network}routes = [{{ destination = '0.0.0.0/0', {hop} }}]\n");
+        self.add(rng, "route_table", settings, vec![network.clone(), via])
+    }
+
+    fn add_copies(&mut self, rng: &mut Rng) -> Name {
+        let disk = self.last("disk").unwrap_or_else(|| self.add(rng, "disk", "size_gib = 10\n".to_owned(), Vec::new()));
+        let snapshot = self.add(rng, "snapshot", format!("disk = '{}'\n", disk.1), Vec::new());
+        self.add(rng, "image", format!("snapshot = '{}'\n", snapshot.1), Vec::new())
+    }
+
+    fn add_balancer(&mut self, rng: &mut Rng) -> Name {
+        let instances: Vec<_> = self.last("instance").into_iter().collect();
+        let names: Vec<_> = instances.iter().map(|(_, name)| name).collect();
+        let group = self.add(rng, "target_group", format!("instances = {names:?}\n"), instances.clone());
+        let settings = format!("target_group = '{}'\nlisteners = [{{ port = 80 }}]\n", group.1);
+        self.add(rng, "load_balancer", settings, vec![group])
+    }
+
+    fn add_record(&mut self, rng: &mut Rng) -> Name {
+        let settings = "domain = 'shop.example'\npublic = true\n".to_owned();
+        let zone = self.last("dns_zone").unwrap_or_else(|| self.add(rng, "dns_zone", settings, Vec::new()));
+        let settings = format!("dns_zone = '{}'\nname = 'host{}'\nvalue = '203.0.113.1'\n", zone.1, self.parts.len());
+        self.add(rng, "dns_record", settings, Vec::new())
     }
 
     fn add_instance(&mut self, rng: &mut Rng, network: &Name) -> Name {
@@ -74,7 +111,7 @@ impl Blueprint {
         let boot = self.add(rng, "disk", "image_family = \"debian-12\"\n".to_owned(), Vec::new());
         let mut settings = format!("subnet = \"{}\"\nboot_disk = \"{}\"\n", subnet.1, boot.1);
         let mut uses = vec![subnet, boot];
-        if let Some(group) = self.last("security-group") {
+        if let Some(group) = self.last("security_group") {
             settings += &format!("security_groups = [\"{}\"]\n", group.1);
             uses.push(group);
         }
@@ -94,9 +131,7 @@ impl Blueprint {
     pub fn text(&self) -> String {
         let mut text = "[stack]\nproject = \"shop\"\nname = \"pr\"\nzone = \"ru-central1-a\"\n".to_owned();
         text.extend(self.has_ttl.then(|| format!("ttl = \"{}s\"\n", TTL.as_secs())));
-        let table = |Part { name: (noun, name), settings, .. }: &Part| {
-            format!("[{}.{name}]\n{settings}", noun.replace('-', "_"))
-        };
+        let table = |Part { name: (kind, name), settings, .. }: &Part| format!("[{kind}.{name}]\n{settings}");
         text + &self.parts.iter().map(table).collect::<String>()
     }
 

@@ -117,7 +117,8 @@ impl Folder {
     /// Objects that look like the stack's, and that stand in nobody's way.
     pub fn populate(&self, rng: &mut Rng, stack: &Stack) {
         for _ in 0..rng.usize(0..5) {
-            let resource = rng.choice(&stack.resources).unwrap();
+            let named: Vec<_> = stack.resources.iter().filter(|it| !it.key.kind.is_part()).collect();
+            let resource = rng.choice(named).unwrap();
             let ours = format!("--labels {OUR_LABELS},earmark-expires=1,earmark-resource={}", resource.key.name);
             let creates =
                 ["vpc network create", "compute disk create", "vpc address create --external-ipv4 zone=ru-central1-a"];

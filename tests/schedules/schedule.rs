@@ -101,7 +101,7 @@ impl Schedule {
                 String::new()
             };
             let (calls, most) =
-                rng.choice([("change", 4), ("change", 4), ("change", 10), ("read", 30), ("disk", 8)]).unwrap();
+                rng.choice([("change", 4), ("change", 4), ("change", 10), ("read", 50), ("disk", 8)]).unwrap();
             let first = rng.usize(1..=most);
             match rng.usize(0..12) {
                 0 => format!("{name}{delay}:{calls}:all"),

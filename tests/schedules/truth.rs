@@ -11,7 +11,23 @@ use crate::bystanders::FOLDER;
 
 pub type Check = Result<(), String>;
 
-const NOUNS: [&str; 6] = ["network", "subnet", "security-group", "address", "disk", "instance"];
+/// Each labelled kind's noun on the command line, and its name in a file.
+const KINDS: [(&str, &str); 14] = [
+    ("network", "network"),
+    ("subnet", "subnet"),
+    ("security-group", "security_group"),
+    ("address", "address"),
+    ("gateway", "nat_gateway"),
+    ("route-table", "route_table"),
+    ("disk", "disk"),
+    ("instance", "instance"),
+    ("snapshot", "snapshot"),
+    ("image", "image"),
+    ("target-group", "target_group"),
+    ("network-load-balancer", "load_balancer"),
+    ("zone", "dns_zone"),
+    ("service-account", "service_account"),
+];
 
 pub fn ensure(holds: bool, complaint: impl FnOnce() -> String) -> Check {
     if holds { Ok(()) } else { Err(complaint()) }
@@ -40,8 +56,8 @@ pub fn ours(cloud: &Cloud) -> impl Iterator<Item = (Name, &Json)> {
     let is_ours =
         move |it: &Json| it["folder_id"] == FOLDER && identity.iter().all(|(key, value)| it["labels"][key] == *value);
     cloud.objects.iter().filter(move |record| is_ours(&record.body)).map(|record| {
-        let noun = NOUNS.into_iter().find(|noun| *noun == record.kind).unwrap();
-        ((noun, text(&record.body["labels"]["earmark-resource"]).to_owned()), &record.body)
+        let (_, kind) = KINDS.into_iter().find(|(noun, _)| *noun == record.kind).unwrap();
+        ((kind, text(&record.body["labels"]["earmark-resource"]).to_owned()), &record.body)
     })
 }
 
@@ -49,14 +65,15 @@ pub fn expiry(body: &Json) -> Option<i64> {
     body["labels"]["earmark-expires"].as_str().map(|label| label.parse().unwrap())
 }
 
-/// And whatever else there is, is the stack's by its labels, or was made by the cloud itself.
+/// And whatever else there is, is the stack's by its labels or its holder's, or was made by the cloud itself.
 pub fn foreign_is_untouched(cloud: &Cloud, foreign: &BTreeMap<String, Json>) -> Check {
     for (id, body) in foreign {
         ensure(find(cloud, id) == Some(body), || format!("the foreign {id} was changed: {:?}", find(cloud, id)))?;
     }
     let is_known = |body: &Json| {
         let is_cloud_made = body["default_for_network"] == true || body["reserved"] == false;
-        is_cloud_made || foreign.contains_key(text(&body["id"])) || ours(cloud).any(|(_, it)| it["id"] == body["id"])
+        let holder = body.get("dns_zone_id").or(body.pointer("/subject/id")).unwrap_or(&body["id"]);
+        is_cloud_made || foreign.contains_key(text(holder)) || ours(cloud).any(|(_, it)| it["id"] == *holder)
     };
     cloud.objects.iter().try_for_each(|it| ensure(is_known(&it.body), || format!("unmarked: {}", it.body)))
 }
@@ -70,19 +87,27 @@ pub fn matches(cloud: &Cloud, blueprint: &Blueprint, now: i64) -> Check {
     for (name, body) in ours(cloud) {
         ensure(live.insert(name.clone(), body).is_none(), || format!("there are two of {name:?}"))?;
     }
-    for part in &blueprint.parts {
+    let (records, labelled): (Vec<_>, Vec<_>) = blueprint.parts.iter().partition(|part| part.name.0 == "dns_record");
+    let values = |kind: &str| cloud.of_noun("record").filter(|record| record["type"] == kind).count();
+    let (found, wanted) = ([values("A"), values("TXT")], [records.len(); 2]);
+    ensure(found == wanted, || format!("the records and their marks number {found:?}, not {wanted:?}"))?;
+    let (roles, accounts) =
+        (cloud.of_noun("access-binding").count(), live.keys().filter(|it| it.0 == "service_account"));
+    ensure(roles == 2 * accounts.count(), || format!("there are {roles} roles"))?;
+    for part in &labelled {
         let body = live.get(&part.name).ok_or_else(|| format!("{:?} is missing", part.name))?;
         let is_well = matches!(text(&body["status"]), "" | "READY" | "ACTIVE" | "RUNNING");
         let has_its_expiry = expiry(body).map_or(!blueprint.has_ttl, |time| blueprint.has_ttl && time > now);
         ensure(is_well && has_its_expiry, || format!("{:?} is not as asked: {body}", part.name))?;
         for used in &part.uses {
-            let handle = live[used].pointer("/external_ipv4_address/address").unwrap_or(&live[used]["id"]);
+            let addresses = ["/external_ipv4_address/address", "/network_interfaces/0/primary_v4_address/address"];
+            let handle = addresses.iter().find_map(|it| live[used].pointer(it)).unwrap_or(&live[used]["id"]);
             ensure(body.to_string().contains(&handle.to_string()), || {
                 format!("{:?} does not use {used:?}", part.name)
             })?;
         }
     }
-    ensure(live.len() == blueprint.parts.len(), || format!("there is more than the file has: {:?}", live.keys()))
+    ensure(live.len() == labelled.len(), || format!("there is more than the file has: {:?}", live.keys()))
 }
 
 /// A step that is called failed or skipped changed nothing, or names what it left. A delete that is done is gone.
@@ -91,9 +116,8 @@ pub fn matches(cloud: &Cloud, blueprint: &Blueprint, now: i64) -> Check {
 pub fn steps_are_true(account: &Account, operation: &str, before: Option<&Cloud>, after: &Cloud) -> Check {
     account.steps.iter().try_for_each(|step| {
         let in_cloud = |cloud| step.id.as_deref().and_then(|id| find(cloud, id));
-        let is_made_by_it = |((noun, name), body): &(Name, &Json)| {
-            format!("{}.{name}", noun.replace('-', "_")) == step.resource.to_string()
-                && body["labels"]["earmark-operation"] == operation
+        let is_made_by_it = |((kind, name), body): &(Name, &Json)| {
+            format!("{kind}.{name}") == step.resource.to_string() && body["labels"]["earmark-operation"] == operation
         };
         let is_true = match (step.action, &step.outcome, before.and_then(in_cloud)) {
             (_, Outcome::Uncertain(_), _) => true,

@@ -7,31 +7,16 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use crate::kinds::dns_record::{COMPANION, canonical};
+use crate::kinds::dns_record::canonical;
 use crate::model::{Labels, mark};
 
 const VALUES: &str = "earmark-values";
 const CREATED: &str = "earmark-created";
-/// A `*` can only come first in a name.
-const WILDCARD: &str = "-any";
 
 pub struct Mark {
     pub labels: Labels,
     pub digests: BTreeSet<String>,
     pub created_at: Option<Timestamp>,
-}
-
-/// `_earmark-a.www.example.com.` for the A record of `www.example.com.`
-pub fn name_for(name: &str, record_type: &str) -> String {
-    let (suffix, rest) = name.strip_prefix("*.").map_or(("", name), |rest| (WILDCARD, rest));
-    format!("{COMPANION}{}{suffix}.{rest}", record_type.to_ascii_lowercase())
-}
-
-/// The inverse of [`name_for`].
-pub fn subject_of(companion: &str) -> Option<(String, String)> {
-    let (label, rest) = companion.strip_prefix(COMPANION)?.split_once('.')?;
-    let (record_type, star) = label.strip_suffix(WILDCARD).map_or((label, ""), |record_type| (record_type, "*."));
-    Some((format!("{star}{rest}"), record_type.to_ascii_uppercase()))
 }
 
 /// The same for every spelling of a value.

@@ -12,9 +12,9 @@ use super::paging::List;
 use super::part::{Call, PartCodec, parent_id};
 use super::reply::{self, Int};
 use crate::driver::{CloudError, Creation, Driver, Reason};
-use crate::kinds::dns_record::{DnsRecord, KIND, canonical};
+use crate::kinds::dns_record::{DnsRecord, KIND, canonical, companion_name, subject_of};
 use crate::kinds::dns_zone::{self, DOMAIN};
-use crate::model::{Capability, Labels, Link, Object, Status};
+use crate::model::{Capability, Labels, Link, Object, Status, mark};
 
 const TXT: &str = "TXT";
 const COMPANION_TTL: u64 = 300;
@@ -87,7 +87,7 @@ fn read_sets(call: Call<'_>, zone: &str) -> Result<Sets, CloudError> {
 fn marks<'a>(zone: &str, sets: &'a Sets) -> Vec<Marked<'a>> {
     let mut found = Vec::new();
     for ((name, _), companion) in sets.iter().filter(|((_, record_type), _)| record_type == TXT) {
-        let Some(subject) = companion::subject_of(name) else { continue };
+        let Some(subject) = subject_of(name) else { continue };
         found.extend(companion.data.iter().filter_map(|value| {
             let mark = Mark::parse(value)?;
             Some(Marked { id: id_of(zone, &subject, Some(&mark)), subject: subject.clone(), mark, companion, value })
@@ -102,50 +102,55 @@ fn id_of(zone: &str, (name, record_type): &(String, String), mark: Option<&Mark>
 
 fn list(call: Call<'_>, zones: &[&Object]) -> Result<Vec<Object>, CloudError> {
     let mut records = Vec::new();
-    for zone in zones.iter().filter(|zone| !zone.cloud_made) {
+    for zone in zones {
         records.extend(decode(zone, &read_sets(call, &zone.id)?));
     }
     Ok(records)
 }
 
+/// An object for each mark, with the values that it names, and one without labels for the rest of each record.
 fn decode(zone: &Object, sets: &Sets) -> Vec<Object> {
-    let record = |subject: &(String, String), set: Option<&RecordSet>, mark: Option<&Mark>| {
+    let record = |subject: &(String, String), values: &[&String], mark: Option<&Mark>| {
         let (name, record_type) = subject.clone();
         let mut object = Object::new(KIND, id_of(&zone.id, subject, mark), zone.scope.clone());
-        let values = set.iter().flat_map(|set| &set.data);
-        let values = values.map(|value| canonical(&record_type, value).unwrap_or_else(|| value.clone())).collect();
+        let values = values.iter().map(|&it| canonical(&record_type, it).unwrap_or_else(|| it.clone())).collect();
         object.cloud_made = zone.facts.get(DOMAIN) == Some(&name) && matches!(record_type.as_str(), "SOA" | "NS");
         (object.name, object.uses) = (name.clone(), vec![zone.id.clone()]);
-        let (zone, ttl) = (Some(Link::Id(zone.id.clone())), set.map_or(0, |set| set.ttl.unsigned()));
+        let (zone, ttl) = (Some(Link::Id(zone.id.clone())), sets.get(subject).map_or(0, |set| set.ttl.unsigned()));
         object.describe(&DnsRecord { zone, name, is_in_full: true, record_type, ttl, values });
         object
     };
     let (mut records, mut claimed) = (BTreeMap::new(), BTreeSet::new());
     let mut marks = marks(&zone.id, sets);
     // A send that landed late leaves a second mark of one run. The later expiry stands.
-    marks.sort_by_key(|it| it.mark.labels.get(crate::model::mark::EXPIRES).cloned());
-    for Marked { id, subject, mark, .. } in marks {
-        let is_written = |value: &String| mark.digests.contains(&companion::digest(&subject.1, value));
-        let set = sets.get(&subject).filter(|set| set.data.iter().any(is_written));
-        // With none of its values left, only the mark is ours, and what stands under that name is someone else's.
-        let status = if set.is_some() { Status::Ready } else { Status::Failed };
-        let object = record(&subject, set, Some(&mark));
-        records.insert(id, Object { status, labels: mark.labels, created_at: mark.created_at, ..object });
-        claimed.extend(set.map(|_| subject));
+    marks.sort_by_key(|it| it.mark.labels.get(mark::EXPIRES).cloned());
+    for Marked { id, subject, mark, companion, value } in marks {
+        let all = sets.get(&subject).into_iter().flat_map(|set| &set.data);
+        let (ours, theirs): (Vec<_>, Vec<_>) =
+            all.partition(|it| mark.digests.contains(&companion::digest(&subject.1, it)));
+        let mut object = Object { created_at: mark.created_at, ..record(&subject, &ours, Some(&mark)) };
+        object.fields = object.fields.with_some("joined_by_another", (!theirs.is_empty()).then_some(true));
+        object.labels = mark.labels;
+        // With none of its values left, it is only a mark, and holds nothing to protect.
+        if ours.is_empty() {
+            object.status = Status::Failed;
+            object.labels.remove(mark::PROTECT);
+        }
+        records.insert(id, object);
+        claimed.insert(((companion.name.to_ascii_lowercase(), TXT.to_owned()), value));
+        claimed.extend(ours.into_iter().map(|value| (subject.clone(), value)));
     }
-    let is_companion = |(name, record_type): &(String, String), set: &RecordSet| {
-        record_type == TXT
-            && companion::subject_of(name).is_some()
-            && set.data.iter().all(|it| Mark::parse(it).is_some())
-    };
-    let others = sets.iter().filter(|(subject, set)| !claimed.contains(*subject) && !is_companion(subject, set));
-    records.into_values().chain(others.map(|(subject, set)| record(subject, Some(set), None))).collect()
+    let others = sets.iter().filter_map(|(subject, set)| {
+        let rest: Vec<_> = set.data.iter().filter(|&value| !claimed.contains(&(subject.clone(), value))).collect();
+        (!rest.is_empty()).then(|| record(subject, &rest, None))
+    });
+    records.into_values().chain(others).collect()
 }
 
 fn create(call: Call<'_>, creation: &Creation<'_>) -> Result<(Request, String), CloudError> {
     let DnsRecord { zone, name, record_type, ttl, values, .. } = creation.spec()?;
     let (zone, subject) = (creation.id(zone.as_ref())?, (name.clone(), record_type.clone()));
-    let companion = companion::name_for(name, record_type);
+    let companion = companion_name(name, record_type);
     let sets = read_sets(call, &zone)?;
     if sets.contains_key(&subject) || sets.contains_key(&(companion.clone(), TXT.to_owned())) {
         let message = format!("the zone already has the {record_type} record {name}, or its companion {companion}");

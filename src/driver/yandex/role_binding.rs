@@ -56,12 +56,7 @@ struct Subject {
 }
 
 fn list(call: Call<'_>, accounts: &[&Object]) -> Result<Vec<Object>, CloudError> {
-    let marked = accounts.iter().filter(|account| account.identity().is_some());
-    let marked: HashMap<_, _> = marked.filter_map(|&account| Some((&account.id, (account, account.key()?)))).collect();
-    // Reading the folder's bindings takes a right that most logins can do without.
-    if marked.is_empty() {
-        return Ok(Vec::new());
-    }
+    let marked: HashMap<_, _> = accounts.iter().filter_map(|&it| Some((&it.id, (it, it.key()?)))).collect();
     let request = &|| request(call, "list-access-bindings");
     let list = List { request, wrapper: Some("access_bindings"), takes_page_token: false };
     let (items, gap) = call.driver.list_to_the_end(&list, call.timeout);
