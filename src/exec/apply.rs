@@ -1,18 +1,8 @@
 //! A whole apply: renew, make the changes, take a last look, and roll back if that was asked for.
 
-use std::collections::HashSet;
-
-use super::{Account, Cloud, Rollback, Run, Step, Survey};
-use crate::model::{Stack, Status};
+use super::{Account, Rollback, Run, Step};
+use crate::model::Stack;
 use crate::plan::{Aim, Plan, Work};
-
-impl Cloud<'_> {
-    /// What to plan an apply on. Another run, perhaps a killed one, may have left operations going.
-    pub fn survey_for_apply(&self, stack: &Stack) -> Survey {
-        let names: HashSet<_> = stack.resources.iter().map(|it| (it.key.kind, it.name.as_str())).collect();
-        self.survey_at_rest(&stack.identity, &names, || self.survey_in_full(stack), Status::is_in_motion)
-    }
-}
 
 impl Run<'_> {
     /// `plan` has no conflicts, nothing unsettled and nothing unsupported.

@@ -55,7 +55,16 @@ impl Cloud<'_> {
 
     /// As [`Self::survey`], and whole for the objects that the stack's resources are compared with.
     pub fn survey_in_full(&self, stack: &Stack) -> Survey {
-        let mut survey = self.list_all(false);
+        self.fill_in(self.list_all(false), stack)
+    }
+
+    /// What to plan an apply on. Another run, perhaps a killed one, may have left operations going.
+    pub fn survey_for_apply(&self, stack: &Stack) -> Survey {
+        let names: HashSet<_> = stack.resources.iter().map(|it| (it.key.kind, it.name.as_str())).collect();
+        self.survey_at_rest(&stack.identity, &names, || self.fill_in(self.list_all(true), stack), Status::is_in_motion)
+    }
+
+    fn fill_in(&self, mut survey: Survey, stack: &Stack) -> Survey {
         self.check_right_to_parts(stack, &mut survey);
         let declared: HashSet<_> = stack.resources.iter().map(|resource| &resource.key).collect();
         let is_partial = |object: &mut Object| {

@@ -1,16 +1,16 @@
 //! Resources as an expression sees them: `instance`, `instance.worker`, `instance.worker[0].private_ip`.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ObjectRepr};
+use sha2::{Digest, Sha256};
 
 use super::problem::Miss;
 use super::scope::Scope;
-use super::{Sight, convert};
-use crate::model::{Attribute, Found, Key, Kind, Shape, Spread, fits_pattern};
+use super::{Sight, convert, tags};
+use crate::model::{Attribute, Found, Key, Kind, Names, Roster, Shape, Spread, fits_pattern};
 
 pub struct OfKind {
     pub scope: Arc<Scope>,
@@ -57,6 +57,21 @@ pub fn is_switched_off(value: &Value) -> bool {
     value.downcast_object_ref::<SwitchedOff>().is_some()
 }
 
+/// `instance.web-1.id` is a subtraction.
+pub fn explain_hyphen(source: &str, roster: &Roster) -> Option<Miss> {
+    roster.kinds.values().find_map(|Names { kind, .. }| {
+        let written = tags::places_of(kind.name, source).filter_map(|place| source[place.end..].strip_prefix('.'));
+        let mut names =
+            written.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).next());
+        let name = names.find(|name| name.contains('-') && !matches!(roster.find(&kind.key(*name)), Found::Nothing))?;
+        Some(Miss::new(
+            name,
+            format!("the `-` in {kind}.{name} is taken for a minus"),
+            format!("write `{kind}['{name}']`"),
+        ))
+    })
+}
+
 fn view(scope: &Arc<Scope>, key: Key) -> Value {
     Value::from_object(Within { scope: Arc::clone(scope), key, path: String::new() })
 }
@@ -93,11 +108,12 @@ impl Object for OfKind {
             Found::Nothing => {
                 let names = roster.kinds.get(self.kind.name)?;
                 let all = names.tables.keys().chain(names.members.keys()).map(String::as_str);
-                let message = format!("the file declares no {key}");
-                scope.miss(match all.clone().find(|name| name.starts_with(&format!("{word}-"))) {
-                    Some(meant) => Miss::new(word, message, format!("did you mean `{}['{meant}']`?", self.kind)),
-                    None => Miss::among(word, message, all, "declare it, or check the spelling"),
-                })
+                scope.miss(Miss::among(
+                    word,
+                    format!("the file declares no {key}"),
+                    all,
+                    "declare it, or check the spelling",
+                ))
             }
         }
     }
@@ -203,9 +219,8 @@ impl Within {
 
 /// Differs between resources, as real values do. A range is as wide as any subnet, so that every division of it works.
 fn sample(shape: Shape, key: &Key, path: &str) -> String {
-    let mut hasher = DefaultHasher::new();
-    (key, path).hash(&mut hasher);
-    let [a, b, c, ..] = hasher.finish().to_le_bytes();
+    let digest = Sha256::digest(format!("{key}.{path}"));
+    let (a, b, c) = (digest[0], digest[1], digest[2]);
     match shape {
         Shape::Word => format!("sample{a:02x}{b:02x}{c:02x}"),
         Shape::Zone => "ru-central1-a".to_owned(),

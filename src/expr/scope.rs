@@ -9,7 +9,7 @@ use minijinja::{Error, ErrorKind, Value};
 use serde_json::Value as Json;
 
 use super::problem::{Miss, NOT_A_VALUE, Problem};
-use super::resources::OfKind;
+use super::resources::{OfKind, explain_hyphen};
 use super::{Evaluation, Setting, Sight, Variables, functions, tags};
 use crate::model::{Key, Roster};
 
@@ -80,7 +80,8 @@ impl Scope {
         let cause =
             cause.or(trace.misses.last().filter(|miss| places(&miss.word).next().is_none() && miss.word != "loop"));
         let cause = cause.filter(|_| value.as_ref().is_err_and(|error| error.kind() == ErrorKind::UndefinedError));
-        let cause = trace.mistake.as_ref().or(cause.filter(|_| !trace.is_spoilt));
+        let hyphen = self.roster().filter(|_| value.is_err()).and_then(|roster| explain_hyphen(source, roster));
+        let cause = hyphen.as_ref().or(trace.mistake.as_ref()).or(cause.filter(|_| !trace.is_spoilt));
         let value = match (value, cause) {
             (_, Some(miss)) => {
                 let place = in_tag(&miss.word).or_else(|| places(&miss.word).next()).or(range);
