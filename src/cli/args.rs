@@ -2,13 +2,12 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use jiff::SignedDuration;
 use serde_json::{Value as Json, json};
 
-use crate::kinds::{self, grammar};
-use crate::model::slug;
+use super::values::{parse_duration, parse_identity_part, parse_scope, parse_timeout, services};
+use crate::kinds;
 use crate::stack::{Inputs, parse_ttl};
 
 /// Plans, applies, audits and tears down cloud stacks with no state file.
@@ -290,31 +289,4 @@ pub enum SimCommand {
     },
     /// Empty the simulated cloud
     Reset,
-}
-
-fn services() -> impl TypedValueParser<Value = String> {
-    let services: std::collections::BTreeSet<_> = kinds::ALL.iter().map(|definition| definition.kind.service).collect();
-    // An empty variable is an unset one.
-    let values = services.into_iter().map(PossibleValue::new).chain([PossibleValue::new("").hide(true)]);
-    PossibleValuesParser::new(values).map(|service| service.to_ascii_lowercase())
-}
-
-fn parse_identity_part(text: &str) -> Result<String, &'static str> {
-    slug(text).ok_or("it is empty, which never means \"all\"")
-}
-
-fn parse_scope(text: &str) -> Result<String, &'static str> {
-    let id = text.trim().to_ascii_lowercase();
-    if grammar::is_cloud_id(&id) { Ok(id) } else { Err("give the folder's id: letters and digits only") }
-}
-
-fn parse_duration(text: &str) -> Result<Duration, &'static str> {
-    let duration = if text.trim() == "0" { Ok(SignedDuration::ZERO) } else { text.trim().parse() };
-    let duration = duration.ok().filter(|duration| *duration <= SignedDuration::from_hours(24));
-    duration.and_then(|duration| duration.try_into().ok()).ok_or("write it like 500ms, 90s, 10m or 1h30m, up to 24h")
-}
-
-fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
-    parse_duration(text)
-        .and_then(|duration| if duration.is_zero() { Err("it must be above zero") } else { Ok(duration) })
 }

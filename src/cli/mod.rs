@@ -15,6 +15,7 @@ mod run;
 mod status;
 mod terminal_loan;
 mod validate;
+mod values;
 mod workload;
 
 use std::ffi::{OsStr, OsString};

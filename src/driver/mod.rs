@@ -31,7 +31,7 @@ pub trait Driver: Sync {
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object>;
 
     /// Sends the edit once. `object` has just been read.
-    fn edit(&self, object: &Object, edit: &Edit, timeout: Duration) -> Answer<()>;
+    fn edit(&self, object: &Object, edit: &Edit<'_>, timeout: Duration) -> Answer<()>;
 
     /// Sends the delete once.
     fn delete(&self, kind: Kind, id: &str, timeout: Duration) -> Answer<()>;
@@ -73,13 +73,15 @@ impl<T> Answer<T> {
 }
 
 /// A change to a live object. Made twice, it has the effect of once.
-pub enum Edit {
+pub enum Edit<'a> {
     /// Sets or removes one label, and keeps the others.
     Label(&'static str, Option<String>),
     Start,
+    /// Sets the fields that its capability calls amendable, as a create would.
+    Amend(Creation<'a>),
 }
 
-impl Edit {
+impl Edit<'_> {
     /// All that the object has afterwards.
     pub fn labels(&self, object: &Object) -> Labels {
         let mut labels = object.labels.clone();

@@ -1,18 +1,18 @@
 //! One create: check what it uses, send it with its labels, and find what came of it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::time::Instant;
 
 use super::delete::Deletions;
-use super::inspection::complete;
+use super::dependencies::{Dependencies, complete};
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
-use super::parallel::{self, Permits};
+use super::parallel::Permits;
 use super::patience::Patience;
 use super::trail::Trail;
 use super::{Cloud, Outcome, Run, Step, StepError};
 use crate::driver::{Answer, CloudError, Creation, Reason};
-use crate::model::{Claim, Key, Object, Resource, Status, mark};
+use crate::model::{Key, Object, Resource, Status, mark};
 use crate::plan::{Binding, Change, Deletion, Motive};
 
 impl Run<'_> {
@@ -22,7 +22,7 @@ impl Run<'_> {
             resource,
             used,
             checks,
-            dependencies: BTreeMap::new(),
+            dependencies: Dependencies::new(),
             found: None,
             gone: HashSet::new(),
             wreck: None,
@@ -58,9 +58,8 @@ struct Create<'a> {
     run: &'a Run<'a>,
     resource: &'a Resource,
     used: &'a [Binding],
-    /// Shared by all steps, since each read may cost a process.
     checks: &'a Permits,
-    dependencies: BTreeMap<Key, Object>,
+    dependencies: Dependencies,
     /// The latest sight of the object, which another apply of this stack may have made.
     found: Option<Object>,
     /// Ids that came to nothing, and that a listing may go on showing.
@@ -86,13 +85,13 @@ impl Mutation for Create<'_> {
                 Outcome::Failed(_) | Outcome::Skipped(_) => return StepError::Wreck.into(),
             }
         }
-        match self.check_dependencies() {
+        match run.read_dependencies(self.used, self.checks) {
             _ if run.cloud.is_interrupted() => return StepError::Interrupted.into(),
             Err(error @ StepError::DependencyUnusable(_, Status::Creating | Status::Changing)) => {
                 return Attempt::Held(Setback { error, retry: Retry::WhenFree });
             }
             Err(error) => return error.into(),
-            Ok(()) => {}
+            Ok(dependencies) => self.dependencies = dependencies,
         }
         let resource = &*match complete(resource, &self.dependencies) {
             Ok(resource) => resource,
@@ -160,27 +159,6 @@ impl Mutation for Create<'_> {
 }
 
 impl Create<'_> {
-    fn check_dependencies(&mut self) -> Result<(), StepError> {
-        let (cloud, identity) = (self.run.cloud, self.run.identity);
-        let reads = parallel::map(self.used, cloud.limits.parallelism, |binding| {
-            let _permit = self.checks.take();
-            cloud.get(binding.key.kind, &binding.id)
-        });
-        for (Binding { key, owned, .. }, read) in self.used.iter().zip(reads) {
-            let is_as_planned = |object: &Object| match object.claim(identity, cloud.driver.scope()) {
-                Claim::Ours(claimed) => *owned && claimed == *key,
-                _ => !owned && object.scope == cloud.driver.scope(),
-            };
-            let object = read.map_err(|error| StepError::unchecked(key, error))?.filter(is_as_planned);
-            let object = object.ok_or_else(|| StepError::DependencyChanged(key.clone()))?;
-            if !object.status.is_usable() {
-                return Err(StepError::DependencyUnusable(key.clone(), object.status));
-            }
-            self.dependencies.insert(key.clone(), object);
-        }
-        Ok(())
-    }
-
     /// An earlier send or another apply may have got there first. Its object counts only if the labels prove it ours.
     fn examine(&mut self, refusal: CloudError) -> Attempt {
         let (cloud, kind) = (self.run.cloud, self.resource.key.kind);

@@ -1,18 +1,40 @@
 //! One change to a live object: read it again, check that it is ours, change it by id, and see it changed.
 
+use super::dependencies::complete;
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
+use super::parallel::Permits;
 use super::patience::Patience;
 use super::trail::Trail;
 use super::{Cloud, Outcome, Run, StepError};
-use crate::driver::{Answer, CloudError, Edit};
-use crate::model::{Key, Object, Status, mark};
+use crate::driver::{Answer, CloudError, Creation, Edit};
+use crate::model::{Key, Object, Resource, Status, mark};
+use crate::plan::Binding;
 
 impl Run<'_> {
     /// Gives the object this run's expiry, or none where the run has none.
     pub(super) fn renew(&self, key: &Key, id: &str) -> Outcome {
         let edit = Edit::Label(mark::EXPIRES, self.lease.map(|lease| mark::expiry(lease.until)));
         let is_done = &|object: &Object| self.has_our_expiry(object);
+        mutation::carry_out(self.cloud, key, &mut Editing { run: self, key, id, edit, is_done })
+    }
+
+    pub(super) fn amend(&self, resource: &Resource, id: &str, used: &[Binding], checks: &Permits) -> Outcome {
+        let prepare = || {
+            let dependencies = self.read_dependencies(used, checks)?;
+            Ok((complete(resource, &dependencies)?, dependencies))
+        };
+        let (resource, dependencies) = &match prepare() {
+            _ if self.cloud.is_interrupted() => return Outcome::Skipped(StepError::Interrupted),
+            Ok(prepared) => prepared,
+            Err(error) => return Outcome::Failed(error),
+        };
+        let (key, amendable) = (&resource.key, self.cloud.capability(resource.key.kind).amendable_fields);
+        let is_done = &|object: &Object| {
+            let differences = self.differences(resource, object, dependencies.clone().into_iter().collect());
+            !differences.iter().any(|field| amendable.contains(&field.as_str()))
+        };
+        let edit = Edit::Amend(Creation { resource, labels: &resource.labels, dependencies });
         mutation::carry_out(self.cloud, key, &mut Editing { run: self, key, id, edit, is_done })
     }
 
@@ -26,7 +48,7 @@ struct Editing<'a> {
     run: &'a Run<'a>,
     key: &'a Key,
     id: &'a str,
-    edit: Edit,
+    edit: Edit<'a>,
     is_done: &'a dyn Fn(&Object) -> bool,
 }
 

@@ -1,25 +1,15 @@
 //! Whether a new object came out as asked. It is the comparison that the next plan will make.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
+use super::dependencies::{Dependencies, complete};
 use super::{Outcome, Run, StepError};
 use crate::model::{Claim, Key, Object, Resource, Status};
 use crate::plan::diff;
 
-/// The resource with its expressions worked out from what it uses.
-pub fn complete<'r>(resource: &'r Resource, used: &BTreeMap<Key, Object>) -> Result<Cow<'r, Resource>, StepError> {
-    let completed = resource.completed(|key| used.get(key).map(Object::known_facts)).map_err(StepError::Unworkable)?;
-    match resource.reads.iter().find(|key| !used.contains_key(key)) {
-        Some(key) => Err(StepError::DependencyChanged(key.clone())),
-        None if completed.pending.is_empty() => Ok(completed),
-        None => Err(StepError::Internal),
-    }
-}
-
 impl Run<'_> {
     /// The outcome of a create that has come to this object. One that another run made is taken over, and renewed.
-    pub(super) fn accept(&self, resource: &Resource, object: &Object, dependencies: &BTreeMap<Key, Object>) -> Outcome {
+    pub(super) fn accept(&self, resource: &Resource, object: &Object, dependencies: &Dependencies) -> Outcome {
         match self.inspect(resource, object, dependencies) {
             Err(error) => Outcome::Failed(error),
             Ok(()) if self.has_our_expiry(object) || object.kind.borrows_labels() => Outcome::Done,
@@ -30,12 +20,7 @@ impl Run<'_> {
         }
     }
 
-    fn inspect(
-        &self,
-        resource: &Resource,
-        object: &Object,
-        dependencies: &BTreeMap<Key, Object>,
-    ) -> Result<(), StepError> {
+    fn inspect(&self, resource: &Resource, object: &Object, dependencies: &Dependencies) -> Result<(), StepError> {
         if !self.owns(object, &resource.key) {
             return Err(StepError::Unmarked);
         }
@@ -49,18 +34,22 @@ impl Run<'_> {
         if !self.has_made(object) {
             used.extend(self.twins_of(dependencies)?);
         }
+        let fields = self.differences(&*complete(resource, dependencies)?, object, used);
+        if fields.is_empty() { Ok(()) } else { Err(StepError::NotAsAsked(fields)) }
+    }
+
+    /// The names of the fields in which it differs.
+    pub(super) fn differences(&self, resource: &Resource, object: &Object, used: Vec<(Key, Object)>) -> Vec<String> {
         let keys: HashMap<_, _> = used.iter().map(|(key, object)| (object.id.clone(), key.clone())).collect();
         let mut objects: Vec<_> = [object.clone()].into_iter().chain(used.into_iter().map(|it| it.1)).collect();
         self.cloud.driver.link(&mut objects);
         let capability = self.cloud.capability(object.kind);
-        let differences =
-            diff::between(&*complete(resource, dependencies)?, &objects[0], &capability, &|id| keys.get(id).cloned());
-        let fields: Vec<_> = differences.into_iter().map(|change| change.field).collect();
-        if fields.is_empty() { Ok(()) } else { Err(StepError::NotAsAsked(fields)) }
+        let differences = diff::between(resource, &objects[0], &capability, &|id| keys.get(id).cloned());
+        differences.into_iter().map(|change| change.field).collect()
     }
 
     /// What another apply may have used in place of these.
-    fn twins_of(&self, dependencies: &BTreeMap<Key, Object>) -> Result<Vec<(Key, Object)>, StepError> {
+    fn twins_of(&self, dependencies: &Dependencies) -> Result<Vec<(Key, Object)>, StepError> {
         let kinds: BTreeSet<_> = dependencies.keys().map(|key| key.kind).collect();
         let mut twins = Vec::new();
         for kind in kinds.into_iter().filter(|kind| !self.cloud.capability(*kind).unique_names) {

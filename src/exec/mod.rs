@@ -4,6 +4,7 @@ mod account;
 mod apply;
 mod create;
 mod delete;
+mod dependencies;
 mod destroy;
 mod edit;
 mod inspection;

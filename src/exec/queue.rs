@@ -81,6 +81,7 @@ impl Run<'_> {
             Work::Create { resource, .. } => self.create(change, resource, used, checks),
             Work::Renew { id } => Step::new(change, self.renew(&change.resource, id)),
             Work::Start { id } => Step::new(change, self.start(&change.resource, id)),
+            Work::Amend { id, resource } => Step::new(change, self.amend(resource, id, used, checks)),
             Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, deletions)),
             Work::Update { .. } | Work::Replace { .. } => Step::new(change, Outcome::Failed(StepError::Unsupported)),
         };
@@ -97,7 +98,7 @@ impl Run<'_> {
 }
 
 fn bindings_for(change: &Change, bindings: &HashMap<Key, Binding>) -> Vec<Binding> {
-    let Work::Create { resource, .. } = &change.work else { return Vec::new() };
+    let (Work::Create { resource, .. } | Work::Amend { resource, .. }) = &change.work else { return Vec::new() };
     resource.uses.iter().filter_map(|key| bindings.get(key).cloned()).collect()
 }
 

@@ -25,6 +25,8 @@ pub struct Capability {
     pub restart_fields: &'static [&'static str],
     /// Fields that grow in place, and shrink only by replacement.
     pub grow_only_fields: &'static [&'static str],
+    /// Those that the driver can change on a live object.
+    pub amendable_fields: &'static [&'static str],
 }
 
 impl Capability {
@@ -38,6 +40,7 @@ impl Capability {
             replace_fields: &[],
             restart_fields: &[],
             grow_only_fields: &[],
+            amendable_fields: &[],
         }
     }
 

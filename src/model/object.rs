@@ -73,6 +73,8 @@ pub struct Object {
     pub facts: BTreeMap<String, String>,
     /// Ids of the objects that cannot be deleted before this one.
     pub uses: Vec<String>,
+    /// Ids of the objects that it works with, although the cloud would let them go.
+    pub leans_on: Vec<String>,
     /// What the cloud deletes together with this object, its own defaults aside.
     pub takes_along: Vec<(Kind, String)>,
     /// A kind whose objects must be linked with this one before `takes_along` is whole.
@@ -99,6 +101,7 @@ impl Object {
             fields: Fields::default(),
             facts: BTreeMap::new(),
             uses: Vec::new(),
+            leans_on: Vec::new(),
             takes_along: Vec::new(),
             may_take_along: None,
             in_use: false,

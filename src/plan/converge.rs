@@ -136,6 +136,11 @@ impl<'a> Planner<'a> {
                     Some(_) if object.status == Status::Stopped && fields.iter().all(|it| it.field == STATE) => {
                         (fields, Work::Start { id })
                     }
+                    Some(_) if self.can_amend(object, &fields) => {
+                        let twins = self.bindings.twins.iter().filter(|(key, _)| *key == declared.key);
+                        needs.extend(twins.filter_map(|(_, twin)| self.deletions.get(&twin.id)));
+                        (fields, Work::Amend { id, resource: Box::new(resource) })
+                    }
                     Some(_) => (fields, Work::Update { id }),
                 }
             }
@@ -181,7 +186,16 @@ impl<'a> Planner<'a> {
             let [old, new] = [Status::Failed, Status::Ready].map(|status| Some(status.to_string().into()));
             return vec![FieldChange { field: "status".to_owned(), old, new, mode: Some(ChangeMode::Replace) }];
         }
-        diff::between(resource, object, &self.world.capability(object.kind), &|id| self.bindings.key_of(id))
+        // A wreck that is about to be replaced no longer stands for its resource.
+        let key_of = |id: &str| self.bindings.key_of(id).filter(|_| !self.deletions.contains_key(id));
+        diff::between(resource, object, &self.world.capability(object.kind), &key_of)
+    }
+
+    /// Deletions come first, so it must not be holding anything that is to go.
+    fn can_amend(&self, object: &Object, fields: &[FieldChange]) -> bool {
+        let amendable = self.world.capability(object.kind).amendable_fields;
+        fields.iter().all(|it| amendable.contains(&it.field.as_str()))
+            && !object.uses.iter().any(|id| self.deletions.contains_key(id))
     }
 
     /// Records a conflict for each foreign holder of the name. Returns the deletions that free it.

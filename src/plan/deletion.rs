@@ -87,6 +87,10 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         }
     }
 
+    for (position, Doomed { object, .. }) in doomed.iter().enumerate() {
+        object.leans_on.iter().filter_map(|id| positions.get(id)).for_each(|&used| users[used].push(position));
+    }
+
     // Parts of one name in one parent may share their content, which the last to go takes with it.
     let mut latest = HashMap::new();
     for (position, Doomed { object, .. }) in doomed.iter().enumerate().filter(|(_, it)| it.object.kind.is_part()) {

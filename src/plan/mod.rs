@@ -123,6 +123,11 @@ pub enum Work {
     Start {
         id: String,
     },
+    /// An update of fields that the driver can change.
+    Amend {
+        id: String,
+        resource: Box<Resource>,
+    },
     Update {
         id: String,
     },
@@ -137,7 +142,7 @@ impl Work {
     pub fn action(&self) -> &'static str {
         match self {
             Self::Create { replaces: None, .. } => "create",
-            Self::Renew { .. } | Self::Start { .. } | Self::Update { .. } => "update",
+            Self::Renew { .. } | Self::Start { .. } | Self::Amend { .. } | Self::Update { .. } => "update",
             Self::Create { replaces: Some(_), .. } | Self::Replace { .. } => "replace",
             Self::Delete(_) => "delete",
         }
@@ -157,6 +162,7 @@ impl Work {
         match self {
             Self::Create { replaces, .. } => replaces.as_deref(),
             Self::Renew { id } | Self::Start { id } | Self::Update { id } | Self::Replace { id } => Some(id),
+            Self::Amend { id, .. } => Some(id),
             Self::Delete(deletion) => Some(&deletion.id),
         }
     }

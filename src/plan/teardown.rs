@@ -105,7 +105,7 @@ fn with_all_they_use<'a>(mut pending: Vec<&'a Object>, world: World<'a>) -> Hash
     let mut spared = HashSet::new();
     while let Some(object) = pending.pop() {
         if spared.insert(&object.id) {
-            pending.extend(object.uses.iter().filter_map(|id| by_id.get(id)));
+            pending.extend(object.uses.iter().chain(&object.leans_on).filter_map(|id| by_id.get(id)));
         }
     }
     spared

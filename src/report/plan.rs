@@ -96,7 +96,9 @@ fn totals(plan: &Plan) -> String {
 fn change_text(change: &Change) -> String {
     let (style, sign, remark) = match &change.work {
         Work::Create { replaces: None, .. } => (GOOD, "+", String::new()),
-        Work::Update { id } | Work::Renew { id } | Work::Start { id } => (CAUTION, "~", format!(" ({id})")),
+        Work::Update { id } | Work::Amend { id, .. } | Work::Renew { id } | Work::Start { id } => {
+            (CAUTION, "~", format!(" ({id})"))
+        }
         Work::Replace { id } | Work::Create { replaces: Some(id), .. } => (BAD, "-/+", format!(" ({id})")),
         Work::Delete(deletion) => {
             let why = match deletion.motive {

@@ -12,6 +12,7 @@ use super::error::Error;
 const SWITCHES: &[&str] = &[
     "--async",
     "--auto-delete",
+    "--clear-routes",
     "--deletion-protection",
     "--full",
     "--help",

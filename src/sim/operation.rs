@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::cloud::{Cloud, Record};
+use super::cloud::{Cloud, Record, text};
 use super::error::{Code, Error};
 use super::kinds::Kind;
 
@@ -40,6 +40,8 @@ pub struct Operation {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Parts {
     pub removed: Vec<String>,
+    /// How the ids start of all that goes, whatever is there by then.
+    pub cleared: Vec<String>,
     pub added: Vec<Record>,
     pub metadata: Json,
 }
@@ -47,6 +49,7 @@ pub struct Parts {
 impl Parts {
     fn apply(&self, cloud: &mut Cloud) {
         cloud.remove(|body| self.removed.iter().any(|id| body["id"] == *id));
+        cloud.remove(|body| self.cleared.iter().any(|start| text(&body["id"]).starts_with(start)));
         for new in &self.added {
             if cloud.objects.iter().all(|old| old.body["id"] != new.body["id"]) {
                 cloud.objects.push(new.clone());

@@ -120,7 +120,7 @@ fn delete(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
 
 fn update(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     let line = session.line;
-    line.allow_only(&[TARGET_FLAGS, &["--new-name", "--description", "--labels"]])?;
+    line.allow_only(&[TARGET_FLAGS, &["--new-name", "--description", "--labels"], kind.update_flags])?;
     let labels = line.text("--labels").map(|_| line.map("--labels")).transpose()?;
     rewrite(session, kind, |name, description, old_labels| {
         line.text("--new-name").inspect(|new| *name = (*new).to_owned());
@@ -141,7 +141,7 @@ fn remove_labels(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     rewrite(session, kind, |_, _, labels| labels.retain(|key, _| !removed.contains(&key.as_str())))
 }
 
-/// Changes an object's name, description and labels.
+/// Changes an object's name, description and labels, and what the flags of its kind say.
 fn rewrite(
     session: &Session<'_>,
     kind: &Kind,
@@ -155,6 +155,7 @@ fn rewrite(
         change(&mut name, &mut description, &mut labels);
         validate(kind, &name, &description, &labels)?;
         (body["name"], body["description"], body["labels"]) = (json!(name), json!(description), json!(labels));
+        (kind.update)(session, cloud, &mut body)?;
         check_name_is_free(session, cloud, kind, &body)?;
         cloud.edit(&id, |stored| *stored = body);
         Ok(Pending::new("Update", id, 1.0))

@@ -11,7 +11,7 @@ use crate::model::{Key, Member, Names, Roster, Spread, Value};
 use crate::source::{Content, Entry, Item, Table};
 
 /// What holding one reference costs.
-pub const REFERENCE_BYTES: usize = 128;
+pub const REFERENCE_BYTES: usize = 256;
 
 pub struct Counted<'a> {
     definition: &'static Definition,

@@ -27,8 +27,8 @@ fn life(file: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn every_flag_and_property_in_the_driver_is_sent_and_so_checked() {
-    // A test of DNS records has the zone that needs a second page.
-    let sent = WHOLE_LIFE.concat().join(" ") + " --page-token";
+    // dns.rs has the zone that needs a second page, and following.rs the table that loses its last route.
+    let sent = WHOLE_LIFE.concat().join(" ") + " --page-token --clear-routes";
     let mut in_source = BTreeSet::new();
     for entry in fs::read_dir(repository("src/driver/yandex")).unwrap() {
         let source = fs::read_to_string(entry.unwrap().path()).unwrap();

@@ -8,6 +8,7 @@ mod expiry;
 mod expressions;
 mod failures;
 mod flags;
+mod following;
 mod generated;
 mod lab;
 mod limits;

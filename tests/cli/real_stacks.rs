@@ -181,6 +181,8 @@ fn the_route_waits_for_the_nat_instance_and_the_private_subnet_for_the_route() {
     let without_nat = with_files(lab.elsewhere(), "nat-instance");
     without_nat.yc(&format!("compute instance delete --id {}", id(&lab.the("compute instance", "nat"))));
     assert_eq!(without_nat.planned(""), ["create instance.nat", "update route_table.nat"]);
+    without_nat.apply().exits(0);
+    assert_eq!(without_nat.the("vpc subnet", "private"), lab.the("vpc subnet", "private"));
     lab.alter("instance", |instance| instance["boot_disk"]["auto_delete"] = json!(true));
     lab.run("destroy --project nat --stack main --yes").exits(0);
     assert_eq!(lab.stored(), before);

@@ -63,7 +63,7 @@ fn each_can_be_existing_and_each_is_reaped() {
     lab.destroy().exits(0);
     assert_eq!(lab.stored(), applied);
 
-    wait_until("the stack has expired", || lab.run("list-owned --expired").stdout.contains("dns_record"));
+    wait_until("the stack has expired", || lab.run("list-owned --expired").stdout.contains("dns_record.www"));
     lab.run("reap --yes").exits(0);
     assert!(lab.stored().is_empty());
 }

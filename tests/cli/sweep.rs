@@ -2,7 +2,6 @@
 //!
 //! After each, another machine with none of the first one's files must be able to go either way.
 
-use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::thread;
 
@@ -18,11 +17,13 @@ const IMPATIENT: &str = "--timeout 2s --settle 2s";
 /// The cases spend most of their time waiting.
 const WIDTH: usize = 6;
 
-/// A stack with one resource of each of its kinds, so that a noun and a verb name one call.
+/// A stack with one resource of each of its kinds, so that its calls of one noun and verb come in a set order.
 struct Subject {
     services: &'static str,
     /// `None` for the gateway.
     resources: Option<&'static str>,
+    /// A text in them, what stood in its place at the first apply, and what it puts in the cloud.
+    edit: Option<[&'static str; 3]>,
     /// What others have there, as `yc` command lines.
     surroundings: &'static [&'static str],
     /// The mutations of an apply, of a second apply, and of a destroy.
@@ -35,6 +36,7 @@ const SUBJECTS: &[Subject] = &[
     Subject {
         services: "compute,network",
         resources: None,
+        edit: None,
         surroundings: &[],
         calls: 6 + 7 + 6,
         objects: "address EXTERNAL, disk READY, instance RUNNING, network, security-group ACTIVE, subnet",
@@ -43,10 +45,11 @@ const SUBJECTS: &[Subject] = &[
         services: "network",
         resources: Some(
             "[network.main]\nexisting = { name = 'bystander' }\n[nat_gateway.main]\n[route_table.main]\n\
-             network = 'main'\nroutes = [{ destination = '0.0.0.0/0', nat_gateway = 'main' }]",
+             network = 'main'\nroutes = [{ destination = '172.16.0.0/12', nat_gateway = 'main' }]",
         ),
+        edit: Some(["172.16.0.0/12", "10.0.0.0/8", "172.16.0.0/12"]),
         surroundings: &["vpc gateway create"],
-        calls: 2 + 2 + 2,
+        calls: 2 + 3 + 2,
         objects: "gateway, route-table",
     },
     Subject {
@@ -54,17 +57,23 @@ const SUBJECTS: &[Subject] = &[
         resources: Some(
             "[disk.main]\nexisting = { name = 'source' }\n[snapshot.main]\ndisk = 'main'\n[image.main]\nsnapshot = 'main'",
         ),
+        edit: None,
         surroundings: &["compute disk create source"],
         calls: 2 + 2 + 2,
         objects: "image READY, snapshot READY",
     },
     Subject {
-        services: "balancer",
+        services: "balancer,compute",
         resources: Some(
-            "[target_group.main]\ninstances = []\n[load_balancer.main]\ntarget_group = 'main'\nlisteners = [{ port = 80 }]",
+            "[instance.a]\nexisting = { name = 'theirs' }\n[target_group.main]\ninstances = ['a']\n\
+             [load_balancer.main]\ntarget_group = 'main'\nlisteners = [{ port = 80 }]",
         ),
-        surroundings: &["load-balancer target-group create"],
-        calls: 2 + 2 + 2,
+        edit: Some(["['a']", "[]", "10.9.0.3"]),
+        surroundings: &[
+            "vpc subnet create theirs --network-name bystander --range 10.9.0.0/24",
+            "compute instance create theirs --network-interface subnet-name=theirs --create-boot-disk size=10",
+        ],
+        calls: 2 + 3 + 2,
         objects: "address EXTERNAL, network-load-balancer ACTIVE, target-group",
     },
     Subject {
@@ -73,16 +82,18 @@ const SUBJECTS: &[Subject] = &[
             "[dns_zone.main]\ndomain = 'main.example'\npublic = true\n[dns_zone.shared]\nexisting = { name = 'shared' }\n\
              [dns_record.main]\ndns_zone = 'shared'\nname = 'www'\nvalue = '203.0.113.1'",
         ),
+        edit: Some(["203.0.113.1", "203.0.113.2", "203.0.113.1"]),
         surroundings: &[
             "dns zone create --name shared --zone shared.example. --public-visibility",
             "dns zone add-records shared --record 'www TXT theirs'",
         ],
-        calls: 2 + 2 + 2,
+        calls: 2 + 3 + 2,
         objects: "record A, record NS, record SOA, record TXT, zone",
     },
     Subject {
         services: "identity",
         resources: Some("[service_account.main]\nroles = ['editor']"),
+        edit: None,
         surroundings: &[
             "resource-manager folder add-access-binding b1gsimulatedfolder01 --role editor --user-account-id a",
         ],
@@ -97,6 +108,8 @@ struct Case<'a> {
     command: &'static str,
     /// As the simulator's rules name it: `disk-create`.
     call: String,
+    /// Which of the calls of that name it is, from 1.
+    turn: usize,
     /// What the folder held before the stack.
     bystanders: &'a [Json],
 }
@@ -106,15 +119,17 @@ fn sweep(readings: &str, faults: &[&str], expected: impl Fn(&str) -> Option<i32>
     let stages: Vec<_> = SUBJECTS.iter().map(|subject| subject.stages(readings)).collect();
     let mut cases = Vec::new();
     for (subject, (bystanders, stages)) in SUBJECTS.iter().zip(&stages) {
-        let mut all = BTreeSet::new();
+        let earlier = cases.len();
         for (start, command) in stages {
             let rehearsal = subject.with_file(start, "9h");
             rehearsal.run(command).exits(0);
-            let calls = rehearsal.take_mutations().into_iter().map(|verb| verb.replace(' ', "-"));
-            let calls = calls.inspect(|call| assert!(all.insert(call.clone()), "{call} is made twice"));
-            cases.extend(calls.map(|call| Case { subject, start, command, call, bystanders }));
+            let calls = rehearsal.take_mutations();
+            cases.extend(calls.iter().enumerate().map(|(at, call)| {
+                let turn = calls[..=at].iter().filter(|other| *other == call).count();
+                Case { subject, start, command, call: call.replace(' ', "-"), turn, bystanders }
+            }));
         }
-        assert_eq!(all.len(), subject.calls, "{all:?}");
+        assert_eq!(cases.len() - earlier, subject.calls, "{}", subject.objects);
     }
     let cases = Mutex::new(cases.iter());
     thread::scope(|scope| {
@@ -138,9 +153,15 @@ impl Subject {
         empty.yc(&format!("compute disk create --labels {},earmark-stack=gateway-2", our_labels("gateway")));
         self.surroundings.iter().for_each(|line| _ = empty.yc(line));
         let applied = self.with_file(&empty, "1h");
+        if let Some([text, earlier, _]) = self.edit {
+            applied.write(
+                "stack.toml",
+                std::fs::read_to_string(applied.path("stack.toml")).unwrap().replace(text, earlier),
+            );
+        }
         applied.run(APPLY).exits(0);
         let stopped = applied.elsewhere();
-        for instance in stopped.stored_as("instance") {
+        for instance in stopped.stored_as("instance").into_iter().filter(|it| it["name"] != "theirs") {
             stopped.yc(&format!("compute instance stop --id {}", id(&instance)));
         }
         (empty.stored(), [(empty, APPLY), (stopped, APPLY), (applied, DESTROY)])
@@ -156,7 +177,8 @@ impl Subject {
 
 impl Case<'_> {
     fn play(&self, faults: &[&str], expected: Option<i32>) {
-        let rules = faults.iter().map(|fault| format!("{fault}:{}", self.call)).collect::<Vec<_>>().join(",");
+        let rules =
+            faults.iter().map(|fault| format!("{fault}:{}:{}", self.call, self.turn)).collect::<Vec<_>>().join(",");
         let mut lab = self.subject.with_file(self.start, "9h");
         lab.faults(&rules);
         // Waiting for a hung `yc`, or for a create that never comes, is cut short.
@@ -185,6 +207,8 @@ impl Case<'_> {
         }
         let cloud = lab.cloud();
         let (foreign, made): (Vec<_>, Vec<_>) = cloud.objects.iter().partition(|it| self.bystanders.contains(&it.body));
+        let is_in_the_cloud = |[.., sign]: [&str; 3]| made.iter().any(|record| record.body.to_string().contains(sign));
+        assert!(self.subject.edit.is_none_or(is_in_the_cloud), "{context}");
         let mut objects = Vec::new();
         for Record { kind, body } in made.into_iter().filter(|record| record.body["default_for_network"] != true) {
             let in_companion = body["data"].as_str().and_then(|mark| mark.split("earmark-expires=").nth(1)?.get(..10));

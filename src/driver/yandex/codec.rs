@@ -10,6 +10,8 @@ use crate::driver::private_file::PrivateFile;
 use crate::driver::{CloudError, Creation, Edit, Reason};
 use crate::model::{Capability, Kind, Labels, Link, Object, PUBLIC_IP, Secret, Spec, Status};
 
+type Amend = fn(&Object, &Creation<'_>) -> Result<Request, CloudError>;
+
 pub struct Codec {
     pub capability: Capability,
     /// The service and the noun: `yc vpc network ...`.
@@ -23,6 +25,8 @@ pub struct Codec {
     /// Fills in the kind's own parts of an object.
     pub decode: fn(&Json, &mut Object) -> Result<(), CloudError>,
     pub link: Option<fn(&mut [Object])>,
+    /// For a kind with amendable fields. The object has just been read.
+    pub amend: Option<Amend>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +54,7 @@ impl Codec {
             encode: |request, _| Ok(request),
             decode: |_, _| Ok(()),
             link: None,
+            amend: None,
         }
     }
 
@@ -66,15 +71,18 @@ impl Codec {
         (self.encode)(request, creation)
     }
 
-    pub fn encode_edit(&self, object: &Object, edit: &Edit) -> Request {
+    pub fn encode_edit(&self, object: &Object, edit: &Edit<'_>) -> Result<Request, CloudError> {
         let request = |verb| Request::new(self, verb).flag("--id", &object.id);
-        match edit {
+        Ok(match edit {
+            Edit::Amend(wanted) => {
+                self.amend.ok_or_else(|| wanted.lacks("field that can be changed"))?(object, wanted)?
+            }
             Edit::Start => request("start"),
             // `update` replaces the whole map, so it gets all that should stay.
             Edit::Label(..) if !self.has_label_verbs => request("update").flag("--labels", pairs(&edit.labels(object))),
             Edit::Label(key, Some(value)) => request("add-labels").flag("--labels", format!("{key}={value}")),
             Edit::Label(key, None) => request("remove-labels").flag("--labels", key),
-        }
+        })
     }
 
     pub fn decode(&self, json: &Json) -> Result<Object, CloudError> {

@@ -11,10 +11,10 @@ use super::companion::{self, Mark};
 use super::paging::List;
 use super::part::{Call, PartCodec, parent_id};
 use super::reply::{self, Int};
-use crate::driver::{CloudError, Creation, Driver, Reason};
+use crate::driver::{CloudError, Creation, Driver, Edit, Reason};
 use crate::kinds::dns_record::{DnsRecord, KIND, canonical, companion_name, subject_of};
 use crate::kinds::dns_zone::{self, DOMAIN};
-use crate::model::{Capability, Labels, Link, Object, Status, mark};
+use crate::model::{Capability, Link, Object, Status, mark};
 
 const TXT: &str = "TXT";
 const COMPANION_TTL: u64 = 300;
@@ -26,12 +26,13 @@ pub const CODEC: PartCodec = PartCodec {
         unique_names: true,
         parent: Some(dns_zone::KIND),
         replace_fields: &["dns_zone", "name", "type"],
+        amendable_fields: &["values", "ttl"],
         ..Capability::of(KIND)
     },
     list,
     create,
     delete,
-    relabel,
+    edit,
     operations: |_, id| request("list-operations", parent_id(id)),
 };
 
@@ -187,12 +188,26 @@ fn delete(call: Call<'_>, id: &str) -> Result<Option<Request>, CloudError> {
     Ok(Some(request("delete-records", parent_id(id)).flags("--record", lines)))
 }
 
-fn relabel(call: Call<'_>, id: &str, labels: &Labels) -> Result<Request, CloudError> {
-    let sets = read_sets(call, parent_id(id))?;
-    let mut ours: Vec<_> = marks(parent_id(id), &sets).into_iter().filter(|it| it.id == id).collect();
+/// Rewrites its mark, and with it its values if those are to change.
+fn edit(call: Call<'_>, record: &Object, edit: &Edit<'_>) -> Result<Request, CloudError> {
+    let (zone, sets) = (parent_id(&record.id), read_sets(call, parent_id(&record.id))?);
+    let mut ours: Vec<_> = marks(zone, &sets).into_iter().filter(|it| it.id == record.id).collect();
     let old: Vec<_> = ours.iter().map(|it| it.value).collect();
-    let Marked { mark, companion, .. } = ours.pop().ok_or_else(|| CloudError::new(Reason::NotFound, "it is gone"))?;
+    let gone = || CloudError::new(Reason::NotFound, "it is gone");
+    let Marked { subject, mut mark, companion, .. } = ours.pop().ok_or_else(gone)?;
+    let mut lines = Vec::new();
+    if let Edit::Amend(wanted) = edit {
+        let DnsRecord { name, record_type, ttl, values, .. } = wanted.spec()?;
+        let is_ours = |value: &String| mark.digests.contains(&companion::digest(record_type, value));
+        if !sets.get(&subject).is_none_or(|set| set.data.iter().all(is_ours)) {
+            let message = format!("someone has added a value to {name}, which replacing the record would remove");
+            return Err(CloudError::new(Reason::Precondition, message));
+        }
+        mark.digests = values.iter().map(|value| companion::digest(record_type, value)).collect();
+        lines.extend(values.iter().map(|value| line(name, *ttl, record_type, &spell(record_type, value))));
+    }
+    mark.labels = edit.labels(record);
     let kept = companion.data.iter().filter(|value| !old.contains(value)).cloned();
-    let values = kept.chain([Mark { labels: labels.clone(), ..mark }.write()]);
-    Ok(request("replace-records", parent_id(id)).flags("--record", values.map(|value| companion.line(&value))))
+    lines.extend(kept.chain([mark.write()]).map(|value| companion.line(&value)));
+    Ok(request("replace-records", zone).flags("--record", lines))
 }

@@ -159,10 +159,10 @@ impl Driver for Yandex {
         }
     }
 
-    fn edit(&self, object: &Object, edit: &Edit, timeout: Duration) -> Answer<()> {
+    fn edit(&self, object: &Object, edit: &Edit<'_>, timeout: Duration) -> Answer<()> {
         let request = match part(object.kind) {
-            Some(part) => (part.relabel)(self.call(timeout), &object.id, &edit.labels(object)),
-            None => codec(object.kind).map(|codec| codec.encode_edit(object, edit)),
+            Some(part) => (part.edit)(self.call(timeout), object, edit),
+            None => codec(object.kind).and_then(|codec| codec.encode_edit(object, edit)),
         };
         self.mutate(request, timeout)
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::Yandex;
 use super::codec::Request;
-use crate::driver::{Answer, CloudError, Creation, Driver, Reason};
-use crate::model::{Capability, Labels, Object};
+use crate::driver::{Answer, CloudError, Creation, Driver, Edit, Reason};
+use crate::model::{Capability, Object};
 
 /// The reads that prepare a change must not use up its time.
 const LONGEST_READ: Duration = Duration::from_secs(120);
@@ -22,7 +22,7 @@ pub struct PartCodec {
     pub create: fn(Call<'_>, &Creation<'_>) -> Prepared<(Request, String)>,
     /// `None` where nothing is left to delete.
     pub delete: fn(Call<'_>, &str) -> Prepared<Option<Request>>,
-    pub relabel: fn(Call<'_>, &str, &Labels) -> Prepared<Request>,
+    pub edit: fn(Call<'_>, &Object, &Edit<'_>) -> Prepared<Request>,
     /// Lists the operations among which those on the part with this id are.
     pub operations: fn(Call<'_>, &str) -> Request,
 }

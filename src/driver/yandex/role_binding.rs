@@ -26,7 +26,7 @@ pub const CODEC: PartCodec = PartCodec {
     delete: |call, id| {
         Ok(id.split_once('/').map(|(account, role)| change(call, "remove-access-binding", account, role)))
     },
-    relabel: |_, _, _| Err(CloudError::new(Reason::Invalid, "a role has no labels but its account's")),
+    edit: |_, _, _| Err(CloudError::new(Reason::Invalid, "a role has no labels but its account's")),
     operations: |call, _| request(call, "list-operations"),
 };
 

@@ -8,14 +8,30 @@ use crate::kinds::route_table::{KIND, NextHop, RouteTable};
 use crate::model::{Capability, Object};
 
 pub const CODEC: Codec = Codec {
-    capability: Capability { unique_names: true, replace_fields: &["network"], ..Capability::of(KIND) },
+    capability: Capability {
+        unique_names: true,
+        replace_fields: &["network"],
+        amendable_fields: &["routes"],
+        ..Capability::of(KIND)
+    },
     has_label_verbs: true,
     encode,
     decode,
+    amend: Some(amend),
     ..Codec::of(KIND, ["vpc", "route-table"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
+    let table: &RouteTable = creation.spec()?;
+    Ok(request.flag("--network-id", creation.id(table.network.as_ref())?).flags("--route", routes(creation)?))
+}
+
+fn amend(table: &Object, wanted: &Creation<'_>) -> Result<Request, CloudError> {
+    let (request, routes) = (Request::new(&CODEC, "update").flag("--id", &table.id), routes(wanted)?);
+    Ok(request.switch("--clear-routes", routes.is_empty()).flags("--route", routes))
+}
+
+fn routes(creation: &Creation<'_>) -> Result<Vec<String>, CloudError> {
     let table: &RouteTable = creation.spec()?;
     let route = |(destination, hop): (&String, &NextHop)| {
         Ok(match hop {
@@ -23,8 +39,7 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
             NextHop::Gateway(gateway) => format!("destination={destination},gateway-id={}", creation.id(gateway)?),
         })
     };
-    let routes = table.routes.iter().map(route).collect::<Result<Vec<_>, CloudError>>()?;
-    Ok(request.flag("--network-id", creation.id(table.network.as_ref())?).flags("--route", routes))
+    table.routes.iter().map(route).collect()
 }
 
 #[derive(Default, Deserialize)]

@@ -8,19 +8,34 @@ use super::reply;
 use crate::driver::{CloudError, Creation};
 use crate::kinds::instance;
 use crate::kinds::target_group::{KIND, Target, TargetGroup};
-use crate::model::{Link, Object, PRIVATE_IP, Value};
+use crate::model::{Capability, Link, Object, PRIVATE_IP, Value};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
-pub const CODEC: Codec =
-    Codec { encode, decode, link: Some(link_instances), ..Codec::of(KIND, ["load-balancer", "target-group"]) };
+pub const CODEC: Codec = Codec {
+    capability: Capability { amendable_fields: &["instances"], ..Capability::of(KIND) },
+    encode: |request, creation| Ok(with_targets(request, wanted_targets(creation)?)),
+    decode,
+    link: Some(link_instances),
+    amend: Some(amend),
+    ..Codec::of(KIND, ["load-balancer", "target-group"])
+};
 
-fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
-    let group: &TargetGroup = creation.spec()?;
-    let target = |link: &Link| {
-        let target = target_of(creation.object(link)?).ok_or_else(|| creation.lacks("address behind an instance"))?;
-        Ok(format!("subnet-id={},address={}", target.subnet_id, target.address))
+/// An update without a target would change nothing.
+fn amend(group: &Object, wanted: &Creation<'_>) -> Result<Request, CloudError> {
+    let (verb, targets) = match wanted_targets(wanted)? {
+        none if none.is_empty() => ("remove-targets", TargetGroup::from_fields(&group.fields).strays),
+        targets => ("update", targets),
     };
-    Ok(request.flags("--target", group.instances.iter().map(target).collect::<Result<Vec<_>, CloudError>>()?))
+    Ok(with_targets(Request::new(&CODEC, verb).flag("--id", &group.id), targets))
+}
+
+fn wanted_targets(creation: &Creation<'_>) -> Result<Vec<Target>, CloudError> {
+    let target = |link| target_of(creation.object(link)?).ok_or_else(|| creation.lacks("address behind an instance"));
+    creation.spec::<TargetGroup>()?.instances.iter().map(target).collect()
+}
+
+fn with_targets(request: Request, targets: Vec<Target>) -> Request {
+    request.flags("--target", targets.iter().map(|it| format!("subnet-id={},address={}", it.subnet_id, it.address)))
 }
 
 fn target_of(instance: &Object) -> Option<Target> {
@@ -57,7 +72,7 @@ fn link_instances(objects: &mut [Object]) {
         let mut group = TargetGroup::from_fields(&object.fields);
         for id in group.strays.extract_if(.., |it| ids.contains_key(it)).filter_map(|it| ids.get(&it)) {
             group.instances.push(Link::Id(id.clone()));
-            object.uses.push(id.clone());
+            object.leans_on.push(id.clone());
         }
         object.describe(&group);
     }

@@ -113,15 +113,11 @@ fn upsert(session: &Session<'_>, how: Upsert) -> Result<Json, Error> {
         let id = session.target(cloud, &KIND)?;
         let zone = cloud.get_idle(&KIND, &id)?;
         let given = session.line.all("--record").map(|spec| parse(zone, spec)).collect::<Result<Vec<_>, _>>()?;
-        let is_hit = |old: &&Json| {
-            let matches = |fields: &[&str]| given.iter().any(|new| fields.iter().all(|it| new.body[it] == old[it]));
-            match how {
-                Upsert::Merge => false,
-                Upsert::Replace => matches(&["name", "type"]),
-                Upsert::Delete => matches(&["id", "ttl"]),
-            }
-        };
-        let removed = records(cloud, zone).filter(is_hit).map(|old| text(&old["id"]).to_owned()).collect();
+        let is_given = |old: &&Json| given.iter().any(|new| ["id", "ttl"].iter().all(|it| new.body[it] == old[it]));
+        let removed = records(cloud, zone).filter(|old| how == Upsert::Delete && is_given(old));
+        let removed = removed.map(|old| text(&old["id"]).to_owned()).collect();
+        let set_of = |new: &Record| format!("{id} {} {} ", text(&new.body["name"]), text(&new.body["type"]));
+        let cleared = given.iter().filter(|_| how == Upsert::Replace).map(set_of).collect();
         let added = if how == Upsert::Delete { Vec::new() } else { given };
         let is_rival = |one: &Json, other: &Json| {
             one["name"] == other["name"] && (one["type"] == "CNAME") != (other["type"] == "CNAME")
@@ -130,7 +126,10 @@ fn upsert(session: &Session<'_>, how: Upsert) -> Result<Json, Error> {
             return Err(Code::InvalidArgument.says("CNAME record cannot share its name with another record"));
         }
         let metadata = json!({ "@type": "type.googleapis.com/yandex.cloud.dns.v1.UpsertRecordSetsMetadata" });
-        Ok(Pending { parts: Some(Parts { removed, added, metadata }), ..Pending::new("UpsertRecordSets", id, 1.0) })
+        Ok(Pending {
+            parts: Some(Parts { removed, cleared, added, metadata }),
+            ..Pending::new("UpsertRecordSets", id, 1.0)
+        })
     })
 }
 

@@ -63,6 +63,7 @@ fn change_binding(session: &Session<'_>, is_adding: bool) -> Result<Json, Error>
         let body = json!({ "id": id, "folder_id": folder, "role_id": role, "subject": subject });
         let parts = Parts {
             removed: (!is_adding).then_some(id).into_iter().collect(),
+            cleared: Vec::new(),
             added: is_adding.then(|| Record { kind: BINDING.to_owned(), body }).into_iter().collect(),
             metadata: json!({
                 "@type": "type.googleapis.com/yandex.cloud.access.UpdateAccessBindingsMetadata",

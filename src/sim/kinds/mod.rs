@@ -58,6 +58,7 @@ pub struct Kind {
     /// What labels may hold beside a-z, 0-9, `-` and `_`.
     pub label_punctuation: &'static str,
     pub create_flags: &'static [&'static str],
+    pub update_flags: &'static [&'static str],
     pub get_flags: &'static [&'static str],
     /// Beside those that every kind has.
     pub verbs: &'static [Verb],
@@ -73,6 +74,8 @@ pub struct Kind {
     pub is_stored: bool,
     /// Given the fields that every object has, checks the request and gives the kind's own fields.
     pub create: fn(&Session<'_>, &mut Cloud, &Json) -> Result<Json, Error>,
+    /// Makes the changes that `update_flags` ask for.
+    pub update: fn(&Session<'_>, &Cloud, &mut Json) -> Result<(), Error>,
     /// Adds to an object what follows from others.
     pub present: fn(&Cloud, &mut Json),
     /// Why an object cannot be deleted now.
@@ -102,6 +105,7 @@ const VPC: Kind = Kind {
     quota: "",
     label_punctuation: "",
     create_flags: &[],
+    update_flags: &[],
     get_flags: &[],
     verbs: &[ADD_LABELS, REMOVE_LABELS],
     create_seconds: 2.0,
@@ -111,6 +115,7 @@ const VPC: Kind = Kind {
     names: Names::Unique,
     is_stored: true,
     create: |_, _, _| Ok(Json::Null),
+    update: |_, _, _| Ok(()),
     present: |_, _| {},
     obstacle: |_, _, _| None,
     take_along: |_, _| {},

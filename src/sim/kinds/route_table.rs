@@ -15,7 +15,16 @@ pub const KIND: Kind = Kind {
     message: "RouteTable",
     quota: "vpc.routeTables.count",
     create_flags: &["--network-id", "--network-name", "--route"],
-    create,
+    update_flags: &["--route", "--clear-routes"],
+    create: |session, cloud, _| {
+        Ok(json!({ "network_id": network::chosen(session, cloud)?, "static_routes": routes(session, cloud)? }))
+    },
+    update: |session, cloud, table| {
+        if session.line.text("--route").is_some() || session.line.switch("--clear-routes") {
+            table["static_routes"] = routes(session, cloud)?;
+        }
+        Ok(())
+    },
     obstacle: |_, cloud, table| {
         let is_attached = cloud.of_kind(&subnet::KIND).any(|subnet| subnet["route_table_id"] == table["id"]);
         is_attached.then(|| format!("Route table {} is in use", text(&table["id"])))
@@ -24,7 +33,7 @@ pub const KIND: Kind = Kind {
     ..VPC
 };
 
-fn create(session: &Session<'_>, cloud: &mut Cloud, _: &Json) -> Result<Json, Error> {
+fn routes(session: &Session<'_>, cloud: &Cloud) -> Result<Json, Error> {
     let (mut routes, mut destinations) = (Vec::new(), HashSet::new());
     for spec in session.line.properties("--route", &["destination", "next-hop", "gateway-id", "gateway-name"])? {
         let range = spec.text("destination").and_then(|text| text.parse::<Ipv4Net>().ok());
@@ -41,5 +50,5 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, _: &Json) -> Result<Json, Er
         }
         routes.push(route);
     }
-    Ok(json!({ "network_id": network::chosen(session, cloud)?, "static_routes": routes }))
+    Ok(routes.into())
 }
