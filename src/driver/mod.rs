@@ -10,6 +10,8 @@ pub mod yandex;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use jiff::Timestamp;
+
 pub use error::{CloudError, Reason};
 pub use interrupt::Interrupt;
 
@@ -111,4 +113,6 @@ pub struct Creation<'a> {
     pub labels: &'a Labels,
     /// What the resource uses, freshly read.
     pub dependencies: &'a BTreeMap<Key, Object>,
+    /// When the step began, so that each of its sends is the same request.
+    pub begun_at: Timestamp,
 }

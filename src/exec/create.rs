@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
+use jiff::Timestamp;
+
 use super::delete::Deletions;
 use super::dependencies::{Dependencies, complete};
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
@@ -23,6 +25,7 @@ impl Run<'_> {
             used,
             checks,
             dependencies: Dependencies::new(),
+            begun_at: self.cloud.clock.time(),
             found: None,
             gone: HashSet::new(),
             wreck: None,
@@ -60,6 +63,7 @@ struct Create<'a> {
     used: &'a [Binding],
     checks: &'a Permits,
     dependencies: Dependencies,
+    begun_at: Timestamp,
     /// The latest sight of the object, which another apply of this stack may have made.
     found: Option<Object>,
     /// Ids that came to nothing, and that a listing may go on showing.
@@ -98,7 +102,7 @@ impl Mutation for Create<'_> {
             Err(error) => return error.into(),
         };
         let labels = &mark::for_create(run.identity, resource, run.operation, run.lease.map(|lease| lease.until));
-        let creation = Creation { resource, labels, dependencies: &self.dependencies };
+        let creation = Creation { resource, labels, dependencies: &self.dependencies, begun_at: self.begun_at };
         let answer = run.cloud.driver.create(&creation, step_time.mutation_timeout());
         self.sends += usize::from(!matches!(answer, Answer::Refused(_)));
         if matches!(&answer, Answer::Unknown(doubt) if !doubt.operation_failed) {
@@ -131,6 +135,10 @@ impl Mutation for Create<'_> {
             });
         };
         let is_own = self.run.has_made(&object);
+        if !is_own && trail.is_open() && cloud.capability(object.kind).merges_namesakes {
+            self.found = None;
+            return Ok(Look::Unchanged(Sighting::Absent));
+        }
         if trail.is_running || !object.status.is_settled() {
             let status = self.found.insert(object).status;
             return Ok(Look::Moving(if status.is_settled() { Status::Creating } else { status }));

@@ -55,6 +55,7 @@ impl Mutation for Delete<'_> {
         };
         match self.authorise(&object) {
             _ if cloud.is_interrupted() => return StepError::Interrupted.into(),
+            Err(error @ StepError::InMotion(_)) => return Attempt::Held(Setback { error, retry: Retry::WhenFree }),
             Err(error) => {
                 self.all.is_renewed.fetch_or(matches!(error, StepError::Renewed), Ordering::SeqCst);
                 return error.into();
@@ -140,6 +141,9 @@ impl Delete<'_> {
             Motive::Twin { winner } => {
                 let winner =
                     cloud.sound(object.kind, winner).map_err(|error| StepError::unchecked("its twin", error))?;
+                if winner.as_ref().is_some_and(|it| it.status == Status::Changing) {
+                    return Err(StepError::InMotion(Status::Changing));
+                }
                 !object.in_use && winner.is_some_and(|it| self.run.owns(&it, self.key) && it.status.is_usable())
             }
         };

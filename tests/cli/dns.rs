@@ -137,6 +137,25 @@ fn twins_share_their_values_until_the_last_one_goes() {
 }
 
 #[test]
+fn another_runs_record_does_not_settle_a_request_that_may_still_land() {
+    let lab = shared(WWW);
+    lab.hook(&format!(
+        "*add-records*) cloud dns zone add-records shared --record 'www 300 A 203.0.113.1' \
+         --record '_earmark-a.www 300 TXT {}' >/dev/null; rpc Unavailable down ;;",
+        mark_of_another_run()
+    ));
+    lab.apply().exits(3).says("create of dns_record.www is uncertain");
+    lab.unhook();
+    lab.apply().exits(0).says("No changes");
+}
+
+fn mark_of_another_run() -> String {
+    let lab = shared(WWW);
+    lab.apply().exits(0);
+    values(&lab, "_earmark-a.www.example.com.", "TXT").remove(0)
+}
+
+#[test]
 fn two_spellings_of_one_name_are_refused_once_the_zone_is_known() {
     let lab = shared(&format!("{WWW}{}", WWW.replace(".www]", ".again]").replace("'www'", "'www.example.com'")));
     lab.apply().exits(1).says("dns_record.www is in its way");

@@ -68,8 +68,7 @@ impl Schedule {
 
     /// It starts amid whatever operations are running, unless one of the manual's limits would apply.
     fn finish(&mut self, blueprint: &Blueprint) -> Check {
-        let is_blind = self.folder.settings("").reads(earmark::sim::Reading::NoListOperations);
-        if is_blind
+        if self.is_blind()
             || !truth::is_calm(&self.folder.now())
             || self.is_slower_than_patience()
             || self.folder.has_intruders()
@@ -84,6 +83,10 @@ impl Schedule {
             self.matches(command, blueprint)?;
         }
         Ok(())
+    }
+
+    fn is_blind(&self) -> bool {
+        self.folder.settings("").reads(earmark::sim::Reading::NoListOperations)
     }
 
     fn is_slower_than_patience(&self) -> bool {
@@ -170,7 +173,7 @@ impl Schedule {
 
     fn judge(&self, ran: &Ran, before: Option<&Arc<Cloud>>) -> Check {
         let after = self.folder.future();
-        truth::foreign_is_untouched(&after, &self.folder.foreign.lock().unwrap())?;
+        truth::foreign_is_untouched(&after, &self.folder.foreign.lock().unwrap(), self.is_blind())?;
         match (&ran.account, ran.verdict, before) {
             (None, _, Some(before)) if !self.folder.has_intruders() => {
                 ensure(truth::ours(before).eq(truth::ours(&after)), || "a refused run changed something".to_owned())

@@ -66,14 +66,20 @@ pub fn expiry(body: &Json) -> Option<i64> {
 }
 
 /// And whatever else there is, is the stack's by its labels or its holder's, or was made by the cloud itself.
-pub fn foreign_is_untouched(cloud: &Cloud, foreign: &BTreeMap<String, Json>) -> Check {
+///
+/// Where operations cannot be listed, a role that is on its way may land after its account has gone.
+pub fn foreign_is_untouched(cloud: &Cloud, foreign: &BTreeMap<String, Json>, is_blind: bool) -> Check {
     for (id, body) in foreign {
         ensure(find(cloud, id) == Some(body), || format!("the foreign {id} was changed: {:?}", find(cloud, id)))?;
     }
     let is_known = |body: &Json| {
         let is_cloud_made = body["default_for_network"] == true || body["reserved"] == false;
         let holder = body.get("dns_zone_id").or(body.pointer("/subject/id")).unwrap_or(&body["id"]);
-        is_cloud_made || foreign.contains_key(text(holder)) || ours(cloud).any(|(_, it)| it["id"] == *holder)
+        let is_late_role = is_blind && body["subject"].is_object() && find(cloud, text(holder)).is_none();
+        is_cloud_made
+            || is_late_role
+            || foreign.contains_key(text(holder))
+            || ours(cloud).any(|(_, it)| it["id"] == *holder)
     };
     cloud.objects.iter().try_for_each(|it| ensure(is_known(&it.body), || format!("unmarked: {}", it.body)))
 }
