@@ -1,9 +1,10 @@
 //! The end of an apply: promise 3, and a check that nothing went missing while the steps ran.
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::patience::Patience;
-use super::{Account, Cloud, Leftover, Outcome, Run, Step, StepError};
+use super::{Account, Cloud, Gap, Leftover, Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind, LiveOutput, Object, Resource, STATE, Stack, Status};
 use crate::plan::{self, Bindings, Conflict, Plan, Work};
 
@@ -37,22 +38,23 @@ impl Run<'_> {
             let is_awaited = bindings.twins.iter().any(|(_, twin)| account.is_done() || self.has_made(twin));
             if !is_awaited || !patience.pause() {
                 self.accept_winners(plan, &bindings, account);
-                account.leftovers.extend(self.flaws(stack, &bindings, account.is_done()));
-                if account.is_done() {
-                    account.outputs = self.read_outputs(stack, &bindings, &account.steps);
-                }
-                return;
+                return self.conclude(stack, &bindings, account);
             }
         }
     }
 
-    /// A listing may still show an object as it was before this run changed it.
-    fn read_outputs(&self, stack: &Stack, bindings: &Bindings<'_>, steps: &[Step]) -> Vec<LiveOutput> {
-        let changed: HashSet<_> = steps.iter().filter(|it| it.action == "update").map(|it| &it.resource).collect();
-        stack.read_outputs(|key| match *bindings.live.get(key)? {
-            listed if !changed.contains(key) && listed.status.is_usable() => Some(listed.known_facts()),
-            listed => Some(self.cloud.get(listed.kind, &listed.id).ok()??.known_facts()),
-        })
+    /// A listing may still show an object as it was before this run changed it, so those in doubt are read by id.
+    fn conclude(&self, stack: &Stack, bindings: &Bindings<'_>, account: &mut Account) {
+        let gaps = RefCell::new(Vec::new());
+        let reread = &|listed: &Object| {
+            self.cloud.get(listed.kind, &listed.id).map_err(|it| gaps.borrow_mut().push(Gap::new(listed.kind, it)))
+        };
+        account.leftovers.extend(flaws(stack, bindings, account.is_done(), reread));
+        let outputs = account.is_done().then(|| read_outputs(stack, bindings, &account.steps, reread));
+        match gaps.into_inner() {
+            gaps if gaps.is_empty() => account.outputs = outputs.unwrap_or_default(),
+            gaps => account.leftovers.push(Leftover::Unlisted(gaps)),
+        }
     }
 
     /// Where a create's object has lost to a twin, the step answers for the twin.
@@ -77,23 +79,32 @@ impl Run<'_> {
             };
         }
     }
+}
 
-    fn flaws(&self, stack: &Stack, bindings: &Bindings<'_>, should_be_whole: bool) -> Vec<Leftover> {
-        let is_there = |resource: &Resource| {
-            let is_well = |object: &Object| {
-                object.status != Status::Failed && object.fields.get(STATE) == resource.spec.fields().get(STATE)
-            };
-            // A listing may still show what this run has changed.
-            let is_well_now =
-                |it: &Object| matches!(self.cloud.get(it.kind, &it.id), Ok(Some(fresh)) if is_well(&fresh));
-            bindings.live.get(&resource.key).is_some_and(|object| is_well(object) || is_well_now(object))
+/// A read by id. Its failure has been noted, and says nothing of the object.
+type Reread<'a> = &'a dyn Fn(&Object) -> Result<Option<Object>, ()>;
+
+fn read_outputs(stack: &Stack, bindings: &Bindings<'_>, steps: &[Step], reread: Reread<'_>) -> Vec<LiveOutput> {
+    let changed: HashSet<_> = steps.iter().filter(|it| it.action == "update").map(|it| &it.resource).collect();
+    stack.read_outputs(|key| match *bindings.live.get(key)? {
+        listed if !changed.contains(key) && listed.status.is_usable() => Some(listed.known_facts()),
+        listed => Some(reread(listed).ok()??.known_facts()),
+    })
+}
+
+fn flaws(stack: &Stack, bindings: &Bindings<'_>, should_be_whole: bool, reread: Reread<'_>) -> Vec<Leftover> {
+    let is_missing = |resource: &Resource| {
+        let is_unwell = |object: &Object| {
+            object.status == Status::Failed || object.fields.get(STATE) != resource.spec.fields().get(STATE)
         };
-        let missing = stack.resources.iter().filter(|resource| should_be_whole && !is_there(resource));
-        let in_use = bindings.conflicts.iter().filter(|conflict| matches!(conflict, Conflict::TwinsInUse { .. }));
-        missing
-            .map(|resource| Leftover::Missing(resource.key.clone()))
-            .chain(bindings.twins.iter().map(|(key, twin)| Leftover::Twin(key.clone(), twin.id.clone())))
-            .chain(in_use.cloned().map(Leftover::Conflict))
-            .collect()
-    }
+        let is_unwell_now = |it: &Object| reread(it).is_ok_and(|fresh| fresh.as_ref().is_none_or(is_unwell));
+        bindings.live.get(&resource.key).is_none_or(|object| is_unwell(object) && is_unwell_now(object))
+    };
+    let missing = stack.resources.iter().filter(|resource| should_be_whole && is_missing(resource));
+    let in_use = bindings.conflicts.iter().filter(|conflict| matches!(conflict, Conflict::TwinsInUse { .. }));
+    missing
+        .map(|resource| Leftover::Missing(resource.key.clone()))
+        .chain(bindings.twins.iter().map(|(key, twin)| Leftover::Twin(key.clone(), twin.id.clone())))
+        .chain(in_use.cloned().map(Leftover::Conflict))
+        .collect()
 }

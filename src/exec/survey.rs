@@ -23,7 +23,7 @@ pub struct Gap {
 }
 
 impl Gap {
-    fn new(kind: Kind, error: CloudError) -> Self {
+    pub(super) fn new(kind: Kind, error: CloudError) -> Self {
         Self { kind, error, readable_services: Vec::new() }
     }
 }

@@ -149,6 +149,15 @@ fn another_runs_record_does_not_settle_a_request_that_may_still_land() {
     lab.apply().exits(0).says("No changes");
 }
 
+#[test]
+fn a_create_that_is_sent_again_writes_the_same_mark() {
+    let lab = shared(WWW);
+    lab.hook("*add-records*) marked || { mark; /bin/sleep 1; rpc Unavailable down; };;");
+    lab.apply().exits(0);
+    let sends: Vec<_> = lab.take_calls().into_iter().filter(|call| call.contains(&"add-records".to_owned())).collect();
+    assert_eq!((sends.len(), &sends[0]), (2, &sends[1]));
+}
+
 fn mark_of_another_run() -> String {
     let lab = shared(WWW);
     lab.apply().exits(0);

@@ -98,3 +98,19 @@ fn they_need_only_what_they_and_the_names_come_from() {
     );
     assert_eq!(lab.run("output stack.toml --env --var n=2").exits(1).stdout, "");
 }
+
+#[test]
+fn an_apply_takes_no_failed_read_for_a_missing_output() {
+    let lab = Lab::applied(crate::lab::GATEWAY);
+    lab.write(
+        "stack.toml",
+        format!("{}\n[outputs]\nip = '{{{{ instance.gateway.private_ip }}}}'", crate::lab::GATEWAY),
+    );
+    lab.yc(&format!("compute instance stop --id {}", crate::lab::id(&lab.the("compute instance", "gateway"))));
+    lab.hook(
+        r#"*"instance start"*) mark;;
+           *"instance list"*) if marked; then : >"$LAB/last-look"; fi;;
+           *"instance get"*) [ ! -e "$LAB/last-look" ] || rpc PermissionDenied "Permission denied";;"#,
+    );
+    lab.apply().exits(1).says("the last look at the stack is incomplete");
+}

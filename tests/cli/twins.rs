@@ -92,3 +92,25 @@ fn a_deleted_object_that_is_still_listed_is_no_twin_of_its_successor() {
     let step = &lab.run("apply stack.toml --yes --format json").exits(0).json()["steps"][0];
     assert!(lab.stored().iter().any(|object| object["id"] == step["id"]));
 }
+
+#[test]
+fn a_losers_delete_waits_for_a_winner_that_is_being_changed() {
+    let lab = Lab::applied(&stack("[nat_gateway.main]"));
+    let winner = lab.the("vpc gateway", "main");
+    let loser = lab.yc(&format!("vpc gateway create --labels {}", our_labels("main")));
+    lab.alter("gateway", |it| {
+        it["created_at"] = format!("202{}-01-01T00:00:00Z", u8::from(it["id"] == loser["id"])).into()
+    });
+    // The first read of the loser is the plan's, and the second its delete's.
+    lab.hook(&format!(
+        r#"*"gateway get --id {}"*)
+            if marked && [ ! -e "$LAB/busy" ]; then
+                : >"$LAB/busy"
+                EARMARK_SIM_FAULTS=slow=1:change:all "$EARMARK" sim yc vpc gateway update --id {} --async >/dev/null
+            fi; mark;;"#,
+        id(&loser),
+        id(&winner)
+    ));
+    lab.apply().exits(0).says("is waiting: it is still changing");
+    assert_eq!(lab.the("vpc gateway", "main")["id"], winner["id"]);
+}
