@@ -113,6 +113,6 @@ pub struct Creation<'a> {
     pub labels: &'a Labels,
     /// What the resource uses, freshly read.
     pub dependencies: &'a BTreeMap<Key, Object>,
-    /// When the step began, so that each of its sends is the same request.
-    pub begun_at: Timestamp,
+    /// For a part, of which the cloud keeps no time.
+    pub now: Timestamp,
 }

@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use jiff::Timestamp;
-
 use super::delete::Deletions;
 use super::dependencies::{Dependencies, complete};
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
@@ -25,7 +23,6 @@ impl Run<'_> {
             used,
             checks,
             dependencies: Dependencies::new(),
-            begun_at: self.cloud.clock.time(),
             found: None,
             gone: HashSet::new(),
             wreck: None,
@@ -63,7 +60,6 @@ struct Create<'a> {
     used: &'a [Binding],
     checks: &'a Permits,
     dependencies: Dependencies,
-    begun_at: Timestamp,
     /// The latest sight of the object, which another apply of this stack may have made.
     found: Option<Object>,
     /// Ids that came to nothing, and that a listing may go on showing.
@@ -102,7 +98,7 @@ impl Mutation for Create<'_> {
             Err(error) => return error.into(),
         };
         let labels = &mark::for_create(run.identity, resource, run.operation, run.lease.map(|lease| lease.until));
-        let creation = Creation { resource, labels, dependencies: &self.dependencies, begun_at: self.begun_at };
+        let creation = Creation { resource, labels, dependencies: &self.dependencies, now: run.cloud.clock.time() };
         let answer = run.cloud.driver.create(&creation, step_time.mutation_timeout());
         self.sends += usize::from(!matches!(answer, Answer::Refused(_)));
         if matches!(&answer, Answer::Unknown(doubt) if !doubt.operation_failed) {
@@ -135,10 +131,6 @@ impl Mutation for Create<'_> {
             });
         };
         let is_own = self.run.has_made(&object);
-        if !is_own && trail.is_open() && cloud.capability(object.kind).merges_namesakes {
-            self.found = None;
-            return Ok(Look::Unchanged(Sighting::Absent));
-        }
         if trail.is_running || !object.status.is_settled() {
             let status = self.found.insert(object).status;
             return Ok(Look::Moving(if status.is_settled() { Status::Creating } else { status }));
@@ -161,8 +153,10 @@ impl Mutation for Create<'_> {
     /// Promise 3. Without unique names, only once every send is known to have left nothing.
     fn may_repeat(&self, trail: &Trail) -> bool {
         let was_turned_away = trail.failure.as_ref().is_some_and(|failure| failure.reason != Reason::NoAnswer);
-        self.run.cloud.capability(self.resource.key.kind).unique_names
-            || (!trail.is_open() && (was_turned_away || trail.target.is_some()))
+        let kind = self.resource.key.kind;
+        // A failed operation can leave a wreck that no listing shows yet, but never of a part.
+        let has_left_nothing = was_turned_away || trail.target.is_some() || kind.is_part();
+        self.run.cloud.capability(kind).unique_names || (!trail.is_open() && has_left_nothing)
     }
 }
 

@@ -34,12 +34,8 @@ impl Run<'_> {
             let differences = self.differences(resource, object, dependencies.clone().into_iter().collect());
             !differences.iter().any(|field| amendable.contains(&field.as_str()))
         };
-        let edit = Edit::Amend(Creation {
-            resource,
-            labels: &resource.labels,
-            dependencies,
-            begun_at: self.cloud.clock.time(),
-        });
+        let edit =
+            Edit::Amend(Creation { resource, labels: &resource.labels, dependencies, now: self.cloud.clock.time() });
         mutation::carry_out(self.cloud, key, &mut Editing { run: self, key, id, edit, is_done })
     }
 

@@ -14,8 +14,6 @@ pub struct Capability {
     pub kind: Kind,
     /// The cloud is known to refuse a second object of one name.
     pub unique_names: bool,
-    /// Only the driver's look before the create keeps its names unique, so a late request still lands.
-    pub merges_namesakes: bool,
     /// Its status shows when it is being created or deleted.
     pub shows_progress: bool,
     /// Some fields come only from a read by id, not from a listing or a create's reply.
@@ -36,7 +34,6 @@ impl Capability {
         Self {
             kind,
             unique_names: false,
-            merges_namesakes: false,
             shows_progress: false,
             needs_full_read: false,
             parent: None,

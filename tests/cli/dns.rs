@@ -150,12 +150,11 @@ fn another_runs_record_does_not_settle_a_request_that_may_still_land() {
 }
 
 #[test]
-fn a_create_that_is_sent_again_writes_the_same_mark() {
+fn a_create_that_may_still_land_is_not_sent_again() {
     let lab = shared(WWW);
-    lab.hook("*add-records*) marked || { mark; /bin/sleep 1; rpc Unavailable down; };;");
-    lab.apply().exits(0);
-    let sends: Vec<_> = lab.take_calls().into_iter().filter(|call| call.contains(&"add-records".to_owned())).collect();
-    assert_eq!((sends.len(), &sends[0]), (2, &sends[1]));
+    lab.hook("*add-records*) marked || { mark; rpc Unavailable down; };;");
+    lab.apply().exits(3);
+    assert_eq!(lab.take_mutations(), ["zone add-records"]);
 }
 
 fn mark_of_another_run() -> String {

@@ -228,7 +228,8 @@ impl Case<'_> {
 /// A create that may never have arrived cannot be sent again where names are not known to be unique.
 fn uncertain_without_unique_names(call: &str) -> Option<i32> {
     let nouns = ["disk", "address", "gateway", "snapshot", "image", "target-group", "network-load-balancer", "zone"];
-    Some(if call.strip_suffix("-create").is_some_and(|noun| nouns.contains(&noun)) { 3 } else { 0 })
+    let is_unsafe = call.strip_suffix("-create").is_some_and(|noun| nouns.contains(&noun));
+    Some(if is_unsafe || call == "zone-add-records" { 3 } else { 0 })
 }
 
 macro_rules! sweeps {
@@ -255,7 +256,7 @@ sweeps! {
     truncated: "", ["truncate"] => |_| Some(0);
     operation_fails: "", ["fail"] => |_| Some(0);
     operation_leaves_a_wreck: "", ["wreck"] => |call| Some((call == "instance-start").into());
-    acknowledged_but_not_done: "", ["ignore"] => |_| Some(0);
+    acknowledged_but_not_done: "", ["ignore"] => |call| Some(if call == "zone-add-records" { 3 } else { 0 });
     lands_late: "", ["late=0.4"] => |_| Some(0);
     too_many_operations: "", ["busy"] => |_| Some(0);
     conflicting_operation: "", ["conflict"] => |_| Some(0);

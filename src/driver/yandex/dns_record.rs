@@ -19,11 +19,9 @@ const TXT: &str = "TXT";
 const COMPANION_TTL: u64 = 300;
 const LONGEST_STRING: usize = 255;
 
-/// A second send of one create finds the first, or adds what is there already.
+/// The cloud refuses no namesake, so a late request would leave a second mark.
 pub const CODEC: PartCodec = PartCodec {
     capability: Capability {
-        unique_names: true,
-        merges_namesakes: true,
         parent: Some(dns_zone::KIND),
         replace_fields: &["dns_zone", "name", "type"],
         amendable_fields: &["values", "ttl"],
@@ -158,7 +156,7 @@ fn create(call: Call<'_>, creation: &Creation<'_>) -> Result<(Request, String), 
         return Err(CloudError::new(Reason::AlreadyExists, message).with_remedy("`earmark plan` shows whose it is"));
     }
     let digests = values.iter().map(|value| companion::digest(record_type, value)).collect();
-    let mark = Mark { labels: creation.labels.clone(), digests, created_at: Some(creation.begun_at) };
+    let mark = Mark { labels: creation.labels.clone(), digests, created_at: Some(creation.now) };
     let lines = values.iter().map(|value| line(name, *ttl, record_type, &spell(record_type, value)));
     let lines = lines.chain([line(&companion, COMPANION_TTL, TXT, &mark.write())]);
     Ok((request("add-records", &zone).flags("--record", lines), id_of(&zone, &subject, Some(&mark))))
