@@ -5,15 +5,20 @@ use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::destroy;
 use super::failure::{Exit, Failure};
-use crate::exec::{Rollback, Run};
-use crate::model::Key;
+use super::plan::ask_to_replace;
+use super::plan_file::PlanFile;
+use crate::exec::{Account, Rollback, Run};
+use crate::model::{Key, Stack};
 use crate::plan;
 use crate::report::text::shell_command;
 use crate::report::{Job, PlanReport, RunReport, outputs};
 use crate::stack::{self, ENVIRONMENT_PREFIX, Header};
 
 pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    let approved = arguments.plan.as_deref().map(PlanFile::read).transpose().map_err(Failure::PlanFile)?;
+    let saved = approved.iter().flat_map(PlanFile::to_replace);
+    ask_to_replace(&mut stack, saved.chain(arguments.replace.iter().cloned()).collect())?;
     if arguments.yes {
         console.catch_signals()?;
     }
@@ -23,6 +28,8 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     let plan = plan::converge(&stack, cloud.world(identity, survey));
     let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
     console.preview(&preview);
+    check_feasible(&plan)?;
+    approved.iter().try_for_each(|file| file.check(&preview, &stack)).map_err(Failure::PlanFile)?;
     approve(&preview, arguments, console)?;
 
     console.catch_signals()?;
@@ -32,19 +39,13 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     if arguments.rollback && !account.is_done() {
         run.roll_back(&plan, &mut account);
     }
-    let switches = [
-        ("--yes", arguments.yes),
-        ("--allow-data-loss", arguments.allow_data_loss),
-        ("--rollback", arguments.rollback),
-    ];
     let began_empty = cloud.world(identity, survey).ours().next().is_none();
     let rerun = if account.rollback == Some(Rollback::Unfinished) && began_empty {
         // A later rollback would take what is left for an older part of the stack.
         let has_protected = stack.resources.iter().any(|resource| resource.protect);
         destroy::command_line(&connection, identity, &[("--yes", arguments.yes), ("--keep-protected", has_protected)])
     } else {
-        let command = connection.command_line(&["apply", &arguments.file.to_string_lossy()], &switches);
-        command + &variable_flags(&arguments.variables, &header)
+        rerun(arguments, &stack, &account, &connection) + &variable_flags(&arguments.variables, &header)
     };
     let report = RunReport {
         identity,
@@ -60,8 +61,26 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     Ok(report.verdict().into())
 }
 
+/// What has been replaced is not replaced again, and what is left of an approved plan needs approval anew.
+fn rerun(arguments: &Apply, stack: &Stack, account: &Account, connection: &Connection<'_>) -> String {
+    let is_remade =
+        |key: &&Key| account.steps.iter().any(|it| it.resource == **key && it.is_create() && it.outcome.is_done());
+    let replace: Vec<_> = stack.to_replace.iter().filter(|key| !is_remade(key)).map(Key::to_string).collect();
+    let (file, saved) = (arguments.file.to_string_lossy(), arguments.plan.as_ref().map(|path| path.to_string_lossy()));
+    let mut words = vec![if saved.is_some() { "plan" } else { "apply" }, &file];
+    words
+        .extend(replace.iter().flat_map(|key| ["--replace", key]).chain(saved.iter().flat_map(|path| ["--out", path])));
+    let switches = [
+        ("--yes", arguments.yes),
+        ("--allow-restart", arguments.allow_restart),
+        ("--allow-data-loss", arguments.allow_data_loss),
+        ("--rollback", arguments.rollback),
+    ];
+    connection.command_line(&words, if saved.is_some() { &[] } else { &switches })
+}
+
 /// As they were given. In a secret's place stands a demand for it, on which a shell stops.
-fn variable_flags(variables: &Variables, header: &Header) -> String {
+pub fn variable_flags(variables: &Variables, header: &Header) -> String {
     let flag = |name: &str, value: Cow<'_, str>| format!(" {name} {}", shell_command(&[value.into_owned()]));
     let files = variables.var_file.iter().map(|path| flag("--var-file", path.to_string_lossy()));
     let assignments = variables.var.iter().map(|assignment| {
@@ -76,13 +95,10 @@ fn variable_flags(variables: &Variables, header: &Header) -> String {
 
 /// Refuses a plan that cannot be carried out whole, whatever the user says.
 pub fn check_feasible(plan: &plan::Plan) -> Result<(), Failure> {
-    let live: Vec<_> = plan.unsupported().map(|change| (change.resource.clone(), change.fields.clone())).collect();
     if !plan.conflicts.is_empty() {
         Err(Failure::Conflicts(plan.conflicts.clone()))
     } else if !plan.unsettled.is_empty() {
         Err(Failure::Unsettled(plan.unsettled.clone()))
-    } else if !live.is_empty() {
-        Err(Failure::LiveChanges(live))
     } else {
         Ok(())
     }
@@ -91,17 +107,19 @@ pub fn check_feasible(plan: &plan::Plan) -> Result<(), Failure> {
 /// The whole plan is approved or refused before its first change.
 fn approve(preview: &PlanReport<'_>, arguments: &Apply, console: &Console) -> Result<(), Failure> {
     let plan = preview.plan;
-    check_feasible(plan)?;
-    let losses = plan.data_losses().filter(|_| !arguments.allow_data_loss);
-    let losses: Vec<_> = losses.map(|change| change.resource.clone()).collect();
-    if arguments.yes {
-        if losses.is_empty() { Ok(()) } else { Err(Failure::DataLoss(losses)) }
-    } else if plan.visible().next().is_none() {
-        if plan.renewals.is_empty() { Ok(()) } else { console.ask(preview, "Renew the stack's expiry?") }
-    } else if losses.is_empty() {
-        console.ask(preview, "Make these changes?")
-    } else {
-        let names: Vec<_> = losses.iter().map(Key::to_string).collect();
-        console.ask(preview, &format!("Make these changes, and lose {} for good?", names.join(", ")))
-    }
+    let stops: Vec<_> = plan.stops().filter(|_| !arguments.allow_restart).cloned().collect();
+    let losses: Vec<_> = plan.data_losses().filter(|_| !arguments.allow_data_loss).cloned().collect();
+    let names =
+        |keys: &[Key]| (!keys.is_empty()).then(|| keys.iter().map(Key::to_string).collect::<Vec<_>>().join(", "));
+    let question = match (names(&stops), names(&losses)) {
+        (None, None) if arguments.yes => return Ok(()),
+        _ if arguments.yes => return Err(Failure::NoConsent { stops, losses }),
+        _ if plan.visible().next().is_none() && plan.renewals.is_empty() => return Ok(()),
+        _ if plan.visible().next().is_none() => "Renew the stack's expiry?".to_owned(),
+        (None, None) => "Make these changes?".to_owned(),
+        (Some(stops), None) => format!("Make these changes, and stop {stops}?"),
+        (None, Some(losses)) => format!("Make these changes, and lose {losses} for good?"),
+        (Some(stops), Some(losses)) => format!("Make these changes, stop {stops}, and lose {losses} for good?"),
+    };
+    console.ask(preview, &question)
 }

@@ -6,8 +6,9 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use serde_json::{Value as Json, json};
 
-use super::values::{parse_duration, parse_identity_part, parse_scope, parse_timeout, services};
+use super::values::{parse_duration, parse_identity_part, parse_resource, parse_scope, parse_timeout, services};
 use crate::kinds;
+use crate::model::Key;
 use crate::stack::{Inputs, parse_ttl};
 
 /// Plans, applies, audits and tears down cloud stacks with no state file.
@@ -58,6 +59,7 @@ pub enum Format {
     Table,
     Json,
     Csv,
+    Markdown,
 }
 
 #[derive(Subcommand)]
@@ -80,6 +82,10 @@ pub enum Command {
     Output(Output),
     /// List every object that carries earmark's labels
     ListOwned(ListOwned),
+    /// Take an object that no stack owns into a stack
+    Adopt(super::adopt::Adopt),
+    /// Let objects go from a stack, and leave them in the cloud
+    Release(super::release::Release),
     /// Work with the simulated cloud
     #[command(subcommand)]
     Sim(SimCommand),
@@ -96,7 +102,7 @@ impl Command {
             }
             Self::Reap(Reap { consent: Consent { dry_run: true, .. }, .. }) => json!({ "stacks": [] }),
             Self::Reap(_) => json!({ "stacks": [], "operation": null, "outcome": "failed" }),
-            Self::Apply(_) | Self::Destroy(_) | Self::Run(_) => {
+            Self::Apply(_) | Self::Destroy(_) | Self::Run(_) | Self::Adopt(_) | Self::Release(_) => {
                 json!({ "stack": null, "operation": null, "outcome": "failed", "steps": [], "outputs": {} })
             }
             Self::Status(_) => json!({ "stack": null, "resources": [] }),
@@ -143,6 +149,12 @@ pub struct Plan {
     /// Exit with 4 if there are changes
     #[arg(long)]
     pub check: bool,
+    /// Save the plan, for `apply --plan`
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub out: Option<PathBuf>,
+    /// Replace this resource although nothing forces it
+    #[arg(long, value_name = "RESOURCE", value_parser = parse_resource)]
+    pub replace: Vec<Key>,
 }
 
 #[derive(Args)]
@@ -155,9 +167,18 @@ pub struct Apply {
     /// Do not ask
     #[arg(short, long)]
     pub yes: bool,
-    /// Allow deleting disks, snapshots, images and reserved addresses
+    /// Refuse unless the plan is still the one that `plan --out` saved
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub plan: Option<PathBuf>,
+    /// Allow stopping instances
+    #[arg(long)]
+    pub allow_restart: bool,
+    /// Allow deleting or replacing disks, snapshots, images and reserved addresses
     #[arg(long)]
     pub allow_data_loss: bool,
+    /// Replace this resource although nothing forces it
+    #[arg(long, value_name = "RESOURCE", value_parser = parse_resource)]
+    pub replace: Vec<Key>,
     /// If it fails, delete what this run created
     #[arg(long)]
     pub rollback: bool,

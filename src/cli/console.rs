@@ -13,7 +13,7 @@ use super::args::{Format, Options};
 use super::failure::{Exit, Failure};
 use crate::driver::Interrupt;
 use crate::exec::Progress;
-use crate::report::{Complaint, ProgressDisplay, Report, Validation, conflicts_json};
+use crate::report::{Complaint, Preview, ProgressDisplay, Report, Validation, conflicts_json};
 use crate::stack::Findings;
 
 pub struct Console {
@@ -103,6 +103,7 @@ impl Console {
     fn write_result(&self, report: &dyn Report, complaints: &[Complaint]) {
         match self.options.format {
             Format::Table => self.write_text(&report.text()),
+            Format::Markdown => self.write_text(&report.markdown()),
             Format::Json => self.write_document(report.json(), complaints),
             Format::Csv => match report.rows().to_csv() {
                 Ok(bytes) => self.write_out(&bytes),
@@ -112,18 +113,18 @@ impl Console {
     }
 
     /// What is about to be done. It stays out of the way of a result that a program will read.
-    pub fn preview(&self, report: &dyn Report) {
+    pub fn preview(&self, report: &dyn Preview) {
         if self.options.format == Format::Table {
-            self.write_text(&report.text());
+            self.write_text(&report.preview());
         } else {
-            self.progress.print(&report.text());
+            self.progress.print(&report.preview());
         }
     }
 
     pub fn confirm_done(&self, sentence: &str) {
         match self.options.format {
             Format::Json => self.write_document(json!({ "outcome": "done" }), &[]),
-            Format::Table | Format::Csv => self.write_text(&format!("{sentence}\n")),
+            Format::Table | Format::Csv | Format::Markdown => self.write_text(&format!("{sentence}\n")),
         }
     }
 
@@ -150,13 +151,13 @@ impl Console {
     }
 
     /// About a report that has been given to [`Self::preview`].
-    pub fn ask(&self, subject: &dyn Report, question: &str) -> Result<(), Failure> {
+    pub fn ask(&self, subject: &dyn Preview, question: &str) -> Result<(), Failure> {
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return Err(Failure::NoTerminal);
         }
         // Nobody should agree to a plan that went to a file.
         if self.options.format == Format::Table && !self.output_ceded.get() && !io::stdout().is_terminal() {
-            self.progress.print(&subject.text());
+            self.progress.print(&subject.preview());
         }
         self.progress.print(&format!("\n{question} Type yes to go on: "));
         let mut answer = String::new();

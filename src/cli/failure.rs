@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::io;
 
+use super::plan_file;
 use super::workload::CANNOT_EXECUTE;
 use crate::driver::CloudError;
 use crate::exec::{Gap, Verdict};
-use crate::model::{Identity, Key, Status, Value, mark};
-use crate::plan::{Conflict, FieldChange};
+use crate::model::{Identity, Key, Status};
+use crate::plan::Conflict;
 use crate::report::Complaint;
 use crate::report::text::count;
 use crate::sim;
@@ -63,9 +64,10 @@ pub enum Failure {
     Cloud(CloudError),
     Unlisted(Vec<Gap>),
     Conflicts(Vec<Conflict>),
-    LiveChanges(Vec<(Key, Vec<FieldChange>)>),
+    NoSuchResource { key: Key, why: &'static str, known: Vec<String> },
+    PlanFile(plan_file::Error),
     Unsettled(Vec<(Key, Status)>),
-    DataLoss(Vec<Key>),
+    NoConsent { stops: Vec<Key>, losses: Vec<Key> },
     Declined,
     OtherOwners { identity: Identity, owners: Vec<String> },
     IdentityInUse { identity: Identity, objects: usize, to_destroy: String },
@@ -93,6 +95,12 @@ impl Failure {
             | Self::EnvWithFormat
             | Self::SimulatorSetting(_)
             | Self::NoTerminal => Exit::Usage,
+            Self::NoSuchResource { .. } => Exit::Usage,
+            Self::PlanFile(error)
+                if !matches!(error, plan_file::Error::Outdated { .. } | plan_file::Error::Unwritable { .. }) =>
+            {
+                Exit::Usage
+            }
             // As a shell has it.
             Self::NoSuchCommand { is_a_file, .. } => Exit::OfCommand(if *is_a_file { CANNOT_EXECUTE } else { 127 }),
             _ => Exit::Failed,
@@ -105,7 +113,23 @@ impl Failure {
             Self::Cloud(error) => return vec![Complaint::new(error).caused_by(error)],
             Self::Unlisted(gaps) => return Complaint::of_gaps(gaps),
             Self::Conflicts(conflicts) => return conflicts.iter().map(Complaint::from).collect(),
-            Self::LiveChanges(changes) => return changes.iter().map(refuse_live_change).collect(),
+            Self::NoConsent { stops, losses } => {
+                let refusal = |keys: &Vec<Key>, what: String, flag: &str| {
+                    let complaint = Complaint::new(format!("{what}, so nothing was changed"));
+                    (!keys.is_empty()).then(|| complaint.hint(format!("if that is meant, pass {flag}")))
+                };
+                let stop = refusal(stops, format!("{} would have to be stopped", list(stops)), "--allow-restart");
+                let loss = refusal(losses, format!("deleting {} cannot be undone", list(losses)), "--allow-data-loss");
+                return stop.into_iter().chain(loss).collect();
+            }
+            Self::PlanFile(error) => (error.to_string(), error.way_out().to_owned()),
+            Self::NoSuchResource { key, why, known } if known.is_empty() => {
+                (format!("{key} {why}"), "`earmark status` shows the stack's resources".to_owned())
+            }
+            Self::NoSuchResource { key, why, known } => (
+                format!("{key} {why}"),
+                suggestion(&key.to_string(), &known.iter().map(String::as_str).collect::<Vec<_>>()),
+            ),
             Self::InvalidFile(findings) => (
                 format!("{} has {}", findings.path.display(), count(findings.count(Severity::Error), "error")),
                 "nothing was changed; mend the file and run it again".to_owned(),
@@ -136,10 +160,6 @@ impl Failure {
                     }))
                 ),
                 "look at it in the cloud, and run this again when it is at rest".to_owned(),
-            ),
-            Self::DataLoss(keys) => (
-                format!("deleting {} cannot be undone, so nothing was changed", list(keys)),
-                "if that is meant, pass --allow-data-loss".to_owned(),
             ),
             Self::Declined => ("cancelled; nothing was changed".to_owned(), "only `yes` goes ahead".to_owned()),
             Self::OtherOwners { identity: Identity { project, stack, owner }, owners } => (
@@ -186,25 +206,6 @@ impl Failure {
         };
         vec![Complaint::new(message).hint(hint)]
     }
-}
-
-fn refuse_live_change((key, fields): &(Key, Vec<FieldChange>)) -> Complaint {
-    let wants = |field: &str, value: Value| fields.iter().any(|it| it.field == field && it.new == Some(value.clone()));
-    let hint = if wants("protect", true.into()) {
-        format!("it is NOT protected yet: give it the label `{}=true` in the cloud", mark::PROTECT)
-    } else if wants("protect", false.into()) {
-        format!("to lift its protection, remove its `{}` label in the cloud", mark::PROTECT)
-    } else if fields.iter().any(|it| it.new.as_ref().is_some_and(Value::is_pending)) {
-        "it follows from a resource that this apply would make or start: \
-         take it out of the file for one apply, which deletes it, and then put it back"
-            .to_owned()
-    } else {
-        "change it in the cloud, or undo the change in the file; \
-         taking it out of the file deletes it, with any data and inline disks"
-            .to_owned()
-    };
-    let names = list(fields.iter().map(|it| &it.field));
-    Complaint::new(format!("this version of earmark cannot change {names} of {key}, so nothing was changed")).hint(hint)
 }
 
 fn list(items: impl IntoIterator<Item = impl ToString>) -> String {

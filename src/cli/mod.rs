@@ -1,5 +1,6 @@
 //! Arguments, and a short file per command that wires the other modules together.
 
+mod adopt;
 mod apply;
 mod args;
 mod connection;
@@ -10,7 +11,9 @@ mod failure;
 mod list_owned;
 mod output;
 mod plan;
+mod plan_file;
 mod reap;
+mod release;
 mod run;
 mod status;
 mod terminal_loan;
@@ -62,6 +65,8 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Validate(arguments) => Ok(validate::run(arguments, console)),
         Command::Plan(arguments) => plan::run(arguments, console),
         Command::Apply(arguments) => apply::run(arguments, console),
+        Command::Adopt(arguments) => adopt::run(arguments, console),
+        Command::Release(arguments) => release::run(arguments, console),
         Command::Destroy(arguments) => destroy::run(arguments, console),
         Command::Reap(arguments) => reap::run(arguments, console),
         Command::Run(arguments) => run::run(arguments, console),

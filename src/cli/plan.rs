@@ -1,24 +1,56 @@
 use super::args::Plan;
-use super::connection::Connection;
+use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::plan_file::PlanFile;
+use crate::model::{Key, Stack};
 use crate::report::{Complaint, PlanReport};
 use crate::{plan, stack};
 
 pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    arguments.out.as_deref().map(PlanFile::clear).transpose().map_err(Failure::PlanFile)?;
+    let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    ask_to_replace(&mut stack, arguments.replace.clone())?;
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
     let (survey, place) = connection.accept(cloud.survey_in_full(&stack), &stack)?;
     let plan = plan::converge(&stack, cloud.world(&stack.identity, &survey));
 
     let complaints: Vec<_> = plan.conflicts.iter().map(Complaint::from).collect();
-    console.finish(&PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] }, &complaints);
+    let report = PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] };
+    if let Some(path) = arguments.out.as_ref().filter(|_| complaints.is_empty()) {
+        super::apply::check_feasible(&plan)?;
+        PlanFile::new(&report, &stack, new_operation_id()?).write(path).map_err(Failure::PlanFile)?;
+    }
+    console.finish(&report, &complaints);
     Ok(if !complaints.is_empty() {
         Exit::Failed
     } else if arguments.check && !(plan.visible().next().is_none() && plan.unsettled.is_empty()) {
         Exit::Changes
     } else {
         Exit::Done
+    })
+}
+
+pub fn ask_to_replace(stack: &mut Stack, keys: Vec<Key>) -> Result<(), Failure> {
+    keys.iter().try_for_each(|key| require_owned(stack, key))?;
+    stack.to_replace = keys;
+    Ok(())
+}
+
+pub fn require_owned(stack: &Stack, key: &Key) -> Result<(), Failure> {
+    let owned = stack.resources.iter().map(|resource| &resource.key);
+    if owned.clone().any(|it| it == key) {
+        return Ok(());
+    }
+    let why = if stack.keys().any(|it| it == key) {
+        "is declared as `existing`, and so is never changed"
+    } else {
+        "is not in the file"
+    };
+    Err(Failure::NoSuchResource {
+        key: key.clone(),
+        why,
+        known: owned.filter(|it| it.kind == key.kind).map(Key::to_string).collect(),
     })
 }

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use jiff::SignedDuration;
 
 use crate::kinds::{self, grammar};
-use crate::model::slug;
+use crate::model::{Key, is_slug, slug};
 
 pub fn services() -> impl TypedValueParser<Value = String> {
     let services: std::collections::BTreeSet<_> = kinds::ALL.iter().map(|definition| definition.kind.service).collect();
@@ -17,6 +17,11 @@ pub fn services() -> impl TypedValueParser<Value = String> {
 
 pub fn parse_identity_part(text: &str) -> Result<String, &'static str> {
     slug(text).ok_or("it is empty, which never means \"all\"")
+}
+
+pub fn parse_resource(text: &str) -> Result<Key, String> {
+    let key = kinds::parse_key(&text.trim().to_ascii_lowercase()).filter(|key| is_slug(&key.name));
+    key.ok_or_else(|| format!("write it as kind.name, like instance.web; the kinds are {}", kinds::names().join(", ")))
 }
 
 pub fn parse_scope(text: &str) -> Result<String, &'static str> {

@@ -15,7 +15,7 @@ use jiff::Timestamp;
 pub use error::{CloudError, Reason};
 pub use interrupt::Interrupt;
 
-use crate::model::{Capability, Key, Kind, Labels, Object, Resource};
+use crate::model::{Capability, FieldChange, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Value};
 
 /// A connection to one scope of one cloud. Each call gives up after its `timeout`.
 pub trait Driver: Sync {
@@ -34,6 +34,11 @@ pub trait Driver: Sync {
 
     /// Sends the edit once. `object` has just been read.
     fn edit(&self, object: &Object, edit: &Edit<'_>, timeout: Duration) -> Answer<()>;
+
+    /// The id that it has once it bears these labels, where that is another.
+    fn id_with_labels(&self, _object: &Object, _labels: &Labels) -> Option<String> {
+        None
+    }
 
     /// Sends the delete once.
     fn delete(&self, kind: Kind, id: &str, timeout: Duration) -> Answer<()>;
@@ -74,24 +79,26 @@ impl<T> Answer<T> {
     }
 }
 
-/// A change to a live object. Made twice, it has the effect of once.
+/// One call that changes a live object.
 pub enum Edit<'a> {
-    /// Sets or removes one label, and keeps the others.
-    Label(&'static str, Option<String>),
+    /// Keeps all other labels.
+    Labels(&'a LabelChanges),
     Start,
-    /// Sets the fields that its capability calls amendable, as a create would.
-    Amend(Creation<'a>),
+    Stop,
+    /// The first call towards these changes. The rest is asked for once that has shown.
+    Amend(Amendment<'a>),
 }
 
-impl Edit<'_> {
-    /// All that the object has afterwards.
-    pub fn labels(&self, object: &Object) -> Labels {
-        let mut labels = object.labels.clone();
-        if let Self::Label(key, value) = self {
-            labels.remove(*key);
-            labels.extend(value.clone().map(|value| ((*key).to_owned(), value)));
-        }
-        labels
+pub struct Amendment<'a> {
+    /// To its name, its description and its own fields. References are ids.
+    pub changes: &'a [FieldChange],
+    /// The objects behind those references, freshly read.
+    pub related: &'a [Object],
+}
+
+impl Amendment<'_> {
+    pub fn of(&self, field: &str) -> Option<&FieldChange> {
+        FieldChange::find(self.changes, field)
     }
 }
 
@@ -115,4 +122,12 @@ pub struct Creation<'a> {
     pub dependencies: &'a BTreeMap<Key, Object>,
     /// For a part, of which the cloud keeps no time.
     pub now: Timestamp,
+}
+
+/// With an id for each reference to one of `dependencies`.
+pub fn with_ids(value: &Value, dependencies: &BTreeMap<Key, Object>) -> Value {
+    value.relinked(&|link| match link {
+        Link::Resource(key) => Some(Link::Id(dependencies.get(key)?.id.clone())),
+        Link::Id(_) => None,
+    })
 }

@@ -87,7 +87,8 @@ impl Account {
 
     /// A create is in doubt no more once the object of its only send has been found and deleted.
     pub fn settle_by(&mut self, teardown: &Self) {
-        let is_deleted = |key: &Key| teardown.steps.iter().any(|it| it.resource == *key && it.outcome.is_done());
+        let is_deleted =
+            |key: &Key| teardown.steps.iter().any(|it| it.resource == *key && it.is_delete() && it.outcome.is_done());
         for step in self.steps.iter_mut().filter(|step| step.is_create()) {
             let is_single = matches!(step.outcome, Outcome::Uncertain(StepError::Unsettled { open_sends: ..=1, .. }));
             if is_single && is_deleted(&step.resource) {

@@ -1,13 +1,20 @@
-//! A whole apply: renew, make the changes, take a last look, and roll back if that was asked for.
+//! A whole apply: rename, renew, make the changes, take a last look, and roll back if that was asked for.
 
-use super::{Account, Rollback, Run, Step};
+use super::{Account, Outcome, Rollback, Run, Step, StepError};
 use crate::model::Stack;
-use crate::plan::{Aim, Plan, Work};
+use crate::plan::{Aim, Change, Plan, Work};
 
 impl Run<'_> {
-    /// `plan` has no conflicts, nothing unsettled and nothing unsupported.
+    /// `plan` has no conflicts, and nothing unsettled.
     pub fn apply(&self, stack: &Stack, plan: &Plan) -> Account {
-        let mut account = Account { steps: self.renew_all(plan), ..Account::default() };
+        let mut account = self.relabel_all(&plan.relabellings);
+        // Every other step goes by the new names.
+        if let Some(failed) = account.steps.iter().find(|step| !step.outcome.is_done()).map(|it| it.resource.clone()) {
+            let skipped = |change| Step::new(change, Outcome::Skipped(StepError::Blocked(failed.clone())));
+            account.steps.extend(plan.renewals.iter().chain(&plan.changes).map(skipped));
+            return account;
+        }
+        account.steps.extend(self.renew_all(plan));
         account.steps.extend(self.execute(&plan.changes, &plan.bindings));
         if account.steps.is_empty() {
             account.outputs = stack.read_outputs(|key| plan.facts.get(key).cloned());
@@ -15,6 +22,10 @@ impl Run<'_> {
             self.take_last_look(stack, plan, &mut account);
         }
         account
+    }
+
+    pub fn relabel_all(&self, relabellings: &[Change]) -> Account {
+        Account { steps: self.execute(relabellings, &[]), ..Account::default() }
     }
 
     pub fn renew_all(&self, plan: &Plan) -> Vec<Step> {

@@ -97,6 +97,8 @@ impl Mutation for Create<'_> {
             Ok(resource) => resource,
             Err(error) => return error.into(),
         };
+        let first = resource.at_first();
+        let resource = first.as_ref().unwrap_or(resource);
         let labels = &mark::for_create(run.identity, resource, run.operation, run.lease.map(|lease| lease.until));
         let creation = Creation { resource, labels, dependencies: &self.dependencies, now: run.cloud.clock.time() };
         let answer = run.cloud.driver.create(&creation, step_time.mutation_timeout());

@@ -110,9 +110,9 @@ impl Mutation for Delete<'_> {
 impl Delete<'_> {
     /// Promise 1. `object` must come from a read made just now.
     fn authorise(&self, object: &Object) -> Result<(), StepError> {
-        if !self.run.owns(object, self.key) {
-            return Err(StepError::NoLongerOurs);
-        }
+        // The key of a part that borrows its labels changes when its parent is renamed.
+        let borrowed = object.key().filter(|_| object.kind.borrows_labels());
+        self.run.check_ownership(object, borrowed.as_ref().unwrap_or(self.key))?;
         self.check_motive(object)?;
         // A spare or a wreck of this very run never held anything to protect.
         let is_scrap = self.run.has_made(object) && matches!(self.deletion.motive, Motive::Twin { .. } | Motive::Wreck);
@@ -132,7 +132,7 @@ impl Delete<'_> {
     fn check_motive(&self, object: &Object) -> Result<(), StepError> {
         let cloud = self.run.cloud;
         let holds = match &self.deletion.motive {
-            Motive::Destroy | Motive::Undeclared => true,
+            Motive::Destroy | Motive::Undeclared | Motive::Replaced => true,
             Motive::Expired if !object.has_expired(cloud.clock.time()) => return Err(StepError::Renewed),
             Motive::Expired => true,
             Motive::Rollback => self.run.has_made(object) || object.kind.borrows_labels(),
@@ -167,8 +167,6 @@ impl Delete<'_> {
         if let Some(gap) = listing.gap {
             return Err(StepError::unchecked(format!("the {kind} that might go with it"), gap));
         }
-        let mut objects: Vec<_> = [object.clone()].into_iter().chain(listing.objects).collect();
-        cloud.driver.link(&mut objects);
-        Ok(objects.swap_remove(0).takes_along)
+        Ok(cloud.linked(object.clone(), listing.objects).takes_along)
     }
 }

@@ -109,7 +109,8 @@ impl Run<'_> {
         // After a signal that listing is older than the steps.
         let is_explained = |step: &&Step| !step.outcome.is_done() || self.cloud.is_interrupted();
         let explained: HashSet<_> = steps.iter().filter(is_explained).map(|step| step.id.as_deref()).collect();
-        let unexplained = teardown.plan.changes.iter().filter(|change| !explained.contains(&change.work.id()));
+        let deletions = teardown.plan.changes.iter().filter(|change| change.work.deletes());
+        let unexplained = deletions.filter(|change| !explained.contains(&change.work.id()));
         let listed = |change: &Change| Some(Leftover::Listed(change.resource.clone(), change.work.id()?.to_owned()));
         let conflicts = teardown.obstacles().cloned().map(Leftover::Conflict);
         let is_torn = teardown.is_renewed && steps.iter().any(|step| step.outcome.is_done());
@@ -138,7 +139,7 @@ fn next_move(remaining: &Plan, steps: &[Step]) -> Move {
     }
 }
 
-/// One step for each object. A later try that sent nothing must not hide what an earlier one did, or may have done.
+/// One step for each object and action. A later try that sent nothing must not hide what an earlier one did, or may have done.
 fn merge(steps: &mut Vec<Step>, latest: Vec<Step>) {
     let weight = |step: &Step| match step.outcome {
         Outcome::Skipped(_) => 0,
@@ -146,9 +147,10 @@ fn merge(steps: &mut Vec<Step>, latest: Vec<Step>) {
         Outcome::Uncertain(_) => 2,
         Outcome::Done => 3,
     };
-    let positions: HashMap<_, _> = steps.iter().enumerate().map(|(at, step)| (step.id.clone(), at)).collect();
+    let positions: HashMap<_, _> =
+        steps.iter().enumerate().map(|(at, step)| ((step.id.clone(), step.action), at)).collect();
     for step in latest {
-        match positions.get(&step.id) {
+        match positions.get(&(step.id.clone(), step.action)) {
             None => steps.push(step),
             Some(&at) if weight(&step) >= weight(&steps[at]) => steps[at] = step,
             Some(_) => {}

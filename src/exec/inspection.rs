@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::dependencies::{Dependencies, complete};
 use super::{Outcome, Run, StepError};
-use crate::model::{Claim, Key, Object, Resource, Status};
+use crate::model::{Claim, Key, Link, Object, Resource, Status};
 use crate::plan::diff;
 
 impl Run<'_> {
@@ -34,17 +34,23 @@ impl Run<'_> {
         if !self.has_made(object) {
             used.extend(self.twins_of(dependencies)?);
         }
-        let fields = self.differences(&*complete(resource, dependencies)?, object, used);
+        let whole = complete(resource, dependencies)?;
+        let first = whole.at_first();
+        let mut fields = self.differences(first.as_ref().unwrap_or(&whole), object, used);
+        // Another run may have gone on to give it what a create cannot.
+        if let Some(first) = first.filter(|_| !self.has_made(object)) {
+            let [first, whole] = [&first, &whole].map(|resource| resource.spec.fields());
+            fields.retain(|field| first.get(field) == whole.get(field));
+        }
         if fields.is_empty() { Ok(()) } else { Err(StepError::NotAsAsked(fields)) }
     }
 
     /// The names of the fields in which it differs.
-    pub(super) fn differences(&self, resource: &Resource, object: &Object, used: Vec<(Key, Object)>) -> Vec<String> {
-        let keys: HashMap<_, _> = used.iter().map(|(key, object)| (object.id.clone(), key.clone())).collect();
-        let mut objects: Vec<_> = [object.clone()].into_iter().chain(used.into_iter().map(|it| it.1)).collect();
-        self.cloud.driver.link(&mut objects);
-        let capability = self.cloud.capability(object.kind);
-        let differences = diff::between(resource, &objects[0], &capability, &|id| keys.get(id).cloned());
+    fn differences(&self, resource: &Resource, object: &Object, used: Vec<(Key, Object)>) -> Vec<String> {
+        let keys: HashMap<_, _> = used.iter().map(|(key, it)| (Link::Id(it.id.clone()), key.clone())).collect();
+        let object = &self.cloud.linked(object.clone(), used.into_iter().map(|(_, object)| object));
+        let differences =
+            diff::between(resource, object, &self.cloud.capability(object.kind), &|it| keys.get(it).cloned());
         differences.into_iter().map(|change| change.field).collect()
     }
 

@@ -85,7 +85,11 @@ impl Run<'_> {
 type Reread<'a> = &'a dyn Fn(&Object) -> Result<Option<Object>, ()>;
 
 fn read_outputs(stack: &Stack, bindings: &Bindings<'_>, steps: &[Step], reread: Reread<'_>) -> Vec<LiveOutput> {
-    let changed: HashSet<_> = steps.iter().filter(|it| it.action == "update").map(|it| &it.resource).collect();
+    let changed: HashSet<_> = steps
+        .iter()
+        .filter(|it| !it.is_create() && !it.is_delete() && it.action != "renew")
+        .map(|it| &it.resource)
+        .collect();
     stack.read_outputs(|key| match *bindings.live.get(key)? {
         listed if !changed.contains(key) && listed.status.is_usable() => Some(listed.known_facts()),
         listed => Some(reread(listed).ok()??.known_facts()),

@@ -1,6 +1,7 @@
 //! Carries out plans, and keeps the promises of docs/ownership.md for every driver and kind.
 
 mod account;
+mod alteration;
 mod apply;
 mod create;
 mod delete;
@@ -13,10 +14,12 @@ mod mutation;
 mod outcome;
 mod parallel;
 mod patience;
+mod pretence;
 mod queue;
 mod reads;
 mod survey;
 mod trail;
+mod update;
 
 use std::time::Duration;
 
@@ -82,6 +85,13 @@ impl<'a> Cloud<'a> {
 
     fn capability(&self, kind: Kind) -> Capability {
         Capability::find(self.driver.capabilities(), kind)
+    }
+
+    /// With the references that show only beside `others`.
+    fn linked(&self, object: Object, others: impl IntoIterator<Item = Object>) -> Object {
+        let mut objects: Vec<_> = [object].into_iter().chain(others).collect();
+        self.driver.link(&mut objects);
+        objects.swap_remove(0)
     }
 
     fn is_interrupted(&self) -> bool {

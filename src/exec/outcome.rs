@@ -118,8 +118,14 @@ pub enum StepError {
     Protected,
     #[error("deleting it would take along {0}, which is foreign, protected or still wanted")]
     TakesAlong(String),
-    #[error("this version of earmark cannot change a live object")]
-    Unsupported,
+    #[error("it has been labelled or moved since it was looked at, so it was left alone")]
+    NoLongerFree,
+    #[error("it has changed since the plan was made, and setting {} would now take more than was agreed to", .0.join(", "))]
+    BeyondThePlan(Vec<String>),
+    #[error("the cloud took each change, but it still differs in {}", .0.join(", "))]
+    Unyielding(Vec<String>),
+    #[error("{cause}; it has been changed in part{}", if *is_left_stopped { ", and is LEFT STOPPED" } else { "" })]
+    Halfway { cause: Box<StepError>, is_left_stopped: bool },
     #[error("it waited for {0}")]
     Blocked(Key),
     #[error("the run was interrupted")]
@@ -138,6 +144,12 @@ impl From<CloudError> for StepError {
     }
 }
 
+impl From<StepError> for Outcome {
+    fn from(error: StepError) -> Self {
+        Self::Failed(error)
+    }
+}
+
 impl StepError {
     pub(super) fn unchecked(what: impl ToString, cause: CloudError) -> Self {
         Self::Unchecked { what: what.to_string(), cause: Box::new(cause) }
@@ -147,6 +159,7 @@ impl StepError {
         match self {
             Self::Cloud(cause) | Self::Held { cause, .. } | Self::Unchecked { cause, .. } => Some(cause),
             Self::Unsettled { cause, .. } => cause.as_deref(),
+            Self::Halfway { cause, .. } => cause.cloud_error(),
             _ => None,
         }
     }
@@ -161,6 +174,7 @@ impl StepError {
             Self::Unmarked => "earmark will never touch it: delete it by its id",
             Self::TakesAlong(_) => crate::plan::SPARE_VICTIM,
             Self::Unworkable(flaw) => &flaw.fix,
+            Self::Halfway { cause, .. } => return cause.remedy(),
             Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),
             Self::Unsettled { sighting: Sighting::Unreadable(error), .. } => return error.remedy.clone(),
             _ => return self.cloud_error()?.remedy.clone(),

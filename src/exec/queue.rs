@@ -10,7 +10,7 @@ use super::delete::Deletions;
 use super::parallel::Permits;
 use super::{Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind};
-use crate::plan::{Binding, Change, Work};
+use crate::plan::{Binding, Change, Update, Work};
 
 impl Step {
     pub(super) fn new(change: &Change, outcome: Outcome) -> Self {
@@ -77,13 +77,19 @@ impl Run<'_> {
 
     fn perform(&self, change: &Change, used: &[Binding], deletions: &Deletions<'_>, checks: &Permits) -> Step {
         let started = self.cloud.clock.now();
+        let (key, settled) = (&change.resource, |result| Step::new(change, Result::unwrap_or_else(result, |it| it)));
         let work = || match &change.work {
             Work::Create { resource, .. } => self.create(change, resource, used, checks),
-            Work::Renew { id } => Step::new(change, self.renew(&change.resource, id)),
-            Work::Start { id } => Step::new(change, self.start(&change.resource, id)),
-            Work::Amend { id, resource } => Step::new(change, self.amend(resource, id, used, checks)),
-            Work::Delete(deletion) => Step::new(change, self.delete(&change.resource, deletion, deletions)),
-            Work::Update { .. } | Work::Replace { .. } => Step::new(change, Outcome::Failed(StepError::Unsupported)),
+            Work::Renew { id } => Step::new(change, self.renew(key, id)),
+            Work::Relabel(relabelling) => Step::new(change, self.relabel(key, relabelling)),
+            Work::Update(update) => settled(self.update(update, Some(&change.fields), used, checks)),
+            Work::Finish(resource) => {
+                let Some((own, used)) = used.split_last() else { return settled(Err(StepError::Internal.into())) };
+                let update = Update { id: own.id.clone(), resource: *resource.clone(), held: Vec::new(), stops: true };
+                Step { id: Some(own.id.clone()), ..settled(self.update(&update, None, used, checks)) }
+            }
+            Work::Detach(detachment) => settled(self.detach(key, detachment)),
+            Work::Delete(deletion) => Step::new(change, self.delete(key, deletion, deletions)),
         };
         // Even a bug must end in a report, and the only true word for it is "uncertain".
         let step = catch_unwind(AssertUnwindSafe(work));
@@ -97,9 +103,15 @@ impl Run<'_> {
     }
 }
 
+/// What it uses; and last, where it finishes a new object, that object.
 fn bindings_for(change: &Change, bindings: &HashMap<Key, Binding>) -> Vec<Binding> {
-    let (Work::Create { resource, .. } | Work::Amend { resource, .. }) = &change.work else { return Vec::new() };
-    resource.uses.iter().filter_map(|key| bindings.get(key).cloned()).collect()
+    let (resource, own) = match &change.work {
+        Work::Create { resource, .. } => (&**resource, None),
+        Work::Finish(resource) => (&**resource, Some(&resource.key)),
+        Work::Update(update) => (&update.resource, None),
+        _ => return Vec::new(),
+    };
+    resource.uses.iter().chain(own).filter_map(|key| bindings.get(key).cloned()).collect()
 }
 
 struct Queue<'a> {
@@ -111,15 +123,19 @@ struct Queue<'a> {
     dependents: Vec<Vec<usize>>,
     /// Deletions free quota, ranges and attachments, so the creates of a kind wait for them, however they end.
     deletions_left: HashMap<Kind, usize>,
+    /// A deletion that itself waits for a create holds none back.
+    follows_a_create: Vec<bool>,
 }
 
 impl<'a> Queue<'a> {
     fn new(changes: &'a [Change]) -> Self {
         let mut deletions_left = HashMap::new();
         let mut dependents = vec![Vec::new(); changes.len()];
+        let mut follows_a_create = vec![false; changes.len()];
         for (position, change) in changes.iter().enumerate() {
+            follows_a_create[position] = is_create(change) || change.needs.iter().any(|&it| follows_a_create[it]);
             change.needs.iter().for_each(|&needed| dependents[needed].push(position));
-            if matches!(change.work, Work::Delete(_)) {
+            if change.work.deletes() && !follows_a_create[position] {
                 *deletions_left.entry(change.resource.kind).or_default() += 1;
             }
         }
@@ -127,7 +143,15 @@ impl<'a> Queue<'a> {
         let waiting: Vec<_> =
             changes.iter().map(|change| change.needs.len() + usize::from(held_back(change))).collect();
         let ready = (0..changes.len()).filter(|&position| waiting[position] == 0).collect();
-        Self { changes, steps: changes.iter().map(|_| None).collect(), ready, waiting, dependents, deletions_left }
+        Self {
+            changes,
+            steps: changes.iter().map(|_| None).collect(),
+            ready,
+            waiting,
+            dependents,
+            deletions_left,
+            follows_a_create,
+        }
     }
 
     /// The resource whose own failure keeps this change from starting.
@@ -144,7 +168,9 @@ impl<'a> Queue<'a> {
         self.steps[position] = Some(step);
         let mut released = std::mem::take(&mut self.dependents[position]);
         let Change { resource: Key { kind, .. }, work, .. } = &self.changes[position];
-        if let (Work::Delete(_), Some(left)) = (work, self.deletions_left.get_mut(kind)) {
+        if let Some(left) =
+            self.deletions_left.get_mut(kind).filter(|_| work.deletes() && !self.follows_a_create[position])
+        {
             *left -= 1;
             if *left == 0 {
                 let held_back = |&at: &usize| is_create(&self.changes[at]) && self.changes[at].resource.kind == *kind;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::patience::Patience;
 use super::{Cloud, parallel};
 use crate::driver::{CloudError, Reason};
-use crate::model::{Claim, Identity, Kind, Object, Stack, Status};
+use crate::model::{Claim, Identity, Key, Kind, Object, Stack, Status};
 
 #[derive(Default)]
 pub struct Survey {
@@ -55,18 +55,37 @@ impl Cloud<'_> {
 
     /// As [`Self::survey`], and whole for the objects that the stack's resources are compared with.
     pub fn survey_in_full(&self, stack: &Stack) -> Survey {
-        self.fill_in(self.list_all(false), stack)
+        self.look_in_full(stack, false)
     }
 
     /// What to plan an apply on. Another run, perhaps a killed one, may have left operations going.
     pub fn survey_for_apply(&self, stack: &Stack) -> Survey {
         let names: HashSet<_> = stack.resources.iter().map(|it| (it.key.kind, it.name.as_str())).collect();
-        self.survey_at_rest(&stack.identity, &names, || self.fill_in(self.list_all(true), stack), Status::is_in_motion)
+        self.survey_at_rest(&stack.identity, &names, || self.look_in_full(stack, true), Status::is_in_motion)
+    }
+
+    /// A lagging listing would make an object look as if it had lost what it holds, so that is waited for.
+    fn look_in_full(&self, stack: &Stack, waits_for_parts: bool) -> Survey {
+        let mut patience = Patience::before_acting(*self, self.limits.settle);
+        loop {
+            let survey = self.fill_in(self.list_all(waits_for_parts), stack);
+            let ours: HashMap<_, _> = self.world(&stack.identity, &survey).ours().collect();
+            let is_owned = |key: &Key| stack.existing.iter().all(|existing| existing.key != *key);
+            let lagging = stack.resources.iter().find_map(|resource| {
+                let kind = ours.get(&resource.key).filter(|it| it.holds_unlisted)?.may_take_along?;
+                resource.uses.iter().find(|key| key.kind == kind && !ours.contains_key(key) && is_owned(key))
+            });
+            if lagging.is_none() || !survey.gaps.is_empty() || !patience.pause() {
+                return survey;
+            }
+        }
     }
 
     fn fill_in(&self, mut survey: Survey, stack: &Stack) -> Survey {
         self.check_right_to_parts(stack, &mut survey);
-        let declared: HashSet<_> = stack.resources.iter().map(|resource| &resource.key).collect();
+        self.confirm_twins(&stack.identity, &mut survey);
+        let declared: HashSet<_> =
+            stack.resources.iter().flat_map(|it| it.renamed_from.iter().chain([&it.key])).collect();
         let is_partial = |object: &mut Object| {
             self.capability(object.kind).needs_full_read
                 && matches!(object.claim(&stack.identity, self.driver.scope()), Claim::Ours(key) if declared.contains(&key))

@@ -11,7 +11,7 @@ pub const DEFINITION: Definition = Definition {
     ..Definition::of(KIND, read)
 };
 
-const RESERVED: &str = "reserved";
+pub const RESERVED: &str = "reserved";
 
 /// A reserved public IPv4 address.
 #[derive(Debug)]

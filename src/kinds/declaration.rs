@@ -8,8 +8,16 @@ use crate::source::Span;
 pub struct Reference {
     pub to: Key,
     pub span: Span,
+    pub bond: Bond,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bond {
+    Plain,
     /// Nothing else may use the target.
-    pub exclusive: bool,
+    Exclusive,
+    /// It can be filled in afterwards, so it may close a cycle.
+    Loose,
 }
 
 /// A claim on one of a pool's addresses.

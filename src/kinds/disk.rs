@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID, Source};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
-use crate::model::{Fields, Kind, Link, Spec, Value, gib};
+use crate::model::{ChangeMode, FieldChange, Fields, Key, Kind, Link, Object, Spec, Value, gib};
 use crate::source::{Content, Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("disk", "compute") };
@@ -56,6 +56,11 @@ impl Spec for Disk {
         let Some(Origin { family, image, snapshot, .. }) = &self.origin else { return Vec::new() };
         let sources = image.iter().chain(snapshot).filter_map(Source::input);
         family.iter().map(|family| (IMAGE_FAMILY, family.clone())).chain(sources).collect()
+    }
+
+    fn remarks(&self, _: &Key, _: &Object, changes: &[FieldChange], effect: ChangeMode) -> Vec<String> {
+        let growth = FieldChange::find(changes, "size_gib").filter(|_| effect != ChangeMode::Replace);
+        growth.map(|_| "the guest has to grow its partition and file system itself".to_owned()).into_iter().collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pending::Waiting;
-use super::{Body, Declaration, Definition, Draw, Reference, catalog, existing, grammar};
+use super::{Body, Bond, Declaration, Definition, Draw, Reference, catalog, existing, grammar, references};
 use crate::model::{Agreement, Fields, Identity, Key, Labels, Resource, Roster, Spec, ZONE, Zone, is_slug};
 use crate::source::{Content, Files, Item, Node, Table};
 
@@ -35,6 +35,8 @@ pub struct Draft<'a> {
     pub(super) surroundings: &'a Surroundings<'a>,
     pub(super) references: Vec<Reference>,
     pub(super) waiting: Waiting,
+    pub(super) replaces_along: Option<Key>,
+    renamed_from: Option<Key>,
     protect: bool,
     zone: Option<Zone>,
     /// For an inline resource, whose zone is its parent's.
@@ -51,6 +53,8 @@ impl<'a> Draft<'a> {
             surroundings,
             references: Vec::new(),
             waiting: Waiting::default(),
+            replaces_along: None,
+            renamed_from: None,
             protect: false,
             zone: None,
             inherits_zone: false,
@@ -67,18 +71,24 @@ impl<'a> Draft<'a> {
         }
         let mut child = Draft::new(key.clone(), self.surroundings);
         (child.protect, child.zone, child.inherits_zone) = (self.protect, self.zone.clone(), true);
+        child.renamed_from = self.renamed_from.as_ref().map(|old| key.kind.key(format!("{}-{suffix}", old.name)));
         child.waiting = self.waiting.hand_over(item);
         self.children.extend(child.read(definition, item));
-        self.references.push(Reference { to: key.clone(), span: item.key_span.clone(), exclusive: true });
+        self.references.push(Reference { to: key.clone(), span: item.key_span.clone(), bond: Bond::Exclusive });
         self.agree(ZONE, self.key.clone(), key.clone());
         key
     }
 
-    /// Declares a part of this resource that is made after it, by a call of its own.
-    pub fn add_part(&mut self, key: Key, spec: Arc<dyn Spec>, item: Item<'_>) {
-        let mut part = Draft::new(key, self.surroundings);
+    pub(super) fn first_inline(&self) -> Option<Key> {
+        self.children.first().map(|child| child.key.clone())
+    }
+
+    /// Declares a part of this resource that is made after it, by a call of its own. Its key follows from this one's name.
+    pub fn add_part(&mut self, key_for: impl Fn(&str) -> Key, spec: Arc<dyn Spec>, item: Item<'_>) {
+        let mut part = Draft::new(key_for(&self.key.name), self.surroundings);
+        part.renamed_from = self.renamed_from.as_ref().map(|old| key_for(&old.name));
         part.protect = self.protect;
-        part.references.push(Reference { to: self.key.clone(), span: item.span().clone(), exclusive: false });
+        part.references.push(Reference { to: self.key.clone(), span: item.span().clone(), bond: Bond::Plain });
         let body = Body::Owned(Box::new(part.resource(spec)));
         let Draft { key, references, draws, .. } = part;
         let (span, value_spans) = (item.span().clone(), Vec::new());
@@ -152,6 +162,9 @@ impl<'a> Draft<'a> {
             Some((_, protect)) => self.protect = protect,
             None => {}
         }
+        if let Some(item) = table.get("renamed_from") {
+            self.renamed_from = references::read_former_key(item, self.key.kind);
+        }
         let spec = (definition.read)(&mut table, self);
         let (pending, reads) = self.waiting.conclude(&table);
         let named = reads.iter().map(|reference| reference.to.clone()).collect();
@@ -167,7 +180,6 @@ impl<'a> Draft<'a> {
         resource.depends_on = table.get("depends_on").map(|item| self.refer_to_any(item)).unwrap_or_default();
         table.get("existing");
         table.expect_repetition();
-        table.reserve(&["renamed_from"]);
         table.finish(&self.key.to_string());
         resource
     }
@@ -201,6 +213,8 @@ impl<'a> Draft<'a> {
             formula: None,
             pending: Fields::default(),
             depends_on: Vec::new(),
+            renamed_from: self.renamed_from.clone(),
+            replaces_along: self.replaces_along.clone(),
             agreements: std::mem::take(&mut self.agreements),
         }
     }

@@ -7,7 +7,10 @@ use super::subnet::{self, Subnet};
 use super::user_data::{self, Metadata};
 pub use super::user_data::{SSH_KEYS, USER_DATA};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, service_account};
-use crate::model::{self, Attribute, Facts, Fields, Key, Kind, Link, PRIVATE_IP, PUBLIC_IP, STATE, Spec, Value};
+use crate::model::{
+    self, Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, PRIVATE_IP, PUBLIC_IP, STATE,
+    STOPPED, Spec, Value,
+};
 use crate::source::{Content, Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind::new("instance", "compute");
@@ -31,7 +34,7 @@ const MOST_DATA_DISKS: usize = 7;
 const MOST_DATA_DISKS_AT_FIRST: usize = 3;
 const LONGEST_DEVICE_NAME: usize = 20;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Instance {
     pub shape: Shape,
     pub preemptible: bool,
@@ -45,7 +48,7 @@ pub struct Instance {
     pub metadata: Metadata,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shape {
     pub platform: String,
     pub cores: u64,
@@ -62,7 +65,7 @@ impl Spec for Instance {
             .with("core_fraction", self.shape.core_fraction)
             .with("memory_gib", Value::Size(self.shape.memory))
             .with("preemptible", self.preemptible)
-            .with(STATE, if self.running { "running" } else { "stopped" })
+            .with(STATE, if self.running { "running" } else { STOPPED })
             .with_some("boot_disk", self.boot_disk.clone());
         for (device, disk) in &self.disks {
             fields = fields.with(&format!("disks.{device}"), disk.clone());
@@ -73,24 +76,39 @@ impl Spec for Instance {
             .with_some("hostname", self.hostname.as_deref().map(short_hostname))
             .with_some("service_account", self.service_account.clone())
             .with_some("ssh_username", login.map(|(user, _)| user));
-        for (key, value) in &self.metadata {
-            fields = match key.as_str() {
-                USER_DATA => fields.with("user_data", value.clone()),
-                SSH_KEYS => fields.with("ssh_public_key", value.clone()),
-                _ => fields.with(&format!("metadata.{key}"), value.clone()),
-            };
-        }
-        fields
+        self.metadata.iter().fold(fields, |fields, (key, value)| fields.with(&metadata_field(key), value.clone()))
     }
 
     fn facts(&self) -> Facts {
-        let addresses = self.interfaces.iter().enumerate().flat_map(|(index, interface)| interface.facts(index));
+        let addresses =
+            self.interfaces.iter().enumerate().flat_map(|(index, interface)| interface.facts(index, self.running));
         addresses.chain([(FQDN.to_owned(), None)]).collect()
     }
 
-    fn beyond_a_create(&self) -> Option<String> {
-        let most = MOST_DATA_DISKS_AT_FIRST;
-        (self.disks.len() > most).then(|| format!("the cloud creates an instance with {most} data disks at most"))
+    /// The cloud starts what it creates, and takes few disks at first.
+    fn at_first(&self, _: &dyn Fn(&Key) -> bool) -> Option<Arc<dyn Spec>> {
+        if self.running && self.disks.len() <= MOST_DATA_DISKS_AT_FIRST {
+            return None;
+        }
+        let disks = self.disks.clone().into_iter().take(MOST_DATA_DISKS_AT_FIRST).collect();
+        Some(Arc::new(Self { running: true, disks, ..self.clone() }))
+    }
+
+    fn loses(&self, fact: &str, changes: &[FieldChange], stops: bool) -> bool {
+        self.interfaces.iter().enumerate().any(|(index, interface)| interface.loses(index, fact, changes, stops))
+    }
+
+    fn remarks(&self, key: &Key, live: &Object, changes: &[FieldChange], effect: ChangeMode) -> Vec<String> {
+        let lost = interface::given_up(live, changes, effect > ChangeMode::InPlace).into_iter();
+        let mut remarks: Vec<_> =
+            lost.map(|ip| format!("its dynamic address {ip} will be given up; a reserved `address` stays")).collect();
+        let is_for_first_boot = |it: &FieldChange| [USER_DATA, SSH_KEYS].map(metadata_field).contains(&it.field);
+        if effect < ChangeMode::Replace && changes.iter().any(is_for_first_boot) {
+            remarks.push(format!(
+                "the new user data or key is stored, but first-boot steps will not rerun; to rebuild, pass --replace {key}"
+            ));
+        }
+        remarks
     }
 
     fn misfit(&self, host: &Key, fields: &Fields) -> Option<String> {
@@ -103,9 +121,34 @@ impl Spec for Instance {
         let disks = self.boot_disk.iter().chain(self.disks.values()).filter(|_| kind == KIND);
         match disks.chain(self.interfaces.iter().filter_map(Interface::reserved)).find(|link| other.holds(link)) {
             Some(link) => Some(format!("it already uses {}", Value::from(link.clone()))),
-            None => self.interfaces.iter().find_map(|interface| interface.clash(other)),
+            None => match self.hostname.as_deref().map(short_hostname) {
+                Some(name) if other.text("hostname") == Some(name) && self.shares_a_subnet_with(other) => {
+                    Some(format!("it already has the host name {name}"))
+                }
+                _ => self.interfaces.iter().find_map(|interface| interface.clash(other)),
+            },
         }
     }
+}
+
+impl Instance {
+    fn shares_a_subnet_with(&self, other: &Fields) -> bool {
+        self.interfaces.iter().filter_map(|interface| interface.subnet.as_ref()).any(|subnet| other.holds(subnet))
+    }
+}
+
+/// The field that holds one key of the metadata.
+fn metadata_field(key: &str) -> String {
+    match key {
+        USER_DATA => "user_data".to_owned(),
+        SSH_KEYS => "ssh_public_key".to_owned(),
+        _ => format!("metadata.{key}"),
+    }
+}
+
+/// The inverse of [`metadata_field`].
+pub fn metadata_key(field: &str) -> Option<&str> {
+    [USER_DATA, SSH_KEYS].into_iter().find(|key| metadata_field(key) == field).or(field.strip_prefix("metadata."))
 }
 
 /// The cloud drops a final dot, and turns a bare host name into `NAME.REGION.internal`. Regions end in a digit.
@@ -127,21 +170,19 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     table.suggest_for("memory_gib", &["ram"]);
     table.suggest_for("interfaces", &["network_interface", "network_interfaces"]);
     let boot_disk = table.require("boot_disk", "{ image_family = \"ubuntu-2404-lts\", size_gib = 20 }");
-    if let Some(item) = table.get("state")
-        && item.known().and_then(|item| item.choice(&["running", "stopped"])) == Some("stopped")
-    {
-        item.error("this version of earmark cannot stop an instance", "remove `state`");
-    }
+    let boot_disk = boot_disk.and_then(|item| read_disk(item, "boot", draft));
+    draft.replaces_along = draft.first_inline();
+    let state = table.get(STATE).and_then(|item| item.known()?.choice(&["running", STOPPED]));
     table.refuse(
         "allow_stopping_for_update",
         "consent to stop an instance is not given in the file",
-        "remove it: this version of earmark never stops an instance",
+        "remove it, and pass --allow-restart to the apply that needs it",
     );
     Arc::new(Instance {
         shape: read_shape(table),
         preemptible: table.get("preemptible").and_then(|item| item.boolean()).unwrap_or(false),
-        running: true,
-        boot_disk: boot_disk.and_then(|item| read_disk(item, "boot", draft)),
+        running: state != Some(STOPPED),
+        boot_disk,
         disks: table.get("disks").map(|item| read_data_disks(item, draft)).unwrap_or_default(),
         interfaces,
         hostname: table.get("hostname").and_then(read_hostname),
@@ -185,12 +226,6 @@ fn read_data_disks(item: Item<'_>, draft: &mut Draft<'_>) -> BTreeMap<String, Li
     if let Some(extra) = entries.get(MOST_DATA_DISKS) {
         extra.key_error(format!("an instance takes {MOST_DATA_DISKS} data disks at most"), "use fewer, larger disks");
         return BTreeMap::new();
-    }
-    if let Some(extra) = entries.get(MOST_DATA_DISKS_AT_FIRST) {
-        extra.warn(
-            format!("an instance is created with {MOST_DATA_DISKS_AT_FIRST} data disks at most"),
-            "this version of earmark cannot attach more afterwards, so apply will refuse; use fewer, larger disks",
-        );
     }
     let read_entry = |entry: Item<'_>| {
         if !grammar::is_word(entry.key, "-_", LONGEST_DEVICE_NAME) {

@@ -5,14 +5,14 @@ use std::net::Ipv4Addr;
 use ipnet::Ipv4Net;
 
 use super::{Draft, Draw, address, grammar, security_group, subnet};
-use crate::model::{Facts, Fields, Key, Link, PRIVATE_IP, PUBLIC_IP, Value, ZONE};
+use crate::model::{Facts, FieldChange, Fields, Key, Link, Object, PRIVATE_IP, PUBLIC_IP, Value, ZONE};
 use crate::source::Table;
 
 const MOST_GROUPS: usize = 5;
 pub const MOST_INTERFACES: usize = 8;
-const ADDRESS: &str = "address";
+pub const ADDRESS: &str = "address";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Interface {
     pub subnet: Option<Link>,
     pub security_groups: Vec<Link>,
@@ -20,7 +20,7 @@ pub struct Interface {
     pub public_address: PublicAddress,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum PublicAddress {
     None,
     Dynamic,
@@ -28,7 +28,7 @@ pub enum PublicAddress {
 }
 
 /// The name of a field of the interface with this index.
-fn field(index: usize, name: &str) -> String {
+pub fn field(index: usize, name: &str) -> String {
     if index == 0 { name.to_owned() } else { format!("interfaces.{index}.{name}") }
 }
 
@@ -43,20 +43,41 @@ pub fn set_reserved(fields: &mut Fields, index: usize, address: Link) {
     fields.set(&field(index, ADDRESS), address.into());
 }
 
+/// The dynamic public addresses that a live instance gives up: all of them if it `stops`.
+pub(super) fn given_up<'a>(live: &'a Object, changes: &[FieldChange], stops: bool) -> Vec<&'a String> {
+    let lost = |index| {
+        let name = field(index, PUBLIC_IP);
+        let is_lost = stops || FieldChange::find(changes, &name).is_some();
+        live.facts.get(&name).filter(|_| is_lost && live.fields.get(&name) == Some(&true.into()))
+    };
+    (0..MOST_INTERFACES).filter_map(lost).collect()
+}
+
 impl Interface {
     pub(super) fn fields(&self, index: usize) -> Fields {
         Fields::default()
             .with_some(&field(index, "subnet"), self.subnet.clone())
             .with_some(&field(index, "security_groups"), Value::set(self.security_groups.iter().cloned()))
             .with_or_unknown(&field(index, PRIVATE_IP), self.private_ip.map(|ip| ip.to_string()))
-            .with(&field(index, PUBLIC_IP), matches!(self.public_address, PublicAddress::Dynamic))
+            .with(&field(index, PUBLIC_IP), self.is_dynamic())
             .with_some(&field(index, ADDRESS), self.reserved().cloned())
     }
 
-    pub(super) fn facts(&self, index: usize) -> Facts {
+    pub(super) fn facts(&self, index: usize, is_running: bool) -> Facts {
         let private = fact_names(index, PRIVATE_IP).map(|name| (name, self.private_ip.map(|ip| ip.to_string())));
-        let public = fact_names(index, PUBLIC_IP).filter(|_| !matches!(self.public_address, PublicAddress::None));
-        private.chain(public.map(|name| (name, None))).collect()
+        let is_public = self.reserved().is_some() || (self.is_dynamic() && is_running);
+        private.chain(fact_names(index, PUBLIC_IP).filter(|_| is_public).map(|name| (name, None))).collect()
+    }
+
+    pub(super) fn loses(&self, index: usize, fact: &str, changes: &[FieldChange], stops: bool) -> bool {
+        let is = |name| fact_names(index, name).any(|it| it == fact);
+        let changes = |name| FieldChange::find(changes, &field(index, name)).is_some();
+        (is(PRIVATE_IP) && (changes(PRIVATE_IP) || changes("subnet")))
+            || (is(PUBLIC_IP) && (changes(PUBLIC_IP) || changes(ADDRESS) || (stops && self.is_dynamic())))
+    }
+
+    fn is_dynamic(&self) -> bool {
+        matches!(self.public_address, PublicAddress::Dynamic)
     }
 
     pub(super) fn reserved(&self) -> Option<&Link> {

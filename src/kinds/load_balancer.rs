@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 
 use super::{Definition, Draft, Draw, address, grammar, subnet, target_group};
-use crate::model::{Attribute, Facts, Fields, Kind, Link, Shape, Spec, Value};
+use crate::model::{Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, Shape, Spec, Value};
 use crate::source::{Content, Item, Table};
 
 pub const KIND: Kind = Kind::new("load_balancer", "balancer");
@@ -90,6 +90,25 @@ impl Spec for LoadBalancer {
         let first = self.listeners.values().min_by_key(|listener| listener.port);
         let each = self.listeners.iter().map(|(name, it)| (format!("listeners.{name}.{IP}"), it.ip.clone()));
         each.chain([(IP.to_owned(), first.and_then(|listener| listener.ip.clone()))]).collect()
+    }
+
+    /// A listener keeps its address for as long as it keeps its name.
+    fn loses(&self, fact: &str, changes: &[FieldChange], _: bool) -> bool {
+        let first = |listeners: &Option<Value>| {
+            let records = Value::members(listeners.as_ref()).filter_map(Value::record);
+            records.map(|it| (it.get("port").cloned(), it.get("name").cloned())).min().map(|(_, name)| name)
+        };
+        let has_new_first = FieldChange::find(changes, "listeners").is_some_and(|it| first(&it.old) != first(&it.new));
+        let is_moved = FieldChange::find(changes, ADDRESS).is_some();
+        fact.ends_with(IP) && (is_moved || (fact == IP && has_new_first && self.address.is_none()))
+    }
+
+    fn remarks(&self, _: &Key, live: &Object, changes: &[FieldChange], effect: ChangeMode) -> Vec<String> {
+        let (kept, is_moved) =
+            (self.facts(), effect == ChangeMode::Replace || FieldChange::find(changes, ADDRESS).is_some());
+        let own = live.facts.iter().filter(|(name, _)| *name != IP && live.fields.get(ADDRESS).is_none());
+        let lost = own.filter(|(name, _)| is_moved || !kept.contains_key(*name));
+        lost.map(|(name, ip)| format!("the address {ip} ({name}) will be given up")).collect()
     }
 
     fn clash(&self, _: Kind, other: &Fields) -> Option<String> {

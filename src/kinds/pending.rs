@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Draft, Reference};
+use super::{Bond, Draft, Reference};
 use crate::model::{Fields, Key, Value, ZONE};
 use crate::source::{Content, Item, Node, Span, Table};
 
@@ -48,7 +48,7 @@ impl Waiting {
             self.note(ZONE, &zone);
         }
         let Self { fields, reads, .. } = std::mem::take(self);
-        (fields, reads.into_iter().map(|(to, span)| Reference { to, span, exclusive: false }).collect())
+        (fields, reads.into_iter().map(|(to, span)| Reference { to, span, bond: Bond::Plain }).collect())
     }
 
     fn note(&mut self, field: &str, node: &Node) {

@@ -1,7 +1,7 @@
 //! How a kind's reader refers to other resources. With a reference come the order and the checks between resources.
 
-use super::{Draft, Reference, grammar};
-use crate::model::{Found, Key, Kind, Link, Spread, ZONE};
+use super::{Bond, Draft, Reference, grammar};
+use crate::model::{Found, Key, Kind, Link, Spread, ZONE, is_slug};
 use crate::source::{Content, Item, suggestion};
 
 impl Draft<'_> {
@@ -44,7 +44,14 @@ impl Draft<'_> {
     /// As [`Self::refer`], for a target that serves one user.
     pub fn refer_alone(&mut self, item: Item<'_>, kind: Kind) -> Option<Key> {
         let key = self.refer(item, kind)?;
-        self.references.last_mut()?.exclusive = true;
+        self.references.last_mut()?.bond = Bond::Exclusive;
+        Some(key)
+    }
+
+    /// As [`Self::refer`], for a reference that can be filled in after both resources are made.
+    pub fn refer_loosely(&mut self, item: Item<'_>, kind: Kind) -> Option<Key> {
+        let key = self.refer(item, kind)?;
+        self.references.last_mut()?.bond = Bond::Loose;
         Some(key)
     }
 
@@ -95,9 +102,16 @@ impl Draft<'_> {
     }
 
     fn record(&mut self, key: Key, item: Item<'_>) -> Key {
-        self.references.push(Reference { to: key.clone(), span: item.span().clone(), exclusive: false });
+        self.references.push(Reference { to: key.clone(), span: item.span().clone(), bond: Bond::Plain });
         key
     }
+}
+
+/// A name that the file no longer declares.
+pub(super) fn read_former_key(item: Item<'_>, kind: Kind) -> Option<Key> {
+    Some(read_key(item, kind)?).filter(|key| is_slug(&key.name)).or_else(|| {
+        item.reject("this cannot have been a resource's name", format!("give the NAME of the former `[{kind}.NAME]`"))
+    })
 }
 
 fn read_key(item: Item<'_>, kind: Kind) -> Option<Key> {

@@ -45,7 +45,7 @@ pub(super) fn declare_all(list: Item<'_>, draft: &mut Draft<'_>) {
             item.error(format!("\"{role}\" cannot be a role"), fix);
         } else if seen.insert(role) {
             let spec = RoleBinding { service_account: Some(Link::Resource(draft.key.clone())), role: role.to_owned() };
-            draft.add_part(key(&draft.key.name, role), Arc::new(spec), item);
+            draft.add_part(|account| key(account, role), Arc::new(spec), item);
         }
     }
 }

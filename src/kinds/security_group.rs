@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Definition, Draft, grammar, network};
-use crate::model::{Fields, Kind, Link, Spec, Value};
+use crate::model::{Fields, Key, Kind, Link, Spec, Value};
 use crate::source::{Content, Item, Table};
 
 pub const KIND: Kind = Kind::new("security_group", "network");
@@ -49,7 +49,7 @@ pub enum Peer {
 impl Ports {
     pub const ALL: Self = Self { first: 0, last: u16::MAX };
 
-    fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         if matches!(text, "all" | "any") {
             return Some(Self::ALL);
         }
@@ -87,6 +87,15 @@ impl Spec for SecurityGroup {
             .with_some("network", self.network.clone())
             .with_some("ingress", Value::set(&self.ingress))
             .with_some("egress", Value::set(&self.egress))
+    }
+
+    fn at_first(&self, is_there: &dyn Fn(&Key) -> bool) -> Option<Arc<dyn Spec>> {
+        let is_ready = |rule: &&Rule| !matches!(&rule.peer, Peer::Group(Link::Resource(key)) if !is_there(key));
+        if self.ingress.iter().chain(&self.egress).all(|rule| is_ready(&rule)) {
+            return None;
+        }
+        let [ingress, egress] = [&self.ingress, &self.egress].map(|it| it.iter().filter(is_ready).cloned().collect());
+        Some(Arc::new(Self { network: self.network.clone(), ingress, egress }))
     }
 }
 
@@ -188,7 +197,7 @@ fn read_peer(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Option<Peer> {
         },
         _ if [&draft.key.name, &draft.key.to_string()].contains(&&item.known()?.keyword()?) => Some(Peer::OwnGroup),
         _ => {
-            let group = draft.refer(item, KIND)?;
+            let group = draft.refer_loosely(item, KIND)?;
             draft.agree("network", draft.key.clone(), group.clone());
             Some(Peer::Group(Link::Resource(group)))
         }

@@ -1,9 +1,10 @@
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use ipnet::Ipv4Net;
 
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, grammar, network, route_table};
-use crate::model::{Attribute, Facts, Fields, Kind, Link, Shape, Spec, Value};
+use crate::model::{Attribute, Facts, Fields, Kind, Link, Object, Shape, Spec, Value};
 use crate::source::{Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind::new("subnet", "network");
@@ -33,22 +34,33 @@ impl Spec for Subnet {
         [("cidr".to_owned(), self.cidrs.iter().min().map(Ipv4Net::to_string))].into()
     }
 
+    /// A range goes only while it is empty, and while another is there.
+    fn outgrows(&self, live: &Fields, users: &[&Object]) -> Option<&'static str> {
+        let old = ranges(live);
+        let has_footing = self.cidrs.iter().any(|new| old.contains(new) || !old.iter().any(|it| overlap(it, new)));
+        let mut addresses = users.iter().flat_map(|user| user.facts.values()).filter_map(|fact| fact.parse().ok());
+        let is_dropped = |ip: Ipv4Addr| old.iter().any(|range| range.contains(&ip) && !self.cidrs.contains(range));
+        (!has_footing || addresses.any(is_dropped)).then_some("cidrs")
+    }
+
     fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {
         if kind != KIND || other.get("network") != self.network.clone().map(Value::from).as_ref() {
             return None;
         }
         ranges(other).into_iter().find_map(|taken| {
-            let wanted = self.cidrs.iter().find(|wanted| wanted.contains(&taken) || taken.contains(*wanted))?;
+            let wanted = self.cidrs.iter().find(|wanted| overlap(wanted, &taken))?;
             Some(format!("its range {taken} overlaps {wanted}"))
         })
     }
 }
 
+pub fn overlap(one: &Ipv4Net, other: &Ipv4Net) -> bool {
+    one.contains(other) || other.contains(one)
+}
+
 /// Those of a live subnet.
-pub(super) fn ranges(fields: &Fields) -> Vec<Ipv4Net> {
-    let Some(Value::Set(members)) = fields.get("cidrs") else { return Vec::new() };
-    let parse = |member: &Value| if let Value::Text(range) = member { range.parse().ok() } else { None };
-    members.iter().filter_map(parse).collect()
+pub fn ranges(fields: &Fields) -> Vec<Ipv4Net> {
+    fields.members("cidrs").filter_map(|range| range.word()?.parse().ok()).collect()
 }
 
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {

@@ -1,12 +1,4 @@
-use super::{Kind, Value, fits_pattern};
-
-/// What it takes to change a field of a live object, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ChangeMode {
-    InPlace,
-    Restart,
-    Replace,
-}
+use super::{ChangeMode, FieldChange, Kind, Object, Value, fits_pattern};
 
 /// How one cloud treats one kind, as data.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +17,12 @@ pub struct Capability {
     pub restart_fields: &'static [&'static str],
     /// Fields that grow in place, and shrink only by replacement.
     pub grow_only_fields: &'static [&'static str],
-    /// Those that the driver can change on a live object.
-    pub amendable_fields: &'static [&'static str],
+    /// Fields from which a reference can be taken out for a while.
+    pub detachable_fields: &'static [&'static str],
+    /// Those of them without which the object is open to attack, so that it must be stopped meanwhile.
+    pub guarding_fields: &'static [&'static str],
+    /// Fields whose old value goes by one call and whose new one comes by another, which a late first call would undo.
+    pub two_call_fields: &'static [&'static str],
 }
 
 impl Capability {
@@ -40,7 +36,9 @@ impl Capability {
             replace_fields: &[],
             restart_fields: &[],
             grow_only_fields: &[],
-            amendable_fields: &[],
+            detachable_fields: &[],
+            guarding_fields: &[],
+            two_call_fields: &[],
         }
     }
 
@@ -49,13 +47,40 @@ impl Capability {
     }
 
     pub fn change_mode(&self, field: &str, old: Option<&Value>, new: Option<&Value>) -> ChangeMode {
-        let is_in = |patterns: &[&str]| patterns.iter().any(|pattern| fits_pattern(pattern, field));
-        if is_in(self.replace_fields) || (is_in(self.grow_only_fields) && new < old) {
+        if is_in(self.replace_fields, field) || (is_in(self.grow_only_fields, field) && new < old) {
             ChangeMode::Replace
-        } else if is_in(self.restart_fields) {
+        } else if is_in(self.restart_fields, field) {
             ChangeMode::Restart
         } else {
             ChangeMode::InPlace
         }
     }
+
+    /// The changes by which an object lets go of these ids. Where it cannot, one of them takes a replacement.
+    pub fn detachment(&self, object: &Object, ids: &[&str]) -> Vec<FieldChange> {
+        let change = |(field, old): (&str, &Value)| {
+            let new = old.without(ids);
+            let mode = match &new {
+                _ if !self.can_detach(field) => ChangeMode::Replace,
+                None if is_in(self.guarding_fields, field) => ChangeMode::Restart,
+                _ => ChangeMode::InPlace,
+            };
+            FieldChange::of(field, Some(old.clone()), new, mode)
+        };
+        object.fields.iter().filter(|(_, value)| ids.iter().any(|id| value.mentions(id))).map(change).collect()
+    }
+
+    pub fn can_detach(&self, field: &str) -> bool {
+        is_in(self.detachable_fields, field)
+    }
+
+    pub fn takes_two_calls(&self, changes: &[FieldChange]) -> bool {
+        let is_set = |value: &Option<Value>| value.as_ref().is_some_and(|it| *it != Value::Bool(false));
+        let concerned = || changes.iter().filter(|change| is_in(self.two_call_fields, &change.field));
+        concerned().any(|change| is_set(&change.old)) && concerned().any(|change| is_set(&change.new))
+    }
+}
+
+fn is_in(patterns: &[&str], field: &str) -> bool {
+    patterns.iter().any(|pattern| fits_pattern(pattern, field))
 }

@@ -5,12 +5,15 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Facts, Fields, Formula, Identity, Key, Kind, Labels, Object, Output};
+use super::{ChangeMode, Facts, FieldChange, Fields, Formula, Identity, Key, Kind, Labels, Object, Output};
 
 /// The name under which a zone is shown and compared.
 pub const ZONE: &str = "zone";
 /// The field that says whether something that can be stopped is running.
 pub const STATE: &str = "state";
+pub const STOPPED: &str = "stopped";
+pub const NAME: &str = "name";
+pub const DESCRIPTION: &str = "description";
 
 /// The settings that are particular to a kind. Only that kind's own files look behind this trait.
 pub trait Spec: Any + fmt::Debug + Send + Sync {
@@ -26,12 +29,27 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
         Facts::new()
     }
 
-    /// Why it can be reached only by changing a live object, and not by a create.
-    fn beyond_a_create(&self) -> Option<String> {
+    /// What one create can make of it, where that is less. It can refer only to what `is_there`.
+    fn at_first(&self, _is_there: &dyn Fn(&Key) -> bool) -> Option<Arc<dyn Spec>> {
         None
     }
 
-    /// Why it cannot be created beside a live object that uses something that it uses.
+    /// Whether the cloud chooses this fact anew when a live object undergoes these changes.
+    fn loses(&self, _fact: &str, _changes: &[FieldChange], _stops: bool) -> bool {
+        false
+    }
+
+    /// What a person should know before agreeing. `effect` is what the object as a whole goes through.
+    fn remarks(&self, _key: &Key, _live: &Object, _changes: &[FieldChange], _effect: ChangeMode) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The field that cannot change from `live` in place, with these users in it.
+    fn outgrows(&self, _live: &Fields, _users: &[&Object]) -> Option<&'static str> {
+        None
+    }
+
+    /// Why it cannot stand beside a live object that uses something that it uses.
     fn clash(&self, _kind: Kind, _other: &Fields) -> Option<String> {
         None
     }
@@ -83,12 +101,25 @@ pub struct Resource {
     /// Resources that merely come first.
     pub depends_on: Vec<Key>,
     pub agreements: Vec<Agreement>,
+    /// The key that its object may still be labelled with.
+    pub renamed_from: Option<Key>,
+    /// A resource that is replaced whenever this one is.
+    pub replaces_along: Option<Key>,
 }
 
 impl Resource {
     /// Whether a cloud that keeps names unique would let only one of the two exist.
     pub fn is_namesake_of(&self, object: &Object) -> bool {
         if self.key.kind.is_part() { object.key().as_ref() == Some(&self.key) } else { object.name == self.name }
+    }
+
+    /// What one create can make of it, where that is less.
+    pub fn at_first(&self) -> Option<Self> {
+        Some(Self { spec: self.spec.at_first(&|key| self.uses.contains(key))?, ..self.clone() })
+    }
+
+    pub fn is_to_be_stopped(&self) -> bool {
+        self.spec.fields().text(STATE) == Some(STOPPED)
     }
 
     /// Its zone, once that is known. The planner names every zone before it plans a create.
@@ -127,10 +158,14 @@ pub struct Stack {
     pub identity: Identity,
     /// How long after an apply it may be reaped.
     pub ttl: Option<Duration>,
-    /// Each comes after all that it uses or depends on.
+    /// Each comes after all that it uses or depends on, but for references that can be filled in afterwards.
     pub resources: Vec<Resource>,
     pub existing: Vec<Existing>,
     pub outputs: Vec<Output>,
+    /// Those that are to be replaced although nothing forces it.
+    pub to_replace: Vec<Key>,
+    /// A digest of the file, the files that it names, and its variables but for the secret ones.
+    pub sources: [u8; 32],
 }
 
 impl Stack {

@@ -48,3 +48,18 @@ pub fn sort(needs: &[Vec<usize>]) -> Sorted {
     }
     sorted
 }
+
+/// For each node, whether it needs `root`, directly or not.
+pub fn dependents(needs: &[Vec<usize>], root: usize) -> Vec<bool> {
+    let mut needed_by = vec![Vec::new(); needs.len()];
+    for (node, needed) in needs.iter().enumerate() {
+        needed.iter().for_each(|&other| needed_by[other].push(node));
+    }
+    let (mut found, mut pending) = (vec![false; needs.len()], needed_by[root].clone());
+    while let Some(node) = pending.pop() {
+        if !std::mem::replace(&mut found[node], true) {
+            pending.extend(&needed_by[node]);
+        }
+    }
+    found
+}

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use sha2::{Digest, Sha256};
 
 use super::{Identity, Key, Object, Resource, is_slug};
 
 pub type Labels = BTreeMap<String, String>;
+/// `None` removes a label.
+pub type LabelChanges = BTreeMap<String, Option<String>>;
 
 const MANAGED_BY: &str = "managed-by";
 const FORMAT: &str = "earmark-format";
@@ -19,6 +22,11 @@ const OPERATION: &str = "earmark-operation";
 pub const EXPIRES: &str = "earmark-expires";
 pub const PROTECT: &str = "earmark-protect";
 
+/// Holds a digest of each label key that the file has set, and goes on in `-2`, `-3` and so on.
+const KEYS: &str = "earmark-in-labels";
+const DIGEST_LENGTH: usize = 6;
+const DIGESTS_PER_LABEL: usize = 10;
+
 const TOOL: &str = "earmark";
 const CURRENT_FORMAT: &str = "1";
 
@@ -29,6 +37,15 @@ pub fn is_reserved(key: &str) -> bool {
 
 /// Every label that a create call carries.
 pub fn for_create(identity: &Identity, resource: &Resource, operation: &str, expires_at: Option<Timestamp>) -> Labels {
+    let mut labels = resource.labels.clone();
+    labels.extend(of_ownership(identity, resource, operation));
+    labels.extend(resource.spec.inputs().into_iter().map(|(field, value)| (input_key(field), value)));
+    labels.extend(record_of_keys(resource.labels.keys()));
+    labels.extend(expires_at.map(|time| (EXPIRES.to_owned(), expiry(time))));
+    labels
+}
+
+pub fn of_ownership(identity: &Identity, resource: &Resource, operation: &str) -> Labels {
     let own = [
         (MANAGED_BY, TOOL),
         (FORMAT, CURRENT_FORMAT),
@@ -38,19 +55,53 @@ pub fn for_create(identity: &Identity, resource: &Resource, operation: &str, exp
         (RESOURCE, &resource.key.name),
         (OPERATION, operation),
     ];
-    let mut labels = resource.labels.clone();
-    labels.extend(own.map(|(key, value)| (key.to_owned(), value.to_owned())));
-    labels.extend(resource.spec.inputs().into_iter().map(|(field, value)| (format!("{INPUT_PREFIX}{field}"), value)));
-    labels.extend(expires_at.map(|time| (EXPIRES.to_owned(), expiry(time))));
-    if resource.protect {
-        labels.insert(PROTECT.to_owned(), "true".to_owned());
-    }
-    labels
+    let own = own.into_iter().chain(resource.protect.then_some((PROTECT, "true")));
+    own.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+/// What tells a label that has left the file from one of another tool.
+pub fn record_of_keys<'a>(keys: impl Iterator<Item = &'a String>) -> Labels {
+    let digests: Vec<_> = keys.map(|key| digest(key)).collect();
+    let key = |at: usize| if at == 0 { KEYS.to_owned() } else { format!("{KEYS}-{}", at + 1) };
+    digests.chunks(DIGESTS_PER_LABEL).enumerate().map(|(at, digests)| (key(at), digests.concat())).collect()
+}
+
+/// Stored in the cloud, so it never changes.
+fn digest(key: &str) -> String {
+    let digit = |byte: &u8| char::from_digit(u32::from(byte % 32), 32);
+    Sha256::digest(key).iter().take(DIGEST_LENGTH).filter_map(digit).collect()
+}
+
+pub fn is_record_of_keys(key: &str) -> bool {
+    key.starts_with(KEYS)
+}
+
+/// The keys of those labels that the record among them names.
+pub fn set_by_file(labels: &Labels) -> Vec<&String> {
+    let records = labels.iter().filter(|(key, _)| is_record_of_keys(key));
+    let digests: Vec<_> = records.flat_map(|(_, value)| value.as_bytes().chunks(DIGEST_LENGTH)).collect();
+    let is_recorded = |key: &&String| !is_reserved(key) && digests.contains(&digest(key).as_bytes());
+    labels.keys().filter(|_| !digests.is_empty()).filter(is_recorded).collect()
+}
+
+/// Puts `new` in the place of the labels that `is_old` picks.
+pub fn exchange(labels: &Labels, is_old: impl Fn(&str) -> bool, new: Labels) -> LabelChanges {
+    let removed = labels.keys().filter(|key| is_old(key)).map(|key| (key.clone(), None));
+    removed.chain(new.into_iter().map(|(key, value)| (key, Some(value)))).collect()
+}
+
+pub fn changed(labels: &Labels, changes: &LabelChanges) -> Labels {
+    let kept = labels.clone().into_iter().filter(|(key, _)| !changes.contains_key(key));
+    kept.chain(changes.clone().into_iter().filter_map(|(key, value)| Some((key, value?)))).collect()
+}
+
+pub fn of_name(key: &Key) -> (String, String) {
+    (RESOURCE.to_owned(), key.name.clone())
 }
 
 /// A parent's labels, as they hold for a part that borrows them.
 pub fn lend(labels: &Labels, part: &Key) -> Labels {
-    labels.clone().into_iter().chain([(RESOURCE.to_owned(), part.name.clone())]).collect()
+    labels.clone().into_iter().chain([of_name(part)]).collect()
 }
 
 /// Whose it is, which resource, and from which run.
@@ -65,7 +116,11 @@ pub fn expiry(time: Timestamp) -> String {
 
 /// The recorded value of an input that the cloud never gives back.
 pub fn input<'a>(labels: &'a Labels, field: &str) -> Option<&'a str> {
-    labels.get(&format!("{INPUT_PREFIX}{field}")).map(String::as_str)
+    labels.get(&input_key(field)).map(String::as_str)
+}
+
+pub fn input_key(field: &str) -> String {
+    format!("{INPUT_PREFIX}{field}")
 }
 
 /// Whose an object is, seen from one stack.
@@ -113,6 +168,11 @@ impl Object {
         let parts = [(PROJECT, &identity.project), (STACK, &identity.stack), (OWNER, &identity.owner)];
         let matching = parts.iter().filter(|(key, value)| self.label(key) == Some(value)).count();
         !self.cloud_made && self.label(MANAGED_BY) == Some(TOOL) && matching == 2
+    }
+
+    /// Whether any label says that a stack owns it, if only in part.
+    pub fn bears_a_mark(&self) -> bool {
+        [PROJECT, STACK, OWNER].iter().any(|key| self.labels.contains_key(*key))
     }
 
     /// Anything but a plain `false` protects, so that a label typed by hand errs on the safe side.

@@ -1,6 +1,7 @@
 //! The vocabulary that every other module shares. No I/O, and no knowledge of any one kind.
 
 mod capability;
+mod change;
 mod desired;
 mod formula;
 pub mod graph;
@@ -11,12 +12,15 @@ mod object;
 mod roster;
 mod value;
 
-pub use capability::{Capability, ChangeMode};
-pub use desired::{Agreement, Existing, Resource, STATE, Selector, Spec, Stack, ZONE, Zone};
+pub use capability::Capability;
+pub use change::{ChangeMode, FieldChange};
+pub use desired::{
+    Agreement, DESCRIPTION, Existing, NAME, Resource, STATE, STOPPED, Selector, Spec, Stack, ZONE, Zone,
+};
 pub use formula::{Facts, Flaw, Formula, Knowledge, LiveOutput, Output, OutputValue, fits_pattern};
 pub use identity::{Identity, is_slug, slug};
 pub use key::{Key, Kind, Marking};
-pub use mark::{Claim, Labels};
+pub use mark::{Claim, LabelChanges, Labels};
 pub use object::{Object, PRIVATE_IP, PUBLIC_IP, Status};
 pub use roster::{Attribute, Found, Member, Names, Roster, Shape, Spread};
 pub use value::{Fields, Link, Secret, Value, gib};

@@ -3,7 +3,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use super::{Fields, Kind, Labels, Spec};
+use super::{DESCRIPTION, Fields, Kind, Labels, NAME, Spec, Value};
 
 /// The keys of [`Object::facts`] that reports show.
 pub const PRIVATE_IP: &str = "private_ip";
@@ -71,6 +71,8 @@ pub struct Object {
     pub fields: Fields,
     /// What the cloud assigned, such as addresses.
     pub facts: BTreeMap<String, String>,
+    /// What the cloud calls the members of its fields, such as single rules: the field, the member and its id.
+    pub member_ids: Vec<(String, Value, String)>,
     /// Ids of the objects that cannot be deleted before this one.
     pub uses: Vec<String>,
     /// Ids of the objects that it works with, although the cloud would let them go.
@@ -79,6 +81,8 @@ pub struct Object {
     pub takes_along: Vec<(Kind, String)>,
     /// A kind whose objects must be linked with this one before `takes_along` is whole.
     pub may_take_along: Option<Kind>,
+    /// It holds one of that kind which was not among them, so their listing may lag.
+    pub holds_unlisted: bool,
     /// The cloud says that something uses it, perhaps from outside the scope.
     pub in_use: bool,
     /// The cloud made it for another object, and removes it with that object.
@@ -100,13 +104,30 @@ impl Object {
             status: Status::Ready,
             fields: Fields::default(),
             facts: BTreeMap::new(),
+            member_ids: Vec::new(),
             uses: Vec::new(),
             leans_on: Vec::new(),
             takes_along: Vec::new(),
             may_take_along: None,
+            holds_unlisted: false,
             in_use: false,
             cloud_made: false,
         }
+    }
+
+    /// A field of its own, its name or its description.
+    pub fn setting(&self, field: &str) -> Option<Value> {
+        match field {
+            NAME if !self.kind.is_part() => Some(self.name.as_str().into()),
+            DESCRIPTION => Some(self.description.as_str()).filter(|text| !text.is_empty()).map(Value::from),
+            _ => self.fields.get(field).cloned(),
+        }
+    }
+
+    /// The ids of what it holds, and that the cloud would delete as soon as it let go or stopped.
+    pub fn sustains(&self) -> impl Iterator<Item = &String> {
+        let victims = self.takes_along.iter().filter(|(kind, _)| Some(*kind) == self.may_take_along);
+        victims.map(|(_, id)| id).filter(|id| self.uses.contains(id))
     }
 
     /// Takes its fields and facts from the spec that a driver has decoded.

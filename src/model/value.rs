@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use super::Key;
+use super::{DESCRIPTION, Key};
 
 /// What a field points at: a resource of the stack, or a cloud id.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Link {
     Resource(Key),
     Id(String),
@@ -99,12 +99,43 @@ impl Value {
         }
     }
 
-    /// The same value, with each id that `key_of` knows replaced by its resource.
-    pub fn with_keys(&self, key_of: &impl Fn(&str) -> Option<Key>) -> Self {
+    /// Those of a set. Anything else has none.
+    pub fn members(value: Option<&Self>) -> impl Iterator<Item = &Self> {
+        if let Some(Self::Set(members)) = value { Some(members) } else { None }.into_iter().flatten()
+    }
+
+    /// The text or the id that it is.
+    pub fn word(&self) -> Option<&str> {
+        if let Self::Text(word) | Self::Link(Link::Id(word)) = self { Some(word) } else { None }
+    }
+
+    pub fn record(&self) -> Option<&Fields> {
+        if let Self::Record(fields) = self { Some(fields) } else { None }
+    }
+
+    pub fn mentions(&self, id: &str) -> bool {
         match self {
-            Self::Link(Link::Id(id)) => key_of(id).map_or_else(|| self.clone(), |key| Link::Resource(key).into()),
-            Self::Set(members) => Self::Set(members.iter().map(|member| member.with_keys(key_of)).collect()),
-            Self::Record(fields) => Self::Record(fields.with_keys(key_of)),
+            Self::Set(members) => members.iter().any(|member| member.mentions(id)),
+            Self::Record(fields) => fields.iter().any(|(name, value)| name != DESCRIPTION && value.mentions(id)),
+            _ => self.word() == Some(id),
+        }
+    }
+
+    /// What is left without all that mentions one of these ids.
+    pub fn without(&self, ids: &[&str]) -> Option<Self> {
+        let stays = |value: &&Self| !ids.iter().any(|id| value.mentions(id));
+        match self {
+            Self::Set(members) => Self::set(members.iter().filter(stays).cloned()),
+            _ => Some(self).filter(stays).cloned(),
+        }
+    }
+
+    /// The same value, with each link that `other` has another for replaced.
+    pub fn relinked(&self, other: &impl Fn(&Link) -> Option<Link>) -> Self {
+        match self {
+            Self::Link(link) => other(link).map_or_else(|| self.clone(), Self::Link),
+            Self::Set(members) => Self::Set(members.iter().map(|member| member.relinked(other)).collect()),
+            Self::Record(fields) => Self::Record(fields.relinked(other)),
             _ => self.clone(),
         }
     }
@@ -206,8 +237,14 @@ impl Fields {
     }
 
     #[must_use]
+    pub fn relinked(&self, other: &impl Fn(&Link) -> Option<Link>) -> Self {
+        Self(self.0.iter().map(|(name, value)| (name.clone(), value.relinked(other))).collect())
+    }
+
+    /// With each id that `key_of` knows replaced by its resource.
+    #[must_use]
     pub fn with_keys(&self, key_of: &impl Fn(&str) -> Option<Key>) -> Self {
-        Self(self.0.iter().map(|(name, value)| (name.clone(), value.with_keys(key_of))).collect())
+        self.relinked(&|link| if let Link::Id(id) = link { key_of(id).map(Link::Resource) } else { None })
     }
 
     /// In the place of the field of that name, or else at the end.
@@ -232,6 +269,14 @@ impl Fields {
 
     pub fn text(&self, name: &str) -> Option<&str> {
         if let Value::Text(text) = self.get(name)? { Some(text) } else { None }
+    }
+
+    pub fn word(&self, name: &str) -> Option<&str> {
+        self.get(name)?.word()
+    }
+
+    pub fn members(&self, name: &str) -> impl Iterator<Item = &Value> + use<'_> {
+        Value::members(self.get(name))
     }
 
     /// Whether any field is this link.

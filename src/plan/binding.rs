@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use jiff::Timestamp;
+
 use super::{Conflict, World};
 use crate::model::{Claim, Existing, Key, Object, Selector, Stack, Status};
 
@@ -23,6 +25,8 @@ pub struct Bindings<'a> {
     /// Ours, and already being deleted.
     pub leaving: Vec<(Key, &'a Object)>,
     pub conflicts: Vec<Conflict>,
+    /// The resource that each former key has become.
+    pub heirs: HashMap<Key, Key>,
     keys_by_id: HashMap<&'a str, Key>,
 }
 
@@ -34,6 +38,7 @@ impl<'a> Bindings<'a> {
             twins: Vec::new(),
             leaving: Vec::new(),
             conflicts: Vec::new(),
+            heirs: stack.resources.iter().filter_map(|it| Some((it.renamed_from.clone()?, it.key.clone()))).collect(),
             keys_by_id: HashMap::new(),
         };
         bindings.bind_owned(stack, world);
@@ -58,7 +63,7 @@ impl<'a> Bindings<'a> {
         for (key, object) in world.ours() {
             if object.status == Status::Deleting {
                 self.leaving.push((key, object));
-            } else if declared.contains(&key) {
+            } else if declared.contains(&key) || self.heirs.contains_key(&key) {
                 candidates.entry(key).or_default().push(object);
             } else {
                 self.undeclared.push((key, object));
@@ -67,18 +72,30 @@ impl<'a> Bindings<'a> {
         let users = world.objects.iter().filter(|object| !object.cloud_made);
         let used: HashSet<_> = users.flat_map(|object| &object.uses).collect();
         let in_use = |object: &Object| object.in_use || used.contains(&object.id);
+        let present: HashSet<_> = candidates.keys().cloned().collect();
         for (key, mut objects) in candidates {
             objects.sort_by_key(|object| {
-                (!in_use(object), object.status == Status::Failed, object.created_at, &object.id)
+                (
+                    !in_use(object),
+                    object.status == Status::Failed,
+                    object.created_at.unwrap_or(Timestamp::MAX),
+                    &object.id,
+                )
             });
             let ids: Vec<_> = objects.iter().filter(|object| in_use(object)).map(|object| object.id.clone()).collect();
             let Some((winner, losers)) = objects.split_first() else { continue };
-            if ids.len() > 1 {
-                self.conflicts.push(Conflict::TwinsInUse { resource: key.clone(), ids });
-            } else {
-                self.twins.extend(losers.iter().map(|loser| (key.clone(), *loser)));
+            let (heir, losers) = (self.heirs.get(&key).cloned(), losers.iter().map(|loser| (key.clone(), *loser)));
+            match &heir {
+                _ if ids.len() > 1 => self.conflicts.push(Conflict::TwinsInUse { resource: key.clone(), ids }),
+                Some(heir) if present.contains(heir) => {
+                    let (resource, object) = (heir.clone(), (*winner).into());
+                    self.conflicts.push(Conflict::RenamedOnto { resource, former: key, object });
+                    continue;
+                }
+                Some(_) => self.undeclared.extend(losers),
+                None => self.twins.extend(losers),
             }
-            self.bind(key, winner);
+            self.bind(heir.unwrap_or(key), winner);
         }
     }
 

@@ -1,9 +1,9 @@
 //! Orders deletions by what the live objects use, since a file may be changed or gone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Bindings, Change, Conflict, Work, World};
-use crate::model::{Key, Object, graph};
+use super::{Bindings, Change, Conflict, Detachment, Work, World};
+use crate::model::{ChangeMode, Key, Object, graph};
 
 #[derive(Debug)]
 pub struct Deletion {
@@ -25,12 +25,13 @@ pub enum Motive {
     Undeclared,
     Twin { winner: String },
     Wreck,
+    Replaced,
 }
 
 impl Motive {
     /// A protection that is only borrowed keeps a part with its parent, and does not freeze the parent's settings.
     pub fn is_barred_by_protection(&self, object: &Object) -> bool {
-        object.is_protected() && !(object.kind.borrows_labels() && *self == Self::Undeclared)
+        object.is_protected() && !(object.kind.borrows_labels() && matches!(self, Self::Undeclared | Self::Replaced))
     }
 }
 
@@ -55,7 +56,11 @@ pub fn twins<'a>(bindings: &Bindings<'a>) -> impl Iterator<Item = Doomed<'a>> {
 /// The deletions of the twins that one run made and that have lost to a finished object.
 pub fn surplus(bindings: &Bindings<'_>, world: World<'_>, operation: &str) -> Vec<Change> {
     let has_lost = |twin: &Doomed<'_>| bindings.live.get(&twin.key).is_some_and(|winner| winner.status.is_usable());
-    order(twins(bindings).filter(|twin| twin.object.operation() == Some(operation) && has_lost(twin)).collect(), world)
+    order(
+        twins(bindings).filter(|twin| twin.object.operation() == Some(operation) && has_lost(twin)).collect(),
+        world,
+        |_| false,
+    )
 }
 
 pub fn protected(doomed: &[Doomed<'_>]) -> impl Iterator<Item = Conflict> {
@@ -72,7 +77,9 @@ pub fn taken_along(doomed: &[Doomed<'_>], matters: impl Fn(&String) -> bool) -> 
 }
 
 /// Users come before what they use. The positions in `needs` count from the first of these changes.
-pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
+///
+/// A user that `lets_go` is seen to by another step.
+pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>, lets_go: impl Fn(&Object) -> bool) -> Vec<Change> {
     doomed
         .sort_by(|a, b| (&a.key, a.object.created_at, &a.object.id).cmp(&(&b.key, b.object.created_at, &b.object.id)));
     let positions: HashMap<_, _> = doomed.iter().enumerate().map(|(at, entry)| (&entry.object.id, at)).collect();
@@ -82,6 +89,7 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         for &used in user.uses.iter().filter_map(|id| positions.get(id)) {
             match positions.get(&user.id) {
                 Some(&position) => users[used].push(position),
+                None if lets_go(user) => {}
                 None => held_by[used].push(user.to_string()),
             }
         }
@@ -97,19 +105,48 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>) -> Vec<Change> {
         users[position].extend(latest.insert((object.kind, &object.uses, &object.name), position));
     }
 
-    // An edge that closes a cycle is dropped here, and the cloud decides whether it mattered.
+    let sorted = graph::sort(&users).order;
+    let (mut changes, detached_at) = open_cycles(&doomed, &users, &sorted, world);
     let mut places = vec![None; doomed.len()];
-    let mut changes = Vec::new();
-    for position in graph::sort(&users).order {
+    for position in sorted {
         let Doomed { key, object, motive } = &doomed[position];
-        let needs = users[position].iter().filter_map(|&user| places[user]).collect();
+        let needs = users[position].iter().chain([&position]);
+        let needs = needs.filter_map(|user| places[*user].or(detached_at.get(user).copied())).collect();
         let mut held_by = std::mem::take(&mut held_by[position]);
         held_by.dedup();
         let victims = object.takes_along.iter().filter(|(_, id)| !positions.contains_key(id));
         let endangers = victims.map(|(kind, id)| format!("{kind} {id}")).collect();
         let deletion = Deletion { held_by, endangers, ..Deletion::of(object, motive.clone()) };
         places[position] = Some(changes.len());
-        changes.push(Change { resource: key.clone(), work: Work::Delete(deletion), fields: Vec::new(), needs });
+        changes.push(Change { needs, ..Change::new(key, Work::Delete(deletion)) });
     }
     changes
+}
+
+/// Where objects use each other, the one that goes later is detached first. With the place of each such step.
+fn open_cycles(
+    doomed: &[Doomed<'_>],
+    users: &[Vec<usize>],
+    sorted: &[usize],
+    world: World<'_>,
+) -> (Vec<Change>, HashMap<usize, usize>) {
+    let (mut is_gone, mut held) = (vec![false; doomed.len()], BTreeMap::<_, Vec<_>>::new());
+    for &position in sorted {
+        is_gone[position] = true;
+        let staying = users[position].iter().filter(|&&user| !is_gone[user]);
+        staying.for_each(|&user| held.entry(user).or_default().push(doomed[position].object));
+    }
+    let (mut changes, mut places) = (Vec::new(), HashMap::new());
+    for (user, held) in held {
+        let Doomed { key, object, motive } = &doomed[user];
+        let ids: Vec<_> = held.iter().map(|it| it.id.as_str()).collect();
+        // Otherwise the cloud decides whether it matters.
+        if world.capability(object.kind).detachment(object, &ids).iter().all(|it| it.takes(ChangeMode::InPlace)) {
+            let from = held.iter().map(|it| (it.kind, it.id.clone())).collect();
+            let work = Detachment { id: object.id.clone(), from, motive: Some(motive.clone()), ..Default::default() };
+            places.insert(user, changes.len());
+            changes.push(Change::new(key, Work::Detach(work)));
+        }
+    }
+    (changes, places)
 }

@@ -1,15 +1,12 @@
 //! Compares a resource with a live object, field by field.
 
-use crate::model::{Capability, ChangeMode, Fields, Key, Kind, Labels, Object, Resource, Value, ZONE};
+use crate::model::{
+    Capability, DESCRIPTION, FieldChange, Fields, Key, Kind, LabelChanges, Labels, Link, NAME, Object, Resource, Value,
+    ZONE, mark,
+};
 
-#[derive(Clone, Debug)]
-pub struct FieldChange {
-    pub field: String,
-    pub old: Option<Value>,
-    pub new: Option<Value>,
-    /// `None` in a create.
-    pub mode: Option<ChangeMode>,
-}
+pub const PROTECT: &str = "protect";
+const LABELS: &str = "labels.";
 
 /// What a create sets. Switches that are off and choices left to the cloud go without saying.
 pub fn for_create(resource: &Resource) -> Vec<FieldChange> {
@@ -19,19 +16,19 @@ pub fn for_create(resource: &Resource) -> Vec<FieldChange> {
         .collect()
 }
 
-/// `key_of` tells which resource an id stands for.
+/// `key_of` tells which resource a live object's link stands for.
 pub fn between(
     resource: &Resource,
     object: &Object,
     capability: &Capability,
-    key_of: &impl Fn(&str) -> Option<Key>,
+    key_of: &impl Fn(&Link) -> Option<Key>,
 ) -> Vec<FieldChange> {
-    // Labels that the file does not set are other tools' business.
-    let mut labels = object.labels.clone();
-    labels
-        .retain(|key, _| resource.labels.contains_key(key) || resource.pending.get(&format!("labels.{key}")).is_some());
+    // Labels that the file does not set, and never did, are other tools' business.
+    let (mut labels, were_set) = (object.labels.clone(), mark::set_by_file(&object.labels));
+    let is_pending = |key: &str| resource.pending.get(&format!("{LABELS}{key}")).is_some();
+    labels.retain(|key, _| resource.labels.contains_key(key) || were_set.contains(&key) || is_pending(key));
     let zone = object.zone.as_deref().map(Value::from);
-    let own = object.fields.with_keys(key_of);
+    let own = object.fields.relinked(&|link| key_of(link).map(Link::Resource));
     let live = all_fields(object.kind, [&object.name, &object.description], zone, own, &labels, object.is_protected());
     let wanted = wanted(resource);
 
@@ -53,6 +50,22 @@ pub fn between(
     wanted.iter().chain(only_live).filter_map(changed).collect()
 }
 
+/// Takes those of `changes` out that are changes to labels, and gives them as such.
+pub fn take_labels(changes: &mut Vec<FieldChange>, resource: &Resource, object: &Object) -> LabelChanges {
+    let mut labels = LabelChanges::new();
+    for FieldChange { field, new, .. } in changes.extract_if(.., |it| it.field.starts_with(LABELS)) {
+        labels.insert(field[LABELS.len()..].to_owned(), new.and_then(|value| value.word().map(str::to_owned)));
+    }
+    if !labels.is_empty() {
+        let record = mark::record_of_keys(resource.labels.keys());
+        labels.extend(mark::exchange(&object.labels, mark::is_record_of_keys, record));
+    }
+    for _ in changes.extract_if(.., |it| it.field == PROTECT) {
+        labels.insert(mark::PROTECT.to_owned(), resource.protect.then(|| "true".to_owned()));
+    }
+    labels
+}
+
 fn wanted(resource: &Resource) -> Fields {
     let zone = resource.zone.as_ref().map(|_| resource.zone_name().map_or(Value::Unknown, Value::from));
     let Resource { key, name, description, labels, spec, protect, pending, .. } = resource;
@@ -70,10 +83,10 @@ fn all_fields(
     is_protected: bool,
 ) -> Fields {
     let fields = Fields::default()
-        .with_some("name", (!kind.is_part()).then_some(name.as_str()))
-        .with_some("description", Some(description.as_str()).filter(|text| !text.is_empty()))
+        .with_some(NAME, (!kind.is_part()).then_some(name.as_str()))
+        .with_some(DESCRIPTION, Some(description.as_str()).filter(|text| !text.is_empty()))
         .with_some(ZONE, zone)
         .followed_by(own);
-    let fields = labels.iter().fold(fields, |all, (key, value)| all.with(&format!("labels.{key}"), value.as_str()));
-    fields.with_some("protect", (!kind.borrows_labels()).then_some(is_protected))
+    let fields = labels.iter().fold(fields, |all, (key, value)| all.with(&format!("{LABELS}{key}"), value.as_str()));
+    fields.with_some(PROTECT, (!kind.borrows_labels()).then_some(is_protected))
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Bindings, Change, FieldChange, Work, World};
-use crate::model::{ChangeMode, Identity, Key, Object, Stack, Value, mark};
+use super::{Bindings, Change, Work, World};
+use crate::model::{ChangeMode, FieldChange, Identity, Key, Object, Stack, Value, mark};
 
 /// The stacks whose every object has a past expiry, each with the latest. `objects` must be a complete listing.
 pub fn expired_stacks(objects: &[Object], scope: &str, now: Timestamp) -> Vec<(Identity, Timestamp)> {
@@ -35,7 +35,7 @@ pub fn renewals(stack: &Stack, bindings: &Bindings<'_>) -> Vec<Change> {
                 vec![FieldChange { field: "expires_at".to_owned(), old, new: None, mode }]
             }
         };
-        Some(Change { resource: key.clone(), work: Work::Renew { id: object.id.clone() }, fields, needs: Vec::new() })
+        Some(Change { fields, ..Change::new(key, Work::Renew { id: object.id.clone() }) })
     };
     stack.resources.iter().rev().filter_map(|resource| renewal(&resource.key)).collect()
 }

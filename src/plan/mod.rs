@@ -1,25 +1,32 @@
 //! From what is wanted and what is there to ordered changes. No I/O, and no knowledge of any one kind.
 
+mod adoption;
+mod agreement;
 mod binding;
 mod clash;
 mod conflict;
 mod converge;
+mod decision;
 mod deletion;
 pub mod diff;
 mod expiry;
+mod renaming;
+mod schedule;
 mod teardown;
+mod work;
 
 use jiff::Timestamp;
 
+pub use adoption::{adoptions, releases};
 pub use binding::{Binding, Bindings};
 pub use conflict::{Conflict, SPARE_VICTIM};
 pub use converge::converge;
 pub use deletion::{Deletion, Motive, surplus};
-pub use diff::FieldChange;
 pub use expiry::expired_stacks;
 pub use teardown::{Aim, Teardown, teardown};
+pub use work::{Change, Detachment, Relabelling, Update, Work};
 
-use crate::model::{Capability, Claim, Identity, Key, Kind, Knowledge, Object, Resource, Status};
+use crate::model::{Capability, Claim, Identity, Key, Kind, Knowledge, Object, Status};
 
 /// One scope as it was seen, and the stack that looks at it.
 #[derive(Clone, Copy)]
@@ -65,6 +72,8 @@ impl<'a> World<'a> {
 
 #[derive(Debug, Default)]
 pub struct Plan {
+    /// They change which resource an object stands for, before all else.
+    pub relabellings: Vec<Change>,
     /// They bring the objects' expiry in line with the `ttl`, before any change. Most are no change themselves.
     pub renewals: Vec<Change>,
     /// Each comes after all that it needs.
@@ -83,91 +92,20 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// What a person is shown. A replacement stands for its deletion too, and a renewal counts only where it adds or
+    /// What a person is shown. A change stands for its preparations too, and a renewal counts only where it adds or
     /// removes an expiry.
     pub fn visible(&self) -> impl Iterator<Item = &Change> {
-        let is_part = |change: &&Change| matches!(change.work, Work::Delete(Deletion { motive: Motive::Wreck, .. }));
-        let renewals = self.renewals.iter().filter(|renewal| !renewal.fields.is_empty());
-        renewals.chain(self.changes.iter().filter(move |change| !is_part(change)))
+        let first = self.relabellings.iter().chain(&self.renewals).filter(|change| !change.fields.is_empty());
+        first.chain(self.changes.iter().filter(|change| !change.work.is_auxiliary()))
     }
 
-    /// The changes that apply can show but not make.
-    pub fn unsupported(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| matches!(change.work, Work::Update { .. } | Work::Replace { .. }))
+    pub fn data_losses(&self) -> impl Iterator<Item = &Key> {
+        let deleted = self.changes.iter().filter(|change| change.work.deletes()).map(|change| &change.resource);
+        deleted.filter(|key| key.kind.holds_data)
     }
 
-    pub fn data_losses(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.resource.kind.holds_data && change.work.deletes())
-    }
-}
-
-#[derive(Debug)]
-pub struct Change {
-    pub resource: Key,
-    pub work: Work,
-    pub fields: Vec<FieldChange>,
-    /// Positions of the changes that must be done first.
-    pub needs: Vec<usize>,
-}
-
-#[derive(Debug)]
-pub enum Work {
-    Create {
-        resource: Box<Resource>,
-        /// The id of the wreck that it follows.
-        replaces: Option<String>,
-    },
-    Renew {
-        id: String,
-    },
-    Start {
-        id: String,
-    },
-    /// An update of fields that the driver can change.
-    Amend {
-        id: String,
-        resource: Box<Resource>,
-    },
-    Update {
-        id: String,
-    },
-    Replace {
-        id: String,
-    },
-    Delete(Deletion),
-}
-
-impl Work {
-    /// As a plan calls it.
-    pub fn action(&self) -> &'static str {
-        match self {
-            Self::Create { replaces: None, .. } => "create",
-            Self::Renew { .. } | Self::Start { .. } | Self::Amend { .. } | Self::Update { .. } => "update",
-            Self::Create { replaces: Some(_), .. } | Self::Replace { .. } => "replace",
-            Self::Delete(_) => "delete",
-        }
-    }
-
-    /// As its step is called.
-    pub fn verb(&self) -> &'static str {
-        match self {
-            Self::Create { .. } => "create",
-            Self::Renew { .. } => "renew",
-            _ => self.action(),
-        }
-    }
-
-    /// The live object that it is about.
-    pub fn id(&self) -> Option<&str> {
-        match self {
-            Self::Create { replaces, .. } => replaces.as_deref(),
-            Self::Renew { id } | Self::Start { id } | Self::Update { id } | Self::Replace { id } => Some(id),
-            Self::Amend { id, .. } => Some(id),
-            Self::Delete(deletion) => Some(&deletion.id),
-        }
-    }
-
-    pub fn deletes(&self) -> bool {
-        matches!(self, Self::Replace { .. } | Self::Delete(_))
+    /// What is running, and is stopped for a while or for good.
+    pub fn stops(&self) -> impl Iterator<Item = &Key> {
+        self.changes.iter().filter(|change| change.work.stops()).map(|change| &change.resource)
     }
 }

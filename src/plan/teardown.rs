@@ -86,7 +86,12 @@ pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
     let mut conflicts = deletion::taken_along(&doomed, |id| protected.contains(id));
     conflicts.extend(deletion::protected(&doomed));
     Teardown {
-        plan: Plan { conflicts, changes: deletion::order(doomed, world), since: world.oldest(), ..Plan::default() },
+        plan: Plan {
+            conflicts,
+            changes: deletion::order(doomed, world, |_| false),
+            since: world.oldest(),
+            ..Plan::default()
+        },
         kept,
         unreadable: world.unreadable().chain(unfinished(world)).collect(),
         other_owners,

@@ -5,10 +5,12 @@ mod diagnostics;
 pub mod env_file;
 mod life;
 mod listing;
+pub mod markdown;
 pub mod outputs;
 mod plan;
 mod progress;
 mod reap;
+mod relabelling;
 mod run;
 mod status;
 mod table;
@@ -25,19 +27,60 @@ pub use listing::OwnedListing;
 pub use plan::{PlanReport, conflicts_json};
 pub use progress::ProgressDisplay;
 pub use reap::{ReapPlan, ReapReport};
+pub use relabelling::RelabellingPlan;
 pub use run::{Job, RunReport};
 pub use status::StatusReport;
 pub use table::Rows;
 
 use crate::model::{Identity, Kind};
 
-/// The result of a command, in each of the three formats.
+/// The result of a command, in each format.
 pub trait Report {
     /// May hold colour codes.
     fn text(&self) -> String;
     /// An object. `format` and `errors` are added to it on the way out.
     fn json(&self) -> Json;
     fn rows(&self) -> Rows;
+
+    fn markdown(&self) -> String {
+        markdown::block("text", &self.text())
+    }
+}
+
+/// A report whose JSON document has the keys of `extra` too.
+pub struct Extended<'a> {
+    pub report: &'a dyn Report,
+    pub extra: Json,
+}
+
+impl Report for Extended<'_> {
+    fn text(&self) -> String {
+        self.report.text()
+    }
+
+    fn json(&self) -> Json {
+        [self.report.json(), self.extra.clone()]
+            .iter()
+            .filter_map(Json::as_object)
+            .flatten()
+            .map(|(key, value)| (key, value.clone()))
+            .collect()
+    }
+
+    fn rows(&self) -> Rows {
+        self.report.rows()
+    }
+}
+
+/// What is shown before a question.
+pub trait Preview {
+    fn preview(&self) -> String;
+}
+
+impl<T: Report> Preview for T {
+    fn preview(&self) -> String {
+        self.text()
+    }
 }
 
 /// Where a command looked.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value as Json, json};
 
 use super::text::{BAD, CAUTION, GOOD, PLAIN, STRONG, count, line};
-use super::{Place, Report, Rows};
-use crate::model::{ChangeMode, Identity, Key, Link, Value, gib};
-use crate::plan::{Change, Conflict, FieldChange, Motive, Plan, Work};
+use super::{Place, Report, Rows, markdown};
+use crate::model::{ChangeMode, FieldChange, Identity, Key, Link, Value, gib};
+use crate::plan::{Change, Conflict, Motive, Plan, Work};
 
 pub struct PlanReport<'a> {
     pub identity: &'a Identity,
@@ -17,11 +17,9 @@ pub struct PlanReport<'a> {
     pub kept: &'a [(Key, String)],
 }
 
-impl Report for PlanReport<'_> {
-    fn text(&self) -> String {
+impl PlanReport<'_> {
+    fn body(&self) -> String {
         let plan = self.plan;
-        let mut text = line(STRONG, format!("Stack {} in {}", self.identity, self.place));
-        text.extend(plan.since.map(|since| line(PLAIN, format!("Its oldest object was created at {since:.0}."))));
         let mut body: String = plan.visible().map(change_text).collect();
         body.extend(plan.unsettled.iter().map(|(key, status)| line(CAUTION, format!("? {key} is {status}"))));
         body.extend(self.kept.iter().map(|(key, id)| line(PLAIN, format!("= keep {key} ({id})"))));
@@ -29,17 +27,63 @@ impl Report for PlanReport<'_> {
             let subject = conflict.resource().map_or_else(|| conflict.ids().join(", "), Key::to_string);
             body += &line(BAD.bold(), format!("! conflict {subject}"));
         }
+        body
+    }
+
+    /// The flags without which apply would refuse, each with the resources that call for it.
+    fn consents(&self) -> Vec<(&'static str, Vec<String>)> {
+        let is_teardown = |it: &Change| matches!(&it.work, Work::Delete(it) if matches!(it.motive, Motive::Destroy | Motive::Expired));
+        let losses = self.plan.data_losses().map(Key::to_string).collect();
+        let mut consents = vec![
+            ("--allow-restart", self.plan.stops().map(Key::to_string).collect::<Vec<_>>()),
+            ("--allow-data-loss", losses),
+        ];
+        consents.retain(|(_, keys)| !keys.is_empty() && !self.plan.changes.iter().any(is_teardown));
+        consents
+    }
+}
+
+impl Report for PlanReport<'_> {
+    fn text(&self) -> String {
+        let plan = self.plan;
+        let mut text = line(STRONG, format!("Stack {} in {}", self.identity, self.place));
+        text.extend(plan.since.map(|since| line(PLAIN, format!("Its oldest object was created at {since:.0}."))));
+        let body = self.body();
         if !body.is_empty() {
             text += &format!("\n{body}");
         }
-        text + "\n" + &line(STRONG, totals(plan))
+        text += &format!("\n{}", line(STRONG, totals(plan)));
+        text.extend(
+            self.consents()
+                .iter()
+                .map(|(flag, keys)| line(CAUTION, format!("It needs {flag}, for {}.", some_of(keys)))),
+        );
+        text
+    }
+
+    /// Outside the fenced blocks stand only names that earmark's grammars keep free of markup.
+    fn markdown(&self) -> String {
+        let (Identity { project, stack, owner }, Place { provider, scope, .. }) = (self.identity, self.place);
+        let head = format!(
+            "### earmark plan for `{project}/{stack}`\n\nOwner `{owner}`, scope `{scope}` of provider `{provider}`.\n"
+        );
+        let consents =
+            self.consents().into_iter().map(|(flag, keys)| format!("- It needs `{flag}`, for `{}`.\n", some_of(&keys)));
+        let conflicts = self
+            .plan
+            .conflicts
+            .iter()
+            .map(|it| line(PLAIN, format!("! {it}")) + &line(PLAIN, format!("    {}", it.way_out())));
+        let body = markdown::block("diff", &(conflicts.collect::<String>() + &self.body()));
+        let parts = [head, format!("**{}**\n", totals(self.plan)), consents.collect(), body];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
     fn json(&self) -> Json {
         let change = |change: &Change| {
             let fields: Vec<_> = change.fields.iter().map(field_json).collect();
             let (resource, work) = (change.resource.to_string(), &change.work);
-            json!({ "resource": resource, "action": work.action(), "id": work.id(), "fields": fields })
+            json!({ "resource": resource, "action": work.action(), "id": work.id(), "fields": fields, "stops": work.stops(), "notes": change.notes })
         };
         let unsettled = self.plan.unsettled.iter();
         json!({
@@ -48,6 +92,7 @@ impl Report for PlanReport<'_> {
             "changes": self.plan.visible().map(change).collect::<Json>(),
             "conflicts": conflicts_json(&self.plan.conflicts),
             "unsettled": unsettled.map(|(key, status)| json!({ "resource": key.to_string(), "status": status.to_string() })).collect::<Json>(),
+            "needs": self.consents().iter().map(|(flag, _)| *flag).collect::<Json>(),
             "kept": kept_json(self.kept),
         })
     }
@@ -78,6 +123,14 @@ pub(super) fn kept_json(kept: &[(Key, String)]) -> Json {
     kept.iter().map(|(key, id)| json!({ "resource": key.to_string(), "id": id })).collect()
 }
 
+fn some_of(names: &[String]) -> String {
+    const MOST_NAMED: usize = 10;
+    match names.split_at_checked(MOST_NAMED) {
+        Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
 fn totals(plan: &Plan) -> String {
     let of_action = |action| (plan.visible().filter(|change| change.work.action() == action).count(), action);
     let actions =
@@ -96,21 +149,20 @@ fn totals(plan: &Plan) -> String {
 fn change_text(change: &Change) -> String {
     let (style, sign, remark) = match &change.work {
         Work::Create { replaces: None, .. } => (GOOD, "+", String::new()),
-        Work::Update { id } | Work::Amend { id, .. } | Work::Renew { id } | Work::Start { id } => {
-            (CAUTION, "~", format!(" ({id})"))
-        }
-        Work::Replace { id } | Work::Create { replaces: Some(id), .. } => (BAD, "-/+", format!(" ({id})")),
+        Work::Create { replaces: Some(id), .. } => (BAD, "-/+", format!(" ({id})")),
         Work::Delete(deletion) => {
             let why = match deletion.motive {
-                Motive::Destroy | Motive::Expired | Motive::Rollback | Motive::Wreck => "",
+                Motive::Destroy | Motive::Expired | Motive::Rollback | Motive::Wreck | Motive::Replaced => "",
                 Motive::Undeclared => ": no longer in the file",
                 Motive::Twin { .. } => ": an unused twin",
             };
             (BAD, "-", format!(" ({}, \"{}\"){why}", deletion.id, deletion.name))
         }
+        update => (CAUTION, "~", format!(" ({})", update.id().unwrap_or_default())),
     };
     let mut text = line(style.bold(), format!("{sign} {} {}{remark}", change.work.action(), change.resource));
     text.extend(change.fields.iter().map(field_text));
+    text.extend(change.notes.iter().map(|note| line(CAUTION, format!("    ! {note}"))));
     if let Work::Delete(deletion) = &change.work {
         text.extend(deletion.held_by.iter().map(|holder| line(CAUTION, format!("    still used by {holder}"))));
         let endangered = deletion.endangers.iter();

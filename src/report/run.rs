@@ -19,6 +19,8 @@ pub enum Job {
     Reap,
     /// The deletion of what one run made, from a stack that another run is using.
     Withdrawal,
+    Adoption,
+    Release,
 }
 
 pub struct RunReport<'a> {
@@ -76,6 +78,8 @@ impl RunReport<'_> {
             Job::Apply { .. } => "Apply".to_owned(),
             Job::Destroy => "Destroy".to_owned(),
             Job::Withdrawal => "The deletion of what this run made".to_owned(),
+            Job::Adoption => "The adoption".to_owned(),
+            Job::Release => "The release".to_owned(),
             Job::Reap => format!("The reap of {}", self.identity),
         };
         let (style, headline) = match self.verdict() {
@@ -89,7 +93,7 @@ impl RunReport<'_> {
         };
         let rollback = self.account.rollback.map(|rollback| match rollback {
             Rollback::Done if self.account.kept.is_empty() => "Rolled back: nothing that this run created is listed.",
-            Rollback::Done => "Rolled back, but for what is protected or replaced a wreck, and what those use.",
+            Rollback::Done => "Rolled back, but for what is protected, is a replacement or is used by what stays.",
             Rollback::Unfinished => {
                 "The rollback is not finished: what this run created and did not delete is now part of the stack."
             }
@@ -104,13 +108,16 @@ impl RunReport<'_> {
 
     fn success(&self, command: &str) -> String {
         let Account { steps, kept, is_renewed, .. } = self.account;
-        let (identity, objects) = (self.identity, count(steps.len(), "object"));
+        let (identity, objects) =
+            (self.identity, count(steps.iter().filter(|it| it.action != "detach").count(), "object"));
         let within = if self.place.narrowed { " among the kinds searched" } else { "" };
         match self.job {
             Job::Apply { .. } if steps.iter().all(|step| step.action == "renew") => {
                 format!("{command} is done: the expiry of {objects} is as the file says.")
             }
             Job::Apply { .. } => format!("{command} is done: {} made and verified.", count(steps.len(), "change")),
+            Job::Adoption => format!("{command} is done: {identity} has taken in {objects}."),
+            Job::Release => format!("{command} is done: {identity} has let go of {objects}."),
             _ if *is_renewed => format!("{identity} has been renewed, and was left alone."),
             _ if !kept.is_empty() => format!("{command} is done: {objects} deleted, {} kept.", kept.len()),
             Job::Withdrawal => format!("{command} is done: {objects} deleted."),

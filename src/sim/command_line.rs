@@ -12,8 +12,11 @@ use super::error::Error;
 const SWITCHES: &[&str] = &[
     "--async",
     "--auto-delete",
+    "--clear-network-ids",
     "--clear-routes",
+    "--clear-security-groups",
     "--deletion-protection",
+    "--disassociate-route-table",
     "--full",
     "--help",
     "--no-browser",
@@ -22,6 +25,7 @@ const SWITCHES: &[&str] = &[
     "--private-visibility",
     "--public-ip",
     "--public-visibility",
+    "--reserved",
     "--version",
 ];
 const GLOBAL_FLAGS: &[&str] =

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::cloud::{Cloud, Record, text};
 use super::error::{Code, Error};
-use super::kinds::Kind;
+use super::kinds::{self, Kind};
 
 const TYPE_PREFIX: &str = "type.googleapis.com/";
 const CALLER: &str = "ajesimulateduser0001";
@@ -94,7 +94,8 @@ impl Operation {
                 false
             }
             (_, Some(before)) => {
-                cloud.edit(&self.target, |body| *body = before);
+                cloud.edit(&self.target, |body| body.clone_from(&before));
+                kinds::mend_loans(cloud, &before);
                 false
             }
             (_, None) => true,
@@ -125,7 +126,8 @@ impl Operation {
 
     pub fn view(&self, kind: &Kind) -> Json {
         let package = format!("{TYPE_PREFIX}yandex.cloud.{}.v1", kind.service.replace('-', ""));
-        let (action, object) = self.verb.split_at(self.verb.find("Disk").unwrap_or(self.verb.len()));
+        let second_word = self.verb.match_indices(char::is_uppercase).nth(1).map(|(at, _)| at);
+        let (action, object) = self.verb.split_at(second_word.unwrap_or(self.verb.len()));
         let mut view = json!({
             "id": self.id,
             "description": format!("{action} {}", if object.is_empty() { kind.title } else { object }.to_lowercase()),

@@ -147,18 +147,38 @@ fn rewrite(
     kind: &Kind,
     change: impl FnOnce(&mut String, &mut String, &mut Labels),
 ) -> Result<Json, Error> {
-    session.mutate(kind, |cloud| {
-        let id = session.target(cloud, kind)?;
-        let mut body = cloud.get_idle(kind, &id)?.clone();
+    alter(session, kind, "Update", 1.0, |cloud, body| {
         let [mut name, mut description] = ["name", "description"].map(|field| text(&body[field]).to_owned());
         let mut labels = serde_json::from_value(body["labels"].take()).unwrap_or_default();
         change(&mut name, &mut description, &mut labels);
         validate(kind, &name, &description, &labels)?;
         (body["name"], body["description"], body["labels"]) = (json!(name), json!(description), json!(labels));
-        (kind.update)(session, cloud, &mut body)?;
-        check_name_is_free(session, cloud, kind, &body)?;
+        (kind.update)(session, cloud, body)?;
+        check_name_is_free(session, cloud, kind, body)
+    })
+}
+
+/// Changes the object that the command is about. A status that `change` sets lasts as long as the operation.
+pub fn alter(
+    session: &Session<'_>,
+    kind: &Kind,
+    verb: &'static str,
+    real_seconds: f64,
+    change: impl FnOnce(&mut Cloud, &mut Json) -> Result<(), Error>,
+) -> Result<Json, Error> {
+    session.mutate(kind, |cloud| {
+        let id = session.target(cloud, kind)?;
+        let mut body = cloud.get_idle(kind, &id)?.clone();
+        let at_rest = ["RUNNING", "STOPPED", "ACTIVE"].into_iter().find(|status| body["status"] == *status);
+        change(cloud, &mut body)?;
+        let statuses = match text(&body["status"]) {
+            "STOPPING" => Some(("STOPPING", "STOPPED")),
+            "STARTING" => Some(("STARTING", "RUNNING")),
+            "UPDATING" => Some(("UPDATING", at_rest.unwrap_or("ERROR"))),
+            _ => None,
+        };
         cloud.edit(&id, |stored| *stored = body);
-        Ok(Pending::new("Update", id, 1.0))
+        Ok(Pending { statuses, ..Pending::new(verb, id, real_seconds) })
     })
 }
 

@@ -4,6 +4,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use sha2::{Digest, Sha256};
+
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error("{0}")]
@@ -36,6 +38,14 @@ impl Files {
             None => Arc::clone(seen.entry(path.to_owned()).or_insert(read_bytes(path, limit)?.into())),
         };
         if bytes.len() > limit { Err(FileError::TooLarge { limit }) } else { Ok(bytes) }
+    }
+
+    /// Of those read so far, wherever they lie.
+    pub fn digests(&self) -> Vec<[u8; 32]> {
+        let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut digests: Vec<_> = seen.values().map(|bytes| Sha256::digest(bytes).into()).collect();
+        digests.sort_unstable();
+        digests
     }
 }
 

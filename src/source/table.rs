@@ -261,13 +261,6 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Keys that the format keeps for a later version.
-    pub fn reserve(&mut self, keys: &[&'static str]) {
-        for key in keys {
-            self.refuse(key, &format!("this version of earmark does not support `{key}`"), "remove it");
-        }
-    }
-
     /// Reports unknown and missing keys. `place` completes "unknown key in ...".
     pub fn finish(self, place: &str) {
         let mut absent: Vec<_> = self.known.iter().copied().filter(|key| self.peek(key).is_none()).collect();

@@ -18,6 +18,8 @@ mod variables;
 use std::path::Path;
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
+
 pub use document::Findings;
 pub use header::{Header, parse_ttl};
 pub use inputs::{ENVIRONMENT_PREFIX, Inputs};
@@ -80,6 +82,8 @@ fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Nee
         declared.complain_of_those_used(reading);
     }
     root.finish("the file");
+    let texts = [text, &declared.plain_values].map(|text| Sha256::digest(text).into());
+    stack.sources = Sha256::digest([&texts[..], &context.files.digests()].concat().as_flattened()).into();
     (Header { secrets: declared.secrets, ..header }, stack)
 }
 
@@ -97,7 +101,8 @@ pub fn load_header(path: &Path, inputs: &Inputs) -> (Option<Header>, Findings) {
 
 fn assemble(declarations: &Declarations, context: &Context, reading: &Reading<'_>) -> Stack {
     let (identity, ttl) = (context.identity.clone(), context.defaults.ttl);
-    let mut stack = Stack { identity, ttl, resources: Vec::new(), existing: Vec::new(), outputs: Vec::new() };
+    let (resources, existing, outputs, to_replace, sources) = Default::default();
+    let mut stack = Stack { identity, ttl, resources, existing, outputs, to_replace, sources };
     for (declaration, goes_first) in order::sort(declarations, reading) {
         match &declaration.body {
             Body::Owned(resource) => {

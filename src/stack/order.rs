@@ -4,22 +4,29 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::expand::Reading;
 use super::resources::REFERENCE_BYTES;
-use crate::kinds::{Declaration, Declarations, Draw, security_group};
+use crate::kinds::{Bond, Declaration, Declarations, Draw};
 use crate::model::{Key, ZONE, Zone, graph};
 use crate::source::Diagnostics;
 
 /// Each declaration after all that it needs, with the resources that it lets go first although it does not name them.
 pub fn sort<'a>(declarations: &'a Declarations, reading: &Reading<'_>) -> Vec<(&'a Declaration, Vec<Key>)> {
     let all = declarations.all();
-    let targets = |declaration: &Declaration| {
-        declaration.references.iter().filter_map(|reference| declarations.position(&reference.to)).collect()
+    let needs_of = |with_loose: bool| -> Vec<Vec<_>> {
+        let targets = |declaration: &Declaration| {
+            let references = declaration.references.iter().filter(|it| with_loose || it.bond != Bond::Loose);
+            references.filter_map(|reference| declarations.position(&reference.to)).collect()
+        };
+        all.iter().map(targets).collect()
     };
-    let mut needs: Vec<Vec<_>> = all.iter().map(targets).collect();
+    let needs = needs_of(true);
     let mut yields = exact_draws_first(all, &needs, reading);
     yields.iter_mut().zip(all).for_each(|(more, declaration)| more.extend(pending_host(declaration, declarations)));
-    needs.iter_mut().zip(&yields).for_each(|(needed, more)| needed.extend(more));
+    let sort = |mut needs: Vec<Vec<_>>| {
+        needs.iter_mut().zip(&yields).for_each(|(needed, more)| needed.extend(more));
+        graph::sort(&needs)
+    };
 
-    let sorted = graph::sort(&needs);
+    let sorted = Some(sort(needs)).filter(|it| it.cycles.is_empty()).unwrap_or_else(|| sort(needs_of(false)));
     // The members of a table share their span, and their cycles.
     let mut seen = HashSet::new();
     let distinct = sorted.cycles.iter().filter(|cycle| seen.insert(cycle.last().map(|&last| &all[last].span)));
@@ -63,14 +70,9 @@ fn report_cycle(cycle: &[usize], all: &[Declaration], diagnostics: &Diagnostics)
     let (Some(&first), Some(&last)) = (cycle.first(), cycle.last()) else { return };
     let path: Vec<_> = cycle.iter().chain([&first]).map(|&position| all[position].key.to_string()).collect();
     let closing = all[last].references.iter().find(|reference| reference.to == all[first].key);
-    let is_of_groups = cycle.iter().all(|&position| all[position].key.kind == security_group::KIND);
     diagnostics.error(
         closing.map_or(&all[last].span, |reference| &reference.span),
         format!("these wait for each other: {}", path.join(" -> ")),
-        if is_of_groups {
-            "in one of the rules, give `cidrs` instead of `group`"
-        } else {
-            "remove one of the references"
-        },
+        "remove one of the references",
     );
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::kinds::{self, Body, Declaration, Declarations, Reference};
+use crate::kinds::{self, Body, Bond, Declaration, Declarations, Reference};
 use crate::model::{Key, Link, Selector, Value, ZONE, Zone};
 use crate::source::{Diagnostics, Span, closest};
 
@@ -12,6 +12,7 @@ const MOST_EXPLAINED: usize = 5000;
 pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
     check_references(declarations, diagnostics);
     check_names(declarations, diagnostics);
+    check_former_names(declarations, diagnostics);
     for declaration in declarations.all() {
         check_agreements(declaration, declarations, diagnostics);
     }
@@ -23,9 +24,9 @@ pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
 fn check_references(declarations: &Declarations, diagnostics: &Diagnostics) {
     let mut occupants = BTreeMap::new();
     for declaration in declarations.all() {
-        for Reference { to, span, exclusive } in &declaration.references {
+        for Reference { to, span, bond } in &declaration.references {
             if check_declared(to, span, declarations, diagnostics)
-                && *exclusive
+                && *bond == Bond::Exclusive
                 && let Some(occupant) = occupants.insert(to, &declaration.key)
             {
                 let fix = format!("one {} serves one user: declare another", to.kind);
@@ -74,6 +75,22 @@ fn check_names(declarations: &Declarations, diagnostics: &Diagnostics) {
         if let Some(holder) = holders.insert((declaration.key.kind, selector.clone()), &declaration.key) {
             let message = format!("{holder} has the {selector} too");
             diagnostics.error(declaration.span_of(field), message, "declare each object once, under a name of its own");
+        }
+    }
+}
+
+/// An object that bears a former name must stand for one resource alone, however far the renaming has got.
+fn check_former_names(declarations: &Declarations, diagnostics: &Diagnostics) {
+    let mut heirs = BTreeMap::new();
+    for declaration in declarations.all().iter().filter(|it| !it.key.kind.borrows_labels()) {
+        let Some(old) = declaration.resource().and_then(|it| it.renamed_from.as_ref()) else { continue };
+        let (span, key) = (declaration.span_of("renamed_from"), &declaration.key);
+        if declarations.get(old).is_some_and(|it| it.resource().is_some()) {
+            let fix = "rename in one apply; in a later one, take `renamed_from` out and use that name again";
+            diagnostics.error(span, format!("{key} is renamed from {old}, which the file still declares"), fix);
+        } else if let Some(heir) = heirs.insert(old, key) {
+            let fix = "give each its own; in a repeated table, write it like \"old-{{ each.key }}\"";
+            diagnostics.error(span, format!("{heir} and {key} are both renamed from {old}"), fix);
         }
     }
 }

@@ -13,11 +13,14 @@ use crate::source::{Content, Diagnostic, Diagnostics, Item, Severity, Table, clo
 
 pub const MOST_VARIABLES: usize = 1000;
 
+#[derive(Default)]
 pub struct Declared {
     pub variables: Variables,
     /// What is wrong with each, held back so that a command which needs few of them hears only of those.
     pub complaints: BTreeMap<String, Diagnostics>,
     pub secrets: Vec<String>,
+    /// A line for each of the others that is set.
+    pub plain_values: String,
 }
 
 impl Declared {
@@ -36,7 +39,7 @@ struct Declaration {
 }
 
 pub fn read(root: &mut Table<'_>, inputs: &Inputs) -> Declared {
-    let mut declared = Declared { variables: Variables::new(), complaints: BTreeMap::new(), secrets: Vec::new() };
+    let mut declared = Declared::default();
     let items = root.get("variables").and_then(|item| item.entries()).unwrap_or_default();
     if let Some(extra) = items.get(MOST_VARIABLES) {
         extra.key_error("there are over 1,000 variables", "gather them in lists and tables");
@@ -46,6 +49,9 @@ pub fn read(root: &mut Table<'_>, inputs: &Inputs) -> Declared {
         let declaration = declare(Item { diagnostics: &diagnostics, ..item });
         let value = settle(Item { diagnostics: &diagnostics, ..item }, &declaration, inputs);
         let value = if diagnostics.errors() > 0 { Setting::Unusable } else { value };
+        if let (Setting::Given(json), false) = (&value, declaration.is_secret) {
+            declared.plain_values += &format!("{}={json}\n", item.key);
+        }
         declared.variables.insert(item.key.to_owned(), Variable::new(value, declaration.is_secret));
         declared.secrets.extend(declaration.is_secret.then(|| item.key.to_owned()));
         declared.complaints.insert(item.key.to_owned(), diagnostics);

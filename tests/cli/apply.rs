@@ -184,7 +184,7 @@ fn what_the_file_no_longer_declares_is_deleted_and_data_only_with_consent() {
 
     lab.run("apply stack.toml --yes --allow-data-loss").exits(0);
     assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [2, 0, 0, 0, 0, 0]);
-    assert_eq!(lab.the("vpc network", "main"), before[0]);
+    assert_eq!(lab.the("vpc network", "main")["id"], before[0]["id"]);
 }
 
 #[test]

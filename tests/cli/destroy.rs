@@ -251,15 +251,3 @@ fn without_a_clean_last_listing_it_is_not_done() {
         assert_eq!(ran.json()["outcome"], "failed");
     }
 }
-
-#[test]
-fn groups_that_name_each_other_end_in_a_report() {
-    let lab = Lab::applied(include_str!("../fixtures/everything.toml"));
-    let (web, db) = (lab.the("vpc security-group", "web"), lab.the("vpc security-group", "db"));
-    lab.tamper(|records| {
-        let record = records.iter_mut().find(|record| record["body"]["id"] == web["id"]).unwrap();
-        record["body"]["rules"] = json!([{ "direction": "INGRESS", "security_group_id": db["id"] }]);
-    });
-    lab.run("destroy stack.toml --yes --settle 300ms").exits(1).says("not empty");
-    assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1, 0, 2, 0, 0, 0]);
-}

@@ -37,7 +37,10 @@ pub fn check(call: &[String]) -> Result<(), String> {
         seen.push(name);
         if flag["type"] != "bool" {
             let value = joined.or_else(|| rest.next().map(String::as_str)).ok_or(format!("{name} has no value"))?;
-            if !fits(flag, value) {
+            let is_cleared = value.is_empty()
+                && words.contains(&"update")
+                && ["--description", "--service-account-id"].contains(&name);
+            if !fits(flag, value) && !is_cleared {
                 return Err(format!("{name} cannot be {value}"));
             }
         }

@@ -71,14 +71,3 @@ fn a_record_that_another_has_joined_is_not_rewritten() {
     lab.run("apply stack.toml --yes --var n=2").exits(1).says("someone has added a value to www.example.com.");
     assert_eq!(followers(&lab)[2], json!(["198.51.100.1", "203.0.113.9"]));
 }
-
-#[test]
-fn a_route_is_not_changed_in_the_apply_that_deletes_its_gateway() {
-    let table = "[network.main]\n[route_table.main]\nnetwork = 'main'\n";
-    let lab = Lab::applied(&stack(&format!(
-        "{table}routes = [{{ destination = '0.0.0.0/0', nat_gateway = 'a' }}]\n[nat_gateway.a]"
-    )));
-    lab.write("stack.toml", stack(table));
-    lab.apply().exits(1).says("cannot change routes of route_table.main");
-    assert!(lab.take_mutations().is_empty());
-}

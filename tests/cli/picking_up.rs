@@ -58,10 +58,10 @@ fn a_wrecked_instance_keeps_its_disks_and_a_plain_rerun_mends_it() {
 }
 
 #[test]
-fn a_wrecked_disk_is_replaced_only_with_consent_and_never_from_under_a_running_instance() {
+fn a_wrecked_disk_is_replaced_only_with_consent_and_with_the_instance_that_boots_from_it() {
     let lab = Lab::applied(GATEWAY);
     wreck(&lab, "disk");
-    lab.run("apply stack.toml --yes --allow-data-loss").exits(1).says("cannot change status of disk.gateway");
+    assert_eq!(lab.planned(""), ["replace disk.gateway", "replace instance.gateway"]);
     wreck(&lab, "instance");
     lab.apply().exits(1).says("--allow-data-loss");
     assert!(lab.take_mutations().is_empty());

@@ -21,7 +21,7 @@ fn creates() {
 }
 
 #[test]
-fn changed_fields_are_shown_and_apply_refuses_them() {
+fn changed_fields_are_shown_and_need_consent() {
     let lab = applied_in_order(GATEWAY);
     let before = lab.inventory();
     let edited = GATEWAY
@@ -33,10 +33,10 @@ fn changed_fields_are_shown_and_apply_refuses_them() {
     lab.write("stack.toml", &edited);
     snapshot!("changes", lab.run("plan stack.toml").exits(0).transcript());
     snapshot!("changes_json", lab.run("plan stack.toml --format json").exits(0).stdout);
-    lab.apply().exits(1).says("cannot change size_gib of disk.gateway").says("it is NOT protected yet");
+    lab.apply().exits(1).says("instance.gateway would have to be stopped").says("pass --allow-restart");
 
     lab.write("stack.toml", GATEWAY.replace("size_gib = 20", "size_gib = 15").replace("ubuntu-2404-lts", "debian-12"));
-    snapshot!("replacement", lab.run("apply stack.toml --yes --allow-data-loss").exits(1).transcript());
+    snapshot!("replacement", lab.run("apply stack.toml --yes --allow-restart").exits(1).transcript());
     assert_eq!(lab.inventory(), before);
 }
 
@@ -46,7 +46,7 @@ fn each_attribute_is_compared() {
     for (old, new, field) in [
         ("shop-net", "shop-other", "name"),
         ("description = \"Front end\"", "", "description"),
-        ("10.30.0.0/24", "10.31.0.0/24", "cidrs"),
+        ("10.30.0.0/24\"", "10.30.0.0/24\", \"10.31.0.0/24\"", "cidrs"),
         ("route_table = { id = \"enprt00000000000001a\" }", "", "route_table"),
         ("\"health_checks\"", "\"self\"", "ingress"),
         ("egress = [{ protocol = \"any\", peer = \"self\" }]", "", "egress"),

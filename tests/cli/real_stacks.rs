@@ -53,6 +53,11 @@ fn census(lab: &Lab) -> Vec<String> {
     all
 }
 
+fn sorted(mut texts: Vec<String>) -> Vec<String> {
+    texts.sort();
+    texts
+}
+
 fn address(lab: &Lab, instance: &str) -> Json {
     lab.the("compute instance", instance)["network_interfaces"][0]["primary_v4_address"].clone()
 }
@@ -161,6 +166,13 @@ fn the_wireguard_switches_change_only_their_rules() {
         assert_eq!(lab.planned(&format!("--var {variable}")), ["update security_group.vpn"]);
         let plan = lab.run(&format!("plan stack.toml --var {variable}")).stdout;
         assert_eq!(["  - {", "  + {"].map(|sign| plan.matches(sign).count()), [removed, added]);
+        let changed = with_files(lab.elsewhere(), "wireguard");
+        changed.run(&format!("apply stack.toml --yes --var {variable}")).exits(0);
+        let [old, new] =
+            [&lab, &changed].map(|it| it.the("vpc security-group", "vpn")["rules"].as_array().unwrap().clone());
+        let only = |these: &[Json], those: &[Json]| these.iter().filter(|rule| !those.contains(rule)).count();
+        assert_eq!([only(&old, &new), only(&new, &old)], [removed, added]);
+        assert_eq!(changed.take_mutations(), ["security-group update-rules"]);
     }
 }
 
@@ -177,6 +189,20 @@ fn the_route_waits_for_the_nat_instance_and_the_private_subnet_for_the_route() {
     assert_eq!(table["static_routes"][0]["next_hop_address"], address(&lab, "nat")["address"]);
     assert_eq!(lab.the("vpc subnet", "private")["route_table_id"], table["id"]);
     assert!(lab.metadata("test", "user-data").contains("name: \"tester\""));
+
+    let rebuilt = with_files(lab.elsewhere(), "nat-instance");
+    // A stranger takes the address that it had.
+    let stranger =
+        format!("--network-interface subnet-id={} --create-boot-disk size=10", id(&lab.the("vpc subnet", "public")));
+    rebuilt.hook(&format!("*\"instance create\"*) unheard compute instance create {stranger};;"));
+    rebuilt.run("apply stack.toml --yes --replace instance.nat --allow-data-loss").exits(0);
+    let new_table = rebuilt.the("vpc route-table", "nat");
+    assert_ne!(address(&rebuilt, "nat")["address"], address(&lab, "nat")["address"]);
+    assert_eq!(new_table["static_routes"][0]["next_hop_address"], address(&rebuilt, "nat")["address"]);
+    assert_eq!(
+        (&new_table["id"], rebuilt.the("vpc subnet", "private")),
+        (&table["id"], lab.the("vpc subnet", "private"))
+    );
 
     let without_nat = with_files(lab.elsewhere(), "nat-instance");
     without_nat.yc(&format!("compute instance delete --id {}", id(&lab.the("compute instance", "nat"))));
@@ -208,7 +234,22 @@ fn the_cluster_grows_by_whole_nodes_and_each_keeps_its_own_disks() {
         [of_nodes("create disk.node-N-data-3"), updates.clone()].concat()
     );
     assert_eq!(lab.planned("--var cores=8"), updates);
-    lab.run("plan stack.toml --var nodes=4 --var disks_per_node=4").exits(1).says("with 3 data disks at most");
+
+    let wider = with_files(lab.elsewhere(), "database-cluster");
+    wider.run("apply stack.toml --yes --var disks_per_node=4").exits(0);
+    assert_eq!(sorted(wider.take_mutations()), [["disk create"; 3], ["instance attach-disk"; 3]].concat());
+    let disks = wider.all("compute disk");
+    wider.run("apply stack.toml --yes --var disks_per_node=4 --var cores=8 --allow-restart").exits(0);
+    assert_eq!(
+        sorted(wider.take_mutations()),
+        [["instance start"; 3], ["instance stop"; 3], ["instance update"; 3]].concat()
+    );
+    assert!(
+        wider.all("compute instance").iter().all(|it| it["resources"]["cores"] == "8" && it["status"] == "RUNNING")
+    );
+    assert_eq!(wider.all("compute disk"), disks);
+    wider.run("apply stack.toml --yes --var disks_per_node=4 --var cores=8 --var nodes=4").exits(0);
+    assert_eq!(wider.the("compute instance", "node-4")["secondary_disks"].as_array().unwrap().len(), 4);
 
     let first = lab.the("compute instance", "node-1");
     lab.run("apply stack.toml --yes --var nodes=10").exits(0);

@@ -93,7 +93,9 @@ fn each_attribute_is_compared() {
     ] {
         assert!(SERVICES.contains(old), "{old}");
         lab.write("stack.toml", SERVICES.replace(old, new));
-        assert_eq!(lab.planned(""), [expected]);
+        let planned = lab.planned("");
+        // A new boot disk takes a new instance, and what points at that follows.
+        assert_eq!((planned[0].as_str(), planned.len()), (expected, if expected.ends_with("boot") { 5 } else { 1 }));
     }
 }
 
@@ -144,7 +146,9 @@ fn a_balancer_gets_its_members_and_spares_an_address_that_is_not_ours() {
     let address =
         |name| lab.the("compute instance", name)["network_interfaces"][0]["primary_v4_address"]["address"].clone();
     let targets = &lab.the("load-balancer target-group", "web")["targets"];
-    assert_eq!(json!([targets[0]["address"], targets[1]["address"]]), json!(["web-0", "web-1"].map(address)));
+    let sorted =
+        |addresses: [serde_json::Value; 2]| std::collections::BTreeSet::from(addresses.map(|it| it.to_string()));
+    assert_eq!(sorted([0, 1].map(|at| targets[at]["address"].clone())), sorted(["web-0", "web-1"].map(address)));
     lab.alter("address", |address| address["name"] = json!("wanted"));
     lab.destroy().exits(1).says("would take along address");
     assert_eq!(lab.all("vpc address").len(), 1);

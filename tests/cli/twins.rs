@@ -61,13 +61,13 @@ fn another_run_s_loser_is_reported_and_left_for_a_plan_with_consent() {
 }
 
 #[test]
-fn a_loser_stays_when_its_winner_lives_only_in_a_lagging_listing() {
-    let mut lab = Lab::applied(&stack(DISK));
+fn a_loser_stays_when_its_winner_has_gone_since_the_plan() {
+    let lab = Lab::applied(&stack(DISK));
     lab.alter("disk", |disk| disk["created_at"] = "2001-01-01T00:00:00Z".into());
     let winner = lab.the("compute disk", "main");
     let loser = lab.yc(&format!("compute disk create --labels {}", our_labels("main")));
-    lab.faults("lag=600:delete");
-    lab.run(&format!("sim yc compute disk delete --id {}", id(&winner))).exits(0);
+    let delete = format!("unheard compute disk delete --id {}", id(&winner));
+    lab.hook(&format!("*\"get --id {}\"*) if marked; then {delete}; fi; mark;;", id(&loser)));
     lab.run("apply stack.toml --yes --allow-data-loss").exits(1).says("the reason to delete it has gone");
     assert_eq!(lab.stored()[0]["id"], loser["id"]);
 }

@@ -3,10 +3,10 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::codec::Codec;
+use super::codec::{Codec, Request};
 use super::reply;
 use crate::driver::CloudError;
-use crate::kinds::address::{Address, KIND, is_reserved};
+use crate::kinds::address::{Address, KIND, RESERVED, is_reserved};
 use crate::model::{Capability, Link, Object, PUBLIC_IP, Spec, ZONE};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
@@ -14,6 +14,9 @@ pub const CODEC: Codec = Codec {
     capability: Capability { replace_fields: &[ZONE], ..Capability::of(KIND) },
     encode: |request, creation| Ok(request.flag("--external-ipv4", format!("zone={}", creation.zone()?))),
     decode,
+    amend: |address, amendment| {
+        Ok(amendment.of(RESERVED).map(|_| Request::about(&CODEC, "update", address).switch("--reserved=true", true)))
+    },
     ..Codec::of(KIND, ["vpc", "address"])
 };
 
@@ -51,19 +54,20 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     Ok(())
 }
 
-/// The addresses that someone holds, by IP. Their users tell only the IP.
-pub struct Held(HashMap<String, (String, bool)>);
+/// Every address by its IP, with the id of one that someone holds and whether it is reserved. Users tell only the IP.
+pub struct Held(HashMap<String, Option<(String, bool)>>);
 
 impl Held {
     pub fn among(objects: &[Object]) -> Self {
-        let named = objects.iter().filter(|object| object.kind == KIND && !object.cloud_made);
-        let entry = |it: &Object| Some((it.facts.get(PUBLIC_IP)?.clone(), (it.id.clone(), is_reserved(&it.fields))));
-        Self(named.filter_map(entry).collect())
+        let holding = |it: &Object| (!it.cloud_made).then(|| (it.id.clone(), is_reserved(&it.fields)));
+        let addresses = objects.iter().filter(|object| object.kind == KIND);
+        Self(addresses.filter_map(|it| Some((it.facts.get(PUBLIC_IP)?.clone(), holding(it)))).collect())
     }
 
-    /// Records that `user` has this IP, if it is one of these.
+    /// Records that `user` has this IP, if someone holds it.
     pub fn link(&self, user: &mut Object, ip: &str) -> Option<Link> {
-        let (id, is_reserved) = self.0.get(ip)?;
+        user.holds_unlisted |= !self.0.contains_key(ip);
+        let (id, is_reserved) = self.0.get(ip)?.as_ref()?;
         user.uses.push(id.clone());
         // Someone has made it dynamic, so the cloud will release it with its user.
         user.takes_along.extend((!is_reserved).then(|| (KIND, id.clone())));

@@ -1,16 +1,18 @@
 //! What each kind's file supplies, and the parts of a request and of a reply that all kinds share.
 
 use std::fmt::Display;
+use std::net::Ipv4Addr;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::reply;
 use crate::driver::private_file::PrivateFile;
-use crate::driver::{CloudError, Creation, Edit, Reason};
-use crate::model::{Capability, Kind, Labels, Link, Object, PUBLIC_IP, Secret, Spec, Status};
+use crate::driver::{Amendment, CloudError, Creation, Reason, with_ids};
+use crate::model::{Capability, Fields, Kind, Labels, Link, Object, PUBLIC_IP, Secret, Spec, Status, Value};
 
-type Amend = fn(&Object, &Creation<'_>) -> Result<Request, CloudError>;
+/// `None` where it has no call for any of the changes.
+type Amend = fn(&Object, &Amendment<'_>) -> Result<Option<Request>, CloudError>;
 
 pub struct Codec {
     pub capability: Capability,
@@ -25,8 +27,8 @@ pub struct Codec {
     /// Fills in the kind's own parts of an object.
     pub decode: fn(&Json, &mut Object) -> Result<(), CloudError>,
     pub link: Option<fn(&mut [Object])>,
-    /// For a kind with amendable fields. The object has just been read.
-    pub amend: Option<Amend>,
+    /// The first call that changes the kind's own fields. The object has just been read.
+    pub amend: Amend,
 }
 
 #[derive(Deserialize)]
@@ -54,7 +56,7 @@ impl Codec {
             encode: |request, _| Ok(request),
             decode: |_, _| Ok(()),
             link: None,
-            amend: None,
+            amend: |_, _| Ok(None),
         }
     }
 
@@ -69,20 +71,6 @@ impl Codec {
             .flag_some("--description", description)
             .flag("--labels", pairs(creation.labels));
         (self.encode)(request, creation)
-    }
-
-    pub fn encode_edit(&self, object: &Object, edit: &Edit<'_>) -> Result<Request, CloudError> {
-        let request = |verb| Request::new(self, verb).flag("--id", &object.id);
-        Ok(match edit {
-            Edit::Amend(wanted) => {
-                self.amend.ok_or_else(|| wanted.lacks("field that can be changed"))?(object, wanted)?
-            }
-            Edit::Start => request("start"),
-            // `update` replaces the whole map, so it gets all that should stay.
-            Edit::Label(..) if !self.has_label_verbs => request("update").flag("--labels", pairs(&edit.labels(object))),
-            Edit::Label(key, Some(value)) => request("add-labels").flag("--labels", format!("{key}={value}")),
-            Edit::Label(key, None) => request("remove-labels").flag("--labels", key),
-        })
     }
 
     pub fn decode(&self, json: &Json) -> Result<Object, CloudError> {
@@ -142,6 +130,10 @@ impl Request {
         Self::of(codec.command, verb)
     }
 
+    pub fn about(codec: &Codec, verb: &'static str, object: &Object) -> Self {
+        Self::new(codec, verb).flag("--id", &object.id)
+    }
+
     pub fn of([service, noun]: [&'static str; 2], verb: &'static str) -> Self {
         Self { service, words: vec![noun, verb], flags: Vec::new(), secrets: Vec::new() }
     }
@@ -178,13 +170,40 @@ pub fn join(parts: impl IntoIterator<Item = impl Display>) -> String {
     parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(",")
 }
 
-fn pairs(labels: &Labels) -> String {
+pub fn pairs(labels: &Labels) -> String {
     join(labels.iter().map(|(key, value)| format!("{key}={value}")))
 }
 
 /// A bare number means GiB to `yc`.
 pub fn size(bytes: u64) -> String {
     if bytes.is_multiple_of(1 << 30) { (bytes >> 30).to_string() } else { format!("{}M", bytes >> 20) }
+}
+
+/// The cloud takes a reserved address by its value.
+pub fn public_ip(address: &Object) -> Result<Ipv4Addr, CloudError> {
+    address
+        .facts
+        .get(PUBLIC_IP)
+        .and_then(|ip| ip.parse().ok())
+        .ok_or_else(|| unsendable(format!("{address} has no IPv4 address")))
+}
+
+/// A field of a record, as it stands in a command line.
+pub fn part(fields: &Fields, name: &str) -> Result<String, CloudError> {
+    match fields.get(name) {
+        Some(Value::Integer(number)) => Ok(number.to_string()),
+        value => {
+            value.and_then(Value::word).map(str::to_owned).ok_or_else(|| unsendable(format!("`{name}` has no value")))
+        }
+    }
+}
+
+pub fn words<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<&'a str> {
+    values.into_iter().filter_map(Value::word).collect()
+}
+
+pub fn unsendable(why: impl Display) -> CloudError {
+    CloudError::new(Reason::Invalid, format!("nothing was sent, since {why}"))
 }
 
 /// The parts of a creation, for encoders. Validation and planning have seen to it that each is there.
@@ -214,10 +233,17 @@ impl<'a> Creation<'a> {
         links.iter().map(|link| self.id(link)).collect()
     }
 
-    /// The cloud takes a reserved address by its value.
-    pub(super) fn public_ip(&self, address: &Link) -> Result<std::net::Ipv4Addr, CloudError> {
-        let ip = self.object(address)?.facts.get(PUBLIC_IP).and_then(|ip| ip.parse().ok());
-        ip.ok_or_else(|| self.lacks("public IPv4 address behind its `address`"))
+    pub(super) fn public_ip(&self, address: &Link) -> Result<Ipv4Addr, CloudError> {
+        public_ip(self.object(address)?)
+    }
+
+    pub(super) fn with_ids(&self, value: impl Into<Value>) -> Value {
+        with_ids(&value.into(), self.dependencies)
+    }
+
+    /// In the form in which an amendment has them, so that one encoder serves both.
+    pub(super) fn fields(&self) -> Fields {
+        self.with_ids(Value::Record(self.resource.spec.fields())).record().cloned().unwrap_or_default()
     }
 
     pub(super) fn optional_id(&self, link: Option<&Link>) -> Result<Option<String>, CloudError> {
@@ -225,6 +251,6 @@ impl<'a> Creation<'a> {
     }
 
     pub(super) fn lacks(&self, what: &str) -> CloudError {
-        CloudError::new(Reason::Invalid, format!("nothing was sent, since {} has no {what}", self.resource.key))
+        unsendable(format!("{} has no {what}", self.resource.key))
     }
 }

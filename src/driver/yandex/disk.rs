@@ -8,7 +8,7 @@ use crate::driver::{CloudError, Creation};
 use crate::kinds::disk::{Disk, KIND, Origin};
 use crate::kinds::origin::{IMAGE_FAMILY, IMAGE_ID, Source};
 use crate::kinds::{image, snapshot};
-use crate::model::{Capability, Object, ZONE, mark};
+use crate::model::{Capability, Object, Value, ZONE, mark};
 
 /// Nothing promises that disk names are unique.
 pub const CODEC: Codec = Codec {
@@ -21,6 +21,10 @@ pub const CODEC: Codec = Codec {
     has_label_verbs: true,
     encode,
     decode,
+    amend: |disk, amendment| {
+        let Some(Value::Size(bytes)) = amendment.of("size_gib").and_then(|it| it.new.clone()) else { return Ok(None) };
+        Ok(Some(Request::about(&CODEC, "update", disk).flag("--size", codec::size(bytes))))
+    },
     ..Codec::of(KIND, ["compute", "disk"])
 };
 

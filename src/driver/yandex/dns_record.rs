@@ -2,10 +2,11 @@
 //! only the values that its own mark names.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use serde::Deserialize;
 
-use super::codec::Request;
+use super::codec::{self, Request};
 use super::companion::{self, Mark};
 use super::paging::List;
 use super::part::{Call, PartCodec, parent_id};
@@ -13,7 +14,7 @@ use super::reply::{self, Int};
 use crate::driver::{CloudError, Creation, Driver, Edit, Reason};
 use crate::kinds::dns_record::{DnsRecord, KIND, canonical, companion_name, subject_of};
 use crate::kinds::dns_zone::{self, DOMAIN};
-use crate::model::{Capability, Link, Object, Status, mark};
+use crate::model::{Capability, Labels, Link, Object, Status, mark};
 
 const TXT: &str = "TXT";
 const COMPANION_TTL: u64 = 300;
@@ -24,13 +25,13 @@ pub const CODEC: PartCodec = PartCodec {
     capability: Capability {
         parent: Some(dns_zone::KIND),
         replace_fields: &["dns_zone", "name", "type"],
-        amendable_fields: &["values", "ttl"],
         ..Capability::of(KIND)
     },
     list,
     create,
     delete,
     edit,
+    id_with_labels,
     operations: |_, id| request("list-operations", parent_id(id)),
 };
 
@@ -61,7 +62,7 @@ fn request(verb: &'static str, zone: &str) -> Request {
     Request::of(super::dns_zone::CODEC.command, verb).flag("--id", zone)
 }
 
-fn line(name: &str, ttl: u64, record_type: &str, value: &str) -> String {
+fn line(name: &str, ttl: impl Display, record_type: &str, value: &str) -> String {
     format!("{name} {ttl} {record_type} {value}")
 }
 
@@ -156,7 +157,7 @@ fn create(call: Call<'_>, creation: &Creation<'_>) -> Result<(Request, String), 
         return Err(CloudError::new(Reason::AlreadyExists, message).with_remedy("`earmark plan` shows whose it is"));
     }
     let digests = values.iter().map(|value| companion::digest(record_type, value)).collect();
-    let mark = Mark { labels: creation.labels.clone(), digests, created_at: Some(creation.now) };
+    let mark = Mark::new(creation.labels.clone(), digests, Some(creation.now));
     let lines = values.iter().map(|value| line(name, *ttl, record_type, &spell(record_type, value)));
     let lines = lines.chain([line(&companion, COMPANION_TTL, TXT, &mark.write())]);
     Ok((request("add-records", &zone).flags("--record", lines), id_of(&zone, &subject, Some(&mark))))
@@ -186,25 +187,50 @@ fn delete(call: Call<'_>, id: &str) -> Result<Option<Request>, CloudError> {
     Ok(Some(request("delete-records", parent_id(id)).flags("--record", lines)))
 }
 
-/// Rewrites its mark, and with it its values if those are to change.
+/// A record's id ends in its mark's tag, if it has a mark.
+fn id_with_labels(record: &Object, labels: &Labels) -> Option<String> {
+    match (record.labels.is_empty(), labels.is_empty()) {
+        (true, false) => Some(format!("{}/{}", record.id, Mark::new(labels.clone(), BTreeSet::new(), None).tag())),
+        (false, true) => Some(record.id.rsplit_once('/')?.0.to_owned()),
+        _ => None,
+    }
+}
+
+/// Writes, rewrites or removes its mark, and with it its values if those are to change.
 fn edit(call: Call<'_>, record: &Object, edit: &Edit<'_>) -> Result<Request, CloudError> {
-    let (zone, sets) = (parent_id(&record.id), read_sets(call, parent_id(&record.id))?);
+    let (labels, wanted) = match edit {
+        Edit::Labels(changes) => (mark::changed(&record.labels, changes), None),
+        Edit::Amend(amendment) => (record.labels.clone(), Some(record.fields.after(amendment.changes))),
+        Edit::Start | Edit::Stop => return Err(codec::unsendable("a record neither starts nor stops")),
+    };
+    let (zone, name, record_type) = (parent_id(&record.id), &record.name, &codec::part(&record.fields, "type")?);
+    let values = codec::words(wanted.as_ref().unwrap_or(&record.fields).members("values"));
+    let digests = values.iter().map(|value| companion::digest(record_type, value)).collect();
+    if record.labels.is_empty() {
+        let mark = Mark::new(labels, digests, None).write();
+        return Ok(request("add-records", zone)
+            .flag("--record", line(&companion_name(name, record_type), COMPANION_TTL, TXT, &mark)));
+    }
+    let sets = read_sets(call, zone)?;
     let mut ours: Vec<_> = marks(zone, &sets).into_iter().filter(|it| it.id == record.id).collect();
     let old: Vec<_> = ours.iter().map(|it| it.value).collect();
     let gone = || CloudError::new(Reason::NotFound, "it is gone");
     let Marked { subject, mut mark, companion, .. } = ours.pop().ok_or_else(gone)?;
+    if labels.is_empty() {
+        return Ok(request("delete-records", zone).flags("--record", old.iter().map(|value| companion.line(value))));
+    }
     let mut lines = Vec::new();
-    if let Edit::Amend(wanted) = edit {
-        let DnsRecord { name, record_type, ttl, values, .. } = wanted.spec()?;
+    if let Some(wanted) = &wanted {
         let is_ours = |value: &String| mark.digests.contains(&companion::digest(record_type, value));
         if !sets.get(&subject).is_none_or(|set| set.data.iter().all(is_ours)) {
             let message = format!("someone has added a value to {name}, which replacing the record would remove");
             return Err(CloudError::new(Reason::Precondition, message));
         }
-        mark.digests = values.iter().map(|value| companion::digest(record_type, value)).collect();
-        lines.extend(values.iter().map(|value| line(name, *ttl, record_type, &spell(record_type, value))));
+        let ttl = codec::part(wanted, "ttl")?;
+        mark.digests = digests;
+        lines.extend(values.iter().map(|value| line(name, &ttl, record_type, &spell(record_type, value))));
     }
-    mark.labels = edit.labels(record);
+    mark.relabel(labels);
     let kept = companion.data.iter().filter(|value| !old.contains(value)).cloned();
     lines.extend(kept.chain([mark.write()]).map(|value| companion.line(&value)));
     Ok(request("replace-records", zone).flags("--record", lines))

@@ -1,19 +1,30 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::codec::{Codec, Request, join};
+use super::codec::{Codec, Request, join, words};
 use super::reply;
 use crate::driver::{CloudError, Creation};
 use crate::kinds::dns_record;
 use crate::kinds::dns_zone::{DOMAIN, DnsZone, IS_THE_CLOUDS, KIND};
-use crate::model::{Capability, Link, Object};
+use crate::model::{Capability, Link, Object, Value};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
 pub const CODEC: Codec = Codec {
-    capability: Capability { replace_fields: &[DOMAIN, "public"], ..Capability::of(KIND) },
+    capability: Capability {
+        replace_fields: &[DOMAIN, "public"],
+        detachable_fields: &["networks"],
+        ..Capability::of(KIND)
+    },
     id_field: Some("dns_zone_id"),
     encode,
     decode,
+    amend: |zone, amendment| {
+        let request = Request::about(&CODEC, "update", zone);
+        Ok(amendment.of("networks").map(|change| match &change.new {
+            None => request.switch("--clear-network-ids", true),
+            networks => request.flag("--network-ids", join(words(Value::members(networks.as_ref())))),
+        }))
+    },
     ..Codec::of(KIND, ["dns", "zone"])
 };
 

@@ -11,7 +11,7 @@ use crate::driver::{CloudError, Creation, Reason};
 use crate::kinds::instance::{FQDN, Instance, KIND, Shape, USER_DATA};
 use crate::kinds::interface::{self, Interface, MOST_INTERFACES, PublicAddress};
 use crate::kinds::{address, disk};
-use crate::model::{Capability, Link, Object, PUBLIC_IP, Secret, Status, ZONE};
+use crate::model::{Capability, Link, Object, PUBLIC_IP, Secret, Status, Value, ZONE};
 
 pub const CODEC: Codec = Codec {
     capability: Capability {
@@ -30,11 +30,23 @@ pub const CODEC: Codec = Codec {
             "interfaces.*.subnet",
             "interfaces.*.private_ip",
         ],
+        detachable_fields: &[
+            "disks.*",
+            "service_account",
+            "address",
+            "security_groups",
+            "interfaces.*.address",
+            "interfaces.*.security_groups",
+        ],
+        // Without a group it falls into the network's default one, which admits SSH from anywhere.
+        guarding_fields: &["security_groups", "interfaces.*.security_groups"],
+        two_call_fields: &["disks.*", "address", "public_ip", "interfaces.*.address", "interfaces.*.public_ip"],
         ..Capability::of(KIND)
     },
     has_label_verbs: true,
     encode,
     decode,
+    amend: super::instance_edit::amend,
     link: Some(link_addresses),
     ..Codec::of(KIND, ["compute", "instance"])
 };
@@ -57,10 +69,16 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
         let attachment = format!("disk-id={},device-name={device},auto-delete=false", creation.id(disk)?);
         request = request.flag("--attach-disk", attachment);
     }
+    with_metadata(request, instance.metadata.iter().map(|(key, value)| (key.as_str(), value)))
+}
 
-    // In a file, a value stays out of the process list, and its commas and backslashes mean nothing.
+/// In a file, a value stays out of the process list, and its commas and backslashes mean nothing.
+pub fn with_metadata<'a>(
+    mut request: Request,
+    metadata: impl Iterator<Item = (&'a str, &'a Secret)>,
+) -> Result<Request, CloudError> {
     let mut files = Vec::new();
-    for (key, value) in &instance.metadata {
+    for (key, value) in metadata {
         let file = write_metadata(key, value)?;
         files.push(format!("{key}={}", file.path().display()));
         request.secrets.push((value.clone(), file));
@@ -195,6 +213,8 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
 }
 
 fn decode_interface(wire: WireInterface, index: usize, object: &mut Object) -> Interface {
+    // The cloud's indices may have gaps.
+    object.member_ids.push((interface::field(index, "subnet"), Value::Unknown, wire.index.0.to_string()));
     let PrimaryAddress { address, one_to_one_nat: nat } = wire.primary_v4_address;
     if let Some(nat) = &nat {
         object.may_take_along = Some(address::KIND);

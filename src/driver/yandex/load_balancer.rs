@@ -2,54 +2,87 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::address::Held;
-use super::codec::{self, Codec, Request};
+use super::codec::{self, Codec, Request, part};
 use super::reply::{self, Int};
-use crate::driver::{CloudError, Creation};
+use crate::driver::{Amendment, CloudError, Creation};
 use crate::kinds::address;
 use crate::kinds::load_balancer::{ADDRESS, HealthCheck, IP, KIND, Listener, LoadBalancer};
-use crate::model::{Capability, Link, Object};
+use crate::model::{Capability, Fields, Link, Object, Value};
+
+const GROUPS: &str = "target_groups";
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
 pub const CODEC: Codec = Codec {
-    capability: Capability { shows_progress: true, replace_fields: &["subnet"], ..Capability::of(KIND) },
+    capability: Capability {
+        shows_progress: true,
+        replace_fields: &["subnet"],
+        detachable_fields: &[ADDRESS, GROUPS],
+        ..Capability::of(KIND)
+    },
     encode,
     decode,
+    amend,
     link: Some(link_addresses),
     ..Codec::of(KIND, ["load-balancer", "network-load-balancer"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
-    let balancer: &LoadBalancer = creation.spec()?;
-    let place = match (&balancer.subnet, &balancer.address) {
-        (Some(subnet), _) => format!("internal-subnet-id={},internal-ip-version=ipv4", creation.id(subnet)?),
-        (None, Some(address)) => format!("external-ip-version=ipv4,external-address={}", creation.public_ip(address)?),
-        (None, None) => "external-ip-version=ipv4".to_owned(),
-    };
-    let listeners = balancer.listeners.iter().map(|(name, Listener { protocol, port, target_port, .. })| {
-        format!("name={name},port={port},target-port={target_port},protocol={protocol},{place}")
-    });
-    let attachment = |(group, check): &(Link, HealthCheck)| {
-        Ok(format!("target-group-id={},{}", creation.id(group)?, encode_check(check)))
-    };
+    let (balancer, fields): (&LoadBalancer, _) = (creation.spec()?, &creation.fields());
+    let reserved = balancer.address.as_ref().map(|address| creation.public_ip(address)).transpose()?;
     Ok(request
         .flag("--type", if balancer.subnet.is_some() { "internal" } else { "external" })
-        .flags("--listener", listeners)
-        .flags(
-            "--target-group",
-            balancer.target_groups.iter().map(attachment).collect::<Result<Vec<_>, CloudError>>()?,
-        ))
+        .flags("--listener", listeners(fields, |_| reserved.map(|ip| ip.to_string()))?)
+        .flags("--target-group", attachments(fields)?))
 }
 
-fn encode_check(check: &HealthCheck) -> String {
-    let HealthCheck { port, path, interval, timeout, healthy_threshold: up, unhealthy_threshold: down } = check;
-    codec::join([
-        format!("healthcheck-name=ready,healthcheck-interval={interval}s,healthcheck-timeout={timeout}s"),
-        format!("healthcheck-healthythreshold={up},healthcheck-unhealthythreshold={down}"),
-        match path {
-            Some(path) => format!("healthcheck-http-port={port},healthcheck-http-path={path}"),
-            None => format!("healthcheck-tcp-port={port}"),
-        },
-    ])
+fn amend(balancer: &Object, amendment: &Amendment<'_>) -> Result<Option<Request>, CloudError> {
+    let (request, wanted) = (|verb| Request::about(&CODEC, verb, balancer), &balancer.fields.after(amendment.changes));
+    if amendment.of("listeners").or(amendment.of(ADDRESS)).is_some() {
+        let reserved = wanted.word(ADDRESS).map(|id| codec::public_ip(amendment.object(id)?)).transpose()?;
+        // A listener whose address is not passed back is given another.
+        let kept = |name: &str| {
+            balancer.facts.get(&format!("listeners.{name}.{IP}")).filter(|_| amendment.of(ADDRESS).is_none())
+        };
+        let ip_of = |name: &str| reserved.map(|ip| ip.to_string()).or_else(|| kept(name).cloned());
+        return Ok(Some(request("update").flags("--listener", listeners(wanted, ip_of)?)));
+    }
+    // An update without a group would change nothing.
+    Ok(Some(match amendment.of(GROUPS).filter(|it| it.added().next().is_none()).and_then(|it| it.removed().next()) {
+        Some(group) => request("detach-target-group").flag_some("--target-group-id", group.word()),
+        None => request("update").flags("--target-group", attachments(wanted)?),
+    }))
+}
+
+fn listeners(balancer: &Fields, ip_of: impl Fn(&str) -> Option<String>) -> Result<Vec<String>, CloudError> {
+    let listener = |listener: &Fields| {
+        let [name, port, target_port, protocol] =
+            ["name", "port", "target_port", "protocol"].map(|it| part(listener, it));
+        let (name, subnet) = (name?, balancer.word("subnet"));
+        let side = if subnet.is_some() { "internal" } else { "external" };
+        let mut parts = vec![format!("name={name},port={},target-port={},protocol={}", port?, target_port?, protocol?)];
+        parts.extend(subnet.map(|id| format!("internal-subnet-id={id}")));
+        parts.push(format!("{side}-ip-version=ipv4"));
+        parts.extend(ip_of(&name).map(|ip| format!("{side}-address={ip}")));
+        Ok(codec::join(parts))
+    };
+    balancer.members("listeners").filter_map(Value::record).map(listener).collect()
+}
+
+fn attachments(balancer: &Fields) -> Result<Vec<String>, CloudError> {
+    let check = |name: &str| part(balancer, &format!("health_check.{name}"));
+    let attachment = |group| {
+        Ok(codec::join([
+            format!("target-group-id={group},healthcheck-name=ready"),
+            format!("healthcheck-interval={},healthcheck-timeout={}", check("interval")?, check("timeout")?),
+            format!("healthcheck-healthythreshold={}", check("healthy_threshold")?),
+            format!("healthcheck-unhealthythreshold={}", check("unhealthy_threshold")?),
+            match check("path") {
+                Ok(path) => format!("healthcheck-http-port={},healthcheck-http-path={path}", check("port")?),
+                Err(_) => format!("healthcheck-tcp-port={}", check("port")?),
+            },
+        ]))
+    };
+    codec::words(balancer.members(GROUPS)).into_iter().map(attachment).collect()
 }
 
 #[derive(Default, Deserialize)]

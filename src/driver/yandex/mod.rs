@@ -6,9 +6,11 @@ mod companion;
 mod disk;
 mod dns_record;
 mod dns_zone;
+mod edit;
 mod failure;
 mod image;
 mod instance;
+mod instance_edit;
 mod load_balancer;
 mod nat_gateway;
 mod network;
@@ -33,7 +35,7 @@ use self::part::PartCodec;
 pub use self::yc::{Trace, Yc};
 use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Reason};
 use crate::kinds::grammar::is_cloud_id;
-use crate::model::{Capability, Kind, Object};
+use crate::model::{Capability, Kind, Labels, Object};
 
 const CODECS: &[&Codec] = &[
     &network::CODEC,
@@ -164,7 +166,20 @@ impl Driver for Yandex {
             Some(part) => (part.edit)(self.call(timeout), object, edit),
             None => codec(object.kind).and_then(|codec| codec.encode_edit(object, edit)),
         };
-        self.mutate(request, timeout)
+        let waits_for_the_guest = request.as_ref().is_ok_and(instance_edit::waits_for_the_guest);
+        let passing = |error: CloudError| match error.reason {
+            Reason::Precondition if waits_for_the_guest => CloudError { reason: Reason::InUse, ..error },
+            _ => error,
+        };
+        match self.mutate(request, timeout) {
+            Answer::Accepted(()) => Answer::Accepted(()),
+            Answer::Refused(error) => Answer::Refused(passing(error)),
+            Answer::Unknown(error) => Answer::Unknown(passing(error)),
+        }
+    }
+
+    fn id_with_labels(&self, object: &Object, labels: &Labels) -> Option<String> {
+        (part(object.kind)?.id_with_labels)(object, labels)
     }
 
     fn delete(&self, kind: Kind, id: &str, timeout: Duration) -> Answer<()> {

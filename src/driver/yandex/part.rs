@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Yandex;
 use super::codec::Request;
 use crate::driver::{Answer, CloudError, Creation, Driver, Edit, Reason};
-use crate::model::{Capability, Object};
+use crate::model::{Capability, Labels, Object};
 
 /// The reads that prepare a change must not use up its time.
 const LONGEST_READ: Duration = Duration::from_secs(120);
@@ -23,6 +23,7 @@ pub struct PartCodec {
     /// `None` where nothing is left to delete.
     pub delete: fn(Call<'_>, &str) -> Prepared<Option<Request>>,
     pub edit: fn(Call<'_>, &Object, &Edit<'_>) -> Prepared<Request>,
+    pub id_with_labels: fn(&Object, &Labels) -> Option<String>,
     /// Lists the operations among which those on the part with this id are.
     pub operations: fn(Call<'_>, &str) -> Request,
 }

@@ -27,6 +27,7 @@ pub const CODEC: PartCodec = PartCodec {
         Ok(id.split_once('/').map(|(account, role)| change(call, "remove-access-binding", account, role)))
     },
     edit: |_, _, _| Err(CloudError::new(Reason::Invalid, "a role has no labels but its account's")),
+    id_with_labels: |_, _| None,
     operations: |call, _| request(call, "list-operations"),
 };
 

@@ -1,45 +1,45 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::codec::{Codec, Request};
+use super::codec::{Codec, Request, part};
 use super::reply;
-use crate::driver::{CloudError, Creation};
+use crate::driver::{Amendment, CloudError, Creation};
 use crate::kinds::route_table::{KIND, NextHop, RouteTable};
-use crate::model::{Capability, Object};
+use crate::model::{Capability, Fields, Object, Value};
 
 pub const CODEC: Codec = Codec {
     capability: Capability {
         unique_names: true,
         replace_fields: &["network"],
-        amendable_fields: &["routes"],
+        detachable_fields: &["routes"],
         ..Capability::of(KIND)
     },
     has_label_verbs: true,
     encode,
     decode,
-    amend: Some(amend),
+    amend,
     ..Codec::of(KIND, ["vpc", "route-table"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
     let table: &RouteTable = creation.spec()?;
-    Ok(request.flag("--network-id", creation.id(table.network.as_ref())?).flags("--route", routes(creation)?))
+    Ok(request.flag("--network-id", creation.id(table.network.as_ref())?).flags("--route", routes(&creation.fields())?))
 }
 
-fn amend(table: &Object, wanted: &Creation<'_>) -> Result<Request, CloudError> {
-    let (request, routes) = (Request::new(&CODEC, "update").flag("--id", &table.id), routes(wanted)?);
-    Ok(request.switch("--clear-routes", routes.is_empty()).flags("--route", routes))
+fn amend(table: &Object, amendment: &Amendment<'_>) -> Result<Option<Request>, CloudError> {
+    let (request, routes) = (Request::about(&CODEC, "update", table), routes(&table.fields.after(amendment.changes))?);
+    Ok(Some(request.switch("--clear-routes", routes.is_empty()).flags("--route", routes)))
 }
 
-fn routes(creation: &Creation<'_>) -> Result<Vec<String>, CloudError> {
-    let table: &RouteTable = creation.spec()?;
-    let route = |(destination, hop): (&String, &NextHop)| {
-        Ok(match hop {
-            NextHop::Address(ip) => format!("destination={destination},next-hop={ip}"),
-            NextHop::Gateway(gateway) => format!("destination={destination},gateway-id={}", creation.id(gateway)?),
-        })
+fn routes(table: &Fields) -> Result<Vec<String>, CloudError> {
+    let route = |route: &Fields| {
+        let hop = match route.word("next_hop") {
+            Some(ip) => format!("next-hop={ip}"),
+            None => format!("gateway-id={}", part(route, "nat_gateway")?),
+        };
+        Ok(format!("destination={},{hop}", part(route, "destination")?))
     };
-    table.routes.iter().map(route).collect()
+    table.members("routes").filter_map(Value::record).map(route).collect()
 }
 
 #[derive(Default, Deserialize)]

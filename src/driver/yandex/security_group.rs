@@ -1,12 +1,13 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::codec::{Codec, Request, join};
+use super::codec::{Codec, Request, join, part, unsendable, words};
 use super::reply::{self, Int};
-use crate::driver::{CloudError, Creation};
+use crate::driver::{Amendment, CloudError, Creation};
 use crate::kinds::security_group::{KIND, Peer, Ports, Rule, SecurityGroup};
-use crate::model::{Capability, Link, Object, Spec};
+use crate::model::{Capability, Link, Object, Spec, Value};
 
+const DIRECTIONS: [&str; 2] = ["ingress", "egress"];
 const OWN_GROUP: &str = "self_security_group";
 const HEALTH_CHECKS: &str = "loadbalancer_healthchecks";
 
@@ -15,41 +16,59 @@ pub const CODEC: Codec = Codec {
         shows_progress: true,
         unique_names: true,
         replace_fields: &["network"],
+        detachable_fields: &DIRECTIONS,
         ..Capability::of(KIND)
     },
     has_label_verbs: true,
     encode,
     decode,
+    amend,
     ..Codec::of(KIND, ["vpc", "security-group"])
 };
 
 fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudError> {
     let group: &SecurityGroup = creation.spec()?;
     let mut request = request.flag("--network-id", creation.id(group.network.as_ref())?);
-    for (direction, rules) in [("ingress", &group.ingress), ("egress", &group.egress)] {
+    for (direction, rules) in DIRECTIONS.into_iter().zip([&group.ingress, &group.egress]) {
         for rule in rules {
-            request = request.flag("--rule", encode_rule(direction, rule, creation)?);
+            request = request.flag("--rule", encode_rule(direction, &creation.with_ids(rule))?);
         }
     }
     Ok(request)
 }
 
-fn encode_rule(direction: &str, rule: &Rule, creation: &Creation<'_>) -> Result<String, CloudError> {
-    let mut parts = vec![format!("direction={direction}"), format!("protocol={}", rule.protocol)];
+/// One call, which leaves all other rules as they are.
+fn amend(group: &Object, amendment: &Amendment<'_>) -> Result<Option<Request>, CloudError> {
+    let (mut request, mut ids) = (Request::about(&CODEC, "update-rules", group), Vec::new());
+    for change in amendment.changes {
+        for rule in change.added() {
+            request = request.flag("--add-rule", encode_rule(&change.field, rule)?);
+        }
+        let removed = group
+            .member_ids
+            .iter()
+            .filter(|(field, rule, _)| *field == change.field && change.removed().any(|it| it == rule));
+        ids.extend(removed.map(|(.., id)| id));
+    }
+    Ok(Some(request.flag_some("--delete-rule-id", (!ids.is_empty()).then(|| join(ids)))))
+}
+
+fn encode_rule(direction: &str, rule: &Value) -> Result<String, CloudError> {
+    let rule = rule.record().ok_or_else(|| unsendable("a rule is not known yet"))?;
+    let protocol = part(rule, "protocol")?;
+    let mut parts = vec![format!("direction={direction}"), format!("protocol={protocol}")];
     // `yc` wants ports even for "any", and takes `port=` only for TCP and UDP. A range works for all three.
-    if rule.protocol != "icmp" {
-        parts.push(format!("from-port={},to-port={}", rule.ports.first, rule.ports.last));
+    if protocol != "icmp" {
+        let Ports { first, last } = rule.word("ports").and_then(Ports::parse).unwrap_or(Ports::ALL);
+        parts.push(format!("from-port={first},to-port={last}"));
     }
-    parts.push(match &rule.peer {
-        Peer::Cidrs(cidrs) => format!("v4-cidrs=[{}]", join(cidrs)),
-        Peer::OwnGroup => format!("predefined={OWN_GROUP}"),
-        Peer::HealthChecks => format!("predefined={HEALTH_CHECKS}"),
-        Peer::Group(group) => format!("security-group-id={}", creation.id(group)?),
-        Peer::Other(_) => return Err(creation.lacks("peer that can be sent")),
+    parts.push(match rule.word("peer") {
+        Some("self") => format!("predefined={OWN_GROUP}"),
+        Some(_) => format!("predefined={HEALTH_CHECKS}"),
+        None if rule.get("cidrs").is_some() => format!("v4-cidrs=[{}]", join(words(rule.members("cidrs")))),
+        None => format!("security-group-id={}", part(rule, "group")?),
     });
-    if !rule.description.is_empty() {
-        parts.push(format!("description={}", rule.description));
-    }
+    parts.extend(rule.word("description").map(|text| format!("description={text}")));
     Ok(join(parts))
 }
 
@@ -64,6 +83,7 @@ struct Wire {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WireRule {
+    id: String,
     description: String,
     direction: String,
     ports: WirePorts,
@@ -93,8 +113,10 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let mut group = SecurityGroup { network: reply::link(&wire.network_id), ingress: Vec::new(), egress: Vec::new() };
     object.uses.push(wire.network_id);
     for rule in wire.rules {
-        let rules = if rule.direction == "EGRESS" { &mut group.egress } else { &mut group.ingress };
-        let rule = decode_rule(rule, &object.id);
+        let is_egress = rule.direction == "EGRESS";
+        let rules = if is_egress { &mut group.egress } else { &mut group.ingress };
+        let (id, rule) = (rule.id.clone(), decode_rule(rule, &object.id));
+        object.member_ids.push((DIRECTIONS[usize::from(is_egress)].to_owned(), (&rule).into(), id));
         if let Peer::Group(Link::Id(id)) = &rule.peer {
             object.uses.push(id.clone());
         }

@@ -3,39 +3,41 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::codec::{Codec, Request};
+use super::codec::{Codec, Request, unsendable};
 use super::reply;
-use crate::driver::{CloudError, Creation};
+use crate::driver::{Amendment, CloudError};
 use crate::kinds::instance;
 use crate::kinds::target_group::{KIND, Target, TargetGroup};
-use crate::model::{Capability, Link, Object, PRIVATE_IP, Value};
+use crate::model::{Capability, Fields, Link, Object, PRIVATE_IP, Value};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
 pub const CODEC: Codec = Codec {
-    capability: Capability { amendable_fields: &["instances"], ..Capability::of(KIND) },
-    encode: |request, creation| Ok(with_targets(request, wanted_targets(creation)?)),
+    capability: Capability { detachable_fields: &["instances"], ..Capability::of(KIND) },
+    encode: |request, creation| with_targets(request, &creation.fields(), creation.dependencies.values()),
     decode,
     link: Some(link_instances),
-    amend: Some(amend),
+    amend,
     ..Codec::of(KIND, ["load-balancer", "target-group"])
 };
 
 /// An update without a target would change nothing.
-fn amend(group: &Object, wanted: &Creation<'_>) -> Result<Request, CloudError> {
-    let (verb, targets) = match wanted_targets(wanted)? {
-        none if none.is_empty() => ("remove-targets", TargetGroup::from_fields(&group.fields).strays),
-        targets => ("update", targets),
-    };
-    Ok(with_targets(Request::new(&CODEC, verb).flag("--id", &group.id), targets))
+fn amend(group: &Object, amendment: &Amendment<'_>) -> Result<Option<Request>, CloudError> {
+    let wanted = group.fields.after(amendment.changes);
+    let (verb, fields) = if wanted.is_empty() { ("remove-targets", &group.fields) } else { ("update", &wanted) };
+    with_targets(Request::about(&CODEC, verb, group), fields, amendment.related.iter()).map(Some)
 }
 
-fn wanted_targets(creation: &Creation<'_>) -> Result<Vec<Target>, CloudError> {
-    let target = |link| target_of(creation.object(link)?).ok_or_else(|| creation.lacks("address behind an instance"));
-    creation.spec::<TargetGroup>()?.instances.iter().map(target).collect()
-}
-
-fn with_targets(request: Request, targets: Vec<Target>) -> Request {
-    request.flags("--target", targets.iter().map(|it| format!("subnet-id={},address={}", it.subnet_id, it.address)))
+fn with_targets<'a>(
+    request: Request,
+    group: &Fields,
+    related: impl Iterator<Item = &'a Object>,
+) -> Result<Request, CloudError> {
+    let mut known: HashMap<_, _> = related.filter_map(|it| Some((Link::Id(it.id.clone()), target_of(it)?))).collect();
+    let TargetGroup { instances, strays: mut targets } = TargetGroup::from_fields(group);
+    for instance in &instances {
+        targets.push(known.remove(instance).ok_or_else(|| unsendable("an instance has no address"))?);
+    }
+    Ok(request.flags("--target", targets.iter().map(|it| format!("subnet-id={},address={}", it.subnet_id, it.address))))
 }
 
 fn target_of(instance: &Object) -> Option<Target> {

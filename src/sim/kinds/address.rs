@@ -4,7 +4,7 @@ use ipnet::Ipv4Net;
 use serde_json::{Value as Json, json};
 
 use super::{Kind, Names, VPC, interface, load_balancer};
-use crate::sim::cloud::{Cloud, text};
+use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::error::{Code, Error};
 use crate::sim::reading::Reading;
 use crate::sim::session::Session;
@@ -16,11 +16,16 @@ pub const KIND: Kind = Kind {
     id_prefix: "e9b",
     quota: "vpc.externalStaticAddresses.count",
     create_flags: &["--external-ipv4", "--deletion-protection"],
+    update_flags: &["--reserved"],
     verbs: &[],
     create_seconds: 1.5,
     delete_seconds: 1.5,
     names: Names::UniqueUnless(Reading::AddressNamesakes),
     create,
+    update: |session, _, address| {
+        session.line.text("--reserved").inspect(|flag| address["reserved"] = json!(*flag == "true"));
+        Ok(())
+    },
     present: |cloud, address| address["used"] = json!(is_used(cloud, ip_of(address))),
     obstacle,
     not_found: |id| format!("Address {id} not found"),
@@ -97,4 +102,22 @@ pub fn take_back(cloud: &mut Cloud, ip: &str) -> bool {
     let before = cloud.objects.len();
     cloud.remove(|other| other["reserved"] == false && ip_of(other) == ip);
     cloud.objects.len() < before
+}
+
+/// After a change to `user` has been undone, it has the lent addresses that it had, and no others are left over.
+pub fn mend_loans(cloud: &mut Cloud, user: &Json) {
+    let lent = cloud.of_kind(&KIND).filter(|it| it["reserved"] == false && text(&it["name"]).is_empty());
+    let idle: Vec<_> = lent.map(ip_of).filter(|ip| !is_used(cloud, ip)).map(str::to_owned).collect();
+    idle.iter().for_each(|ip| _ = take_back(cloud, ip));
+    let listeners =
+        items(&user["listeners"]).iter().filter(|_| user["type"] == "EXTERNAL").map(|it| text(&it["address"]));
+    for ip in items(&user["network_interfaces"]).iter().map(interface::public_ip).chain(listeners) {
+        let is_missing = !ip.is_empty() && cloud.of_kind(&KIND).all(|address| ip_of(address) != ip);
+        if is_missing
+            && lend(cloud, &user["folder_id"], user["zone_id"].as_str().unwrap_or("ru-central1-a")).is_ok()
+            && let Some(record) = cloud.objects.last_mut()
+        {
+            record.body["external_ipv4_address"]["address"] = json!(ip);
+        }
+    }
 }

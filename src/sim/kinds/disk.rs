@@ -22,11 +22,13 @@ pub const KIND: Kind = Kind {
         "--source-image-folder-id",
         "--source-snapshot-id",
     ],
+    update_flags: &["--size"],
     create_seconds: 10.0,
     delete_seconds: 8.0,
     create_statuses: Some(("CREATING", "READY")),
     names: Names::UniqueUnless(Reading::DiskNamesakes),
     create,
+    update,
     present: |cloud, disk| disk["instance_ids"] = user(cloud, &disk["id"]).into_iter().collect(),
     obstacle: |_, cloud, disk| user(cloud, &disk["id"]).map(|user| attached(text(&disk["id"]), user)),
     not_found: |id| format!("Disk {id} not found"),
@@ -101,14 +103,7 @@ fn fields(cloud: &Cloud, order: &Order<'_>) -> Result<Json, Error> {
     };
     let size = order.size.or(least).unwrap_or(image::PUBLIC_SIZE);
     let disk_type = order.disk_type.unwrap_or("network-hdd");
-    let step = match disk_type {
-        "network-hdd" | "network-ssd" => 4 << 20,
-        "network-ssd-nonreplicated" | "network-ssd-io-m3" => 93 * GIB,
-        other => return Err(Code::NotFound.says(format!("Disk type \"{other}\" not found"))),
-    };
-    if size == 0 || size > 8192 * GIB || !size.is_multiple_of(step) {
-        return Err(Error::invalid("Size", format!("must be a multiple of {step}, up to 8 TB")));
-    }
+    check_size(disk_type, size)?;
     if let Some(least) = least.filter(|least| size < *least) {
         return Err(Error::invalid("Size", format!("must be at least the image's minimum of {least}")));
     }
@@ -122,6 +117,28 @@ fn fields(cloud: &Cloud, order: &Order<'_>) -> Result<Json, Error> {
         "source_snapshot_id": order.snapshot_id,
         "disk_placement_policy": {},
     }))
+}
+
+fn check_size(disk_type: &str, size: u64) -> Result<(), Error> {
+    let step = match disk_type {
+        "network-hdd" | "network-ssd" => 4 << 20,
+        "network-ssd-nonreplicated" | "network-ssd-io-m3" => 93 * GIB,
+        other => return Err(Code::NotFound.says(format!("Disk type \"{other}\" not found"))),
+    };
+    if size == 0 || size > 8192 * GIB || !size.is_multiple_of(step) {
+        return Err(Error::invalid("Size", format!("must be a multiple of {step}, up to 8 TB")));
+    }
+    Ok(())
+}
+
+fn update(session: &Session<'_>, _: &mut Cloud, disk: &mut Json) -> Result<(), Error> {
+    let Some(size) = session.line.size("--size")? else { return Ok(()) };
+    check_size(text(&disk["type_id"]), size)?;
+    if size < number(&disk["size"]) {
+        return Err(Error::invalid("Size", "a disk can only grow"));
+    }
+    disk["size"] = json!(size.to_string());
+    Ok(())
 }
 
 fn user<'a>(cloud: &'a Cloud, disk_id: &Json) -> Option<&'a str> {

@@ -22,6 +22,7 @@ pub const KIND: Kind = Kind {
     quota: "dns.zones.count",
     label_punctuation: WIDE_LABELS,
     create_flags: &["--zone", "--public-visibility", "--private-visibility", "--network-ids", "--deletion-protection"],
+    update_flags: &["--network-ids", "--clear-network-ids"],
     verbs: &[
         ADD_LABELS,
         REMOVE_LABELS,
@@ -31,6 +32,12 @@ pub const KIND: Kind = Kind {
         ("delete-records", |session, _| upsert(session, Upsert::Delete)),
     ],
     create,
+    update: |session, cloud, zone| {
+        if session.line.text("--network-ids").is_some() || session.line.switch("--clear-network-ids") {
+            zone["private_visibility"] = json!({ "network_ids": networks(session, cloud)? });
+        }
+        Ok(())
+    },
     obstacle: |_, _, it| (it["deletion_protection"] == true).then(|| "Deletion protection is enabled".to_owned()),
     take_along: |cloud, zone| cloud.remove(|other| other["dns_zone_id"] == zone["id"]),
     not_found: |id| format!("DNS zone {id} not found"),
@@ -47,6 +54,10 @@ enum Upsert {
     Delete,
 }
 
+fn networks(session: &Session<'_>, cloud: &Cloud) -> Result<Vec<Json>, Error> {
+    session.line.list("--network-ids").iter().map(|id| Ok(cloud.get_idle(&network::KIND, id)?["id"].clone())).collect()
+}
+
 fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json, Error> {
     let line = session.line;
     let domain = line.text("--zone").filter(|domain| is_name(domain, ""));
@@ -55,8 +66,7 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
     if !is_public && !is_private {
         return Err(Error::invalid("Visibility", "at least one of the two must be set"));
     }
-    let networks = line.list("--network-ids");
-    networks.iter().try_for_each(|id| cloud.get_idle(&network::KIND, id).map(drop))?;
+    let networks = networks(session, cloud)?;
     let server = if is_public { "ns1.yandexcloud.net." } else { "ns.internal." };
     let authority = format!("{server} mx.cloud.yandex.net. 1 10800 900 604800 900");
     let own = [("NS", server), ("SOA", &authority)].map(|(kind, data)| record(&head["id"], domain, "3600", kind, data));

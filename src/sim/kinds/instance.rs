@@ -1,10 +1,10 @@
 use serde_json::{Value as Json, json};
 
-use super::{COMPUTE, Kind, address, disk, interface, metadata, service_account};
+use super::{COMPUTE, Kind, address, disk, instance_edit, interface, metadata, service_account};
 use crate::sim::cloud::{Cloud, items, number, text};
 use crate::sim::error::{Code, Error};
-use crate::sim::session::{Pending, Session};
-use crate::sim::verbs::{ADD_LABELS, REMOVE_LABELS, TARGET_FLAGS, check_name_is_free};
+use crate::sim::session::Session;
+use crate::sim::verbs::check_name_is_free;
 
 pub const KIND: Kind = Kind {
     noun: "instance",
@@ -29,11 +29,13 @@ pub const KIND: Kind = Kind {
         "--metadata-from-file",
     ],
     get_flags: &["--full"],
-    verbs: &[ADD_LABELS, REMOVE_LABELS, ("stop", stop), ("start", start), ("attach-disk", attach_disk)],
+    update_flags: instance_edit::UPDATE_FLAGS,
+    verbs: instance_edit::VERBS,
     create_seconds: 35.0,
     delete_seconds: 30.0,
     create_statuses: Some(("PROVISIONING", "RUNNING")),
     create,
+    update: instance_edit::update,
     present,
     take_along,
     not_found: |id| format!("Instance {id} not found"),
@@ -64,7 +66,7 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
         "folder_id": head["folder_id"],
         "zone_id": session.zone(line.text("--zone"))?,
         "platform_id": platform,
-        "resources": resources(session, platform)?,
+        "resources": resources(session, platform, &Json::Null)?,
         "status": "PROVISIONING",
         "metadata": metadata::gather(session)?,
         "metadata_options": { "gce_http_endpoint": "ENABLED", "gce_http_token": "ENABLED" },
@@ -77,20 +79,28 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
         "network_settings": { "type": "STANDARD" },
         "placement_policy": {},
     });
-    let cores: u64 = cloud.of_kind(&KIND).chain([&instance]).map(|it| number(&it["resources"]["cores"])).sum();
-    if usize::try_from(cores).is_ok_and(|cores| cores > session.settings.quota(CORES_QUOTA)) {
-        return Err(Code::ResourceExhausted.says(format!("Quota limit {CORES_QUOTA} exceeded")));
-    }
+    check_cores(session, cloud, &instance)?;
     cloud.get_idle_if_known(&service_account::KIND, text(&instance["service_account_id"]))?;
     add_disks(session, cloud, &mut instance)?;
     instance["network_interfaces"] = interface::create_all(session, cloud, &instance)?.into();
     Ok(instance)
 }
 
-fn resources(session: &Session<'_>, platform: &str) -> Result<Json, Error> {
-    let line = session.line;
-    let (cores, fraction) = (line.number("--cores")?.unwrap_or(2), line.number("--core-fraction")?.unwrap_or(100));
-    let memory = line.size("--memory")?.unwrap_or(2 << 30);
+pub fn check_cores(session: &Session<'_>, cloud: &Cloud, instance: &Json) -> Result<(), Error> {
+    let all = cloud.of_kind(&KIND).filter(|other| other["id"] != instance["id"]).chain([instance]);
+    let cores: u64 = all.map(|it| number(&it["resources"]["cores"])).sum();
+    if usize::try_from(cores).is_ok_and(|cores| cores > session.settings.quota(CORES_QUOTA)) {
+        return Err(Code::ResourceExhausted.says(format!("Quota limit {CORES_QUOTA} exceeded")));
+    }
+    Ok(())
+}
+
+/// What the flags leave out stays as in `old`.
+pub fn resources(session: &Session<'_>, platform: &str, old: &Json) -> Result<Json, Error> {
+    let (line, old) = (session.line, |field: &str, default| old.get(field).map_or(default, number));
+    let cores = line.number("--cores")?.unwrap_or(old("cores", 2));
+    let fraction = line.number("--core-fraction")?.unwrap_or(old("core_fraction", 100));
+    let memory = line.size("--memory")?.unwrap_or(old("memory", 2 << 30));
     let Some((_, fractions)) = PLATFORMS.iter().find(|(name, _)| *name == platform) else {
         return Err(Code::FailedPrecondition.says(format!("Platform \"{platform}\" not found")));
     };
@@ -139,7 +149,7 @@ fn add_disks(session: &Session<'_>, cloud: &mut Cloud, instance: &mut Json) -> R
     }
 }
 
-fn attach(
+pub fn attach(
     cloud: &Cloud,
     instance: &mut Json,
     is_boot: bool,
@@ -176,51 +186,4 @@ fn take_along(cloud: &mut Cloud, instance: &Json) {
     items(&instance["network_interfaces"])
         .iter()
         .for_each(|it| _ = address::take_back(cloud, interface::public_ip(it)));
-}
-
-/// A stopped instance gives up its dynamic address.
-fn stop(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
-    session.line.allow_only(&[TARGET_FLAGS])?;
-    alter(session, kind, "Stop", Some(("STOPPING", "STOPPED")), |cloud, instance| {
-        for ip in interface::public_ips(instance).filter(|ip| address::take_back(cloud, text(ip))) {
-            *ip = Json::Null;
-        }
-        Ok(())
-    })
-}
-
-fn start(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
-    session.line.allow_only(&[TARGET_FLAGS])?;
-    alter(session, kind, "Start", Some(("STARTING", "RUNNING")), |cloud, instance| {
-        let (folder, zone) = (instance["folder_id"].clone(), instance["zone_id"].clone());
-        for ip in interface::public_ips(instance).filter(|ip| ip.is_null()) {
-            *ip = json!(address::lend(cloud, &folder, text(&zone))?);
-        }
-        Ok(())
-    })
-}
-
-fn attach_disk(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
-    let line = session.line;
-    line.allow_only(&[TARGET_FLAGS, &["--disk-id", "--disk-name", "--device-name", "--auto-delete"]])?;
-    alter(session, kind, "AttachDisk", None, |cloud, instance| {
-        let id = session.resolve(cloud, &disk::KIND, line.text("--disk-id"), line.text("--disk-name"))?;
-        attach(cloud, instance, false, &id, line.text("--device-name"), line.switch("--auto-delete"))
-    })
-}
-
-fn alter(
-    session: &Session<'_>,
-    kind: &Kind,
-    verb: &'static str,
-    statuses: Option<(&'static str, &'static str)>,
-    change: impl FnOnce(&mut Cloud, &mut Json) -> Result<(), Error>,
-) -> Result<Json, Error> {
-    session.mutate(kind, |cloud| {
-        let id = session.target(cloud, kind)?;
-        let mut instance = cloud.get_idle(kind, &id)?.clone();
-        change(cloud, &mut instance)?;
-        cloud.edit(&id, |stored| *stored = instance);
-        Ok(Pending { statuses, ..Pending::new(verb, id, 15.0) })
-    })
 }

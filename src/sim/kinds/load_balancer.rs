@@ -7,6 +7,7 @@ use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::command_line::Properties;
 use crate::sim::error::{Code, Error};
 use crate::sim::session::Session;
+use crate::sim::verbs::{TARGET_FLAGS, alter};
 
 pub const KIND: Kind = Kind {
     noun: "network-load-balancer",
@@ -14,9 +15,12 @@ pub const KIND: Kind = Kind {
     message: "NetworkLoadBalancer",
     quota: "ylb.networkLoadBalancers.count",
     create_flags: &["--region-id", "--type", "--deletion-protection", "--listener", "--target-group"],
+    update_flags: &["--listener", "--target-group"],
+    verbs: &[("detach-target-group", detach_target_group)],
     create_seconds: 5.0,
     create_statuses: Some(("CREATING", "ACTIVE")),
     create,
+    update,
     obstacle: |_, _, it| (it["deletion_protection"] == true).then(|| "Deletion protection is enabled".to_owned()),
     take_along: |cloud, it| {
         items(&it["listeners"]).iter().for_each(|it| _ = address::take_back(cloud, text(&it["address"])))
@@ -32,6 +36,7 @@ const LISTENER: &[&str] = &[
     "protocol",
     "external-address",
     "external-ip-version",
+    "internal-address",
     "internal-subnet-id",
     "internal-ip-version",
 ];
@@ -53,20 +58,63 @@ pub fn listeners(cloud: &Cloud) -> impl Iterator<Item = &Json> {
 }
 
 fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json, Error> {
-    let line = session.line;
-    let is_internal = line.text("--type") == Some("internal");
-    let groups = line.properties("--target-group", ATTACHMENT)?;
-    let groups = groups.iter().map(|spec| attachment(cloud, spec)).collect::<Result<Vec<_>, _>>()?;
+    let mut balancer = json!({
+        "folder_id": head["folder_id"],
+        "region_id": "ru-central1",
+        "status": "CREATING",
+        "type": if session.line.text("--type") == Some("internal") { "INTERNAL" } else { "EXTERNAL" },
+        "listeners": [],
+        "attached_target_groups": [],
+        "deletion_protection": session.line.switch("--deletion-protection"),
+    });
+    update(session, cloud, &mut balancer)?;
+    Ok(balancer)
+}
+
+/// Each flag replaces its whole list.
+fn update(session: &Session<'_>, cloud: &mut Cloud, balancer: &mut Json) -> Result<(), Error> {
+    let groups = session.line.properties("--target-group", ATTACHMENT)?;
+    if !groups.is_empty() {
+        balancer["attached_target_groups"] = groups.iter().map(|it| attachment(cloud, it)).collect::<Result<_, _>>()?;
+    }
+    if session.line.text("--listener").is_some() {
+        let new = new_listeners(session, cloud, balancer)?;
+        let dropped =
+            items(&balancer["listeners"]).iter().filter(|old| new.iter().all(|it| it["address"] != old["address"]));
+        dropped.for_each(|old| _ = address::take_back(cloud, text(&old["address"])));
+        balancer["listeners"] = new.into();
+    }
+    Ok(())
+}
+
+fn detach_target_group(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS, &["--target-group-id"]])?;
+    let id = session.line.text("--target-group-id").unwrap_or_default();
+    alter(session, kind, "DetachTargetGroup", 1.0, |_, balancer| {
+        let mut groups = items(&balancer["attached_target_groups"]).to_vec();
+        let position = groups.iter().position(|group| group["target_group_id"] == id);
+        groups.remove(position.ok_or_else(|| Code::NotFound.says(format!("Target group {id} is not attached")))?);
+        balancer["attached_target_groups"] = groups.into();
+        Ok(())
+    })
+}
+
+/// A listener keeps an address only if that is passed back.
+fn new_listeners(session: &Session<'_>, cloud: &mut Cloud, balancer: &Json) -> Result<Vec<Json>, Error> {
+    let is_internal = balancer["type"] == "INTERNAL";
+    let is_its_own = |ip: &str| items(&balancer["listeners"]).iter().any(|old| old["address"] == ip);
     let mut listeners: Vec<Json> = Vec::new();
-    for spec in line.properties("--listener", LISTENER)? {
-        let (subnet_id, wanted) = (spec.text("internal-subnet-id"), spec.text("external-address"));
+    for spec in session.line.properties("--listener", LISTENER)? {
+        let subnet_id = spec.text("internal-subnet-id");
+        let wanted = spec.text(if is_internal { "internal-address" } else { "external-address" });
         let ip = match (subnet_id, wanted.filter(|ip| !ip.is_empty())) {
-            (Some(id), None) if is_internal => {
-                subnet::allocate(cloud, cloud.get_idle(&subnet::KIND, id)?, None, &listeners)?.to_string()
+            _ if is_internal != subnet_id.is_some() => {
+                return Err(Code::InvalidArgument.says("Listener address does not match the load balancer's type"));
             }
-            (None, Some(ip)) if !is_internal => address::check_available(cloud, ip, None).map(|()| ip.to_owned())?,
-            (None, None) if !is_internal => address::lend(cloud, &head["folder_id"], session.zone(None)?)?,
-            _ => return Err(Code::InvalidArgument.says("Listener address does not match the load balancer's type")),
+            (_, Some(ip)) if is_its_own(ip) => ip.to_owned(),
+            (Some(id), ip) => subnet::allocate(cloud, cloud.get_idle(&subnet::KIND, id)?, ip, &listeners)?.to_string(),
+            (None, Some(ip)) => address::check_available(cloud, ip, None).map(|()| ip.to_owned())?,
+            (None, None) => address::lend(cloud, &balancer["folder_id"], session.zone(None)?)?,
         };
         let name = read_name(&spec, "name")?;
         if listeners.iter().any(|other| other["name"] == name) {
@@ -83,14 +131,7 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
             "ip_version": "IPV4",
         }));
     }
-    Ok(json!({
-        "region_id": "ru-central1",
-        "status": "CREATING",
-        "type": if is_internal { "INTERNAL" } else { "EXTERNAL" },
-        "listeners": listeners,
-        "attached_target_groups": groups,
-        "deletion_protection": line.switch("--deletion-protection"),
-    }))
+    Ok(listeners)
 }
 
 fn attachment(cloud: &Cloud, spec: &Properties) -> Result<Json, Error> {

@@ -7,6 +7,7 @@ mod folder;
 mod gateway;
 mod image;
 mod instance;
+mod instance_edit;
 mod interface;
 mod load_balancer;
 mod metadata;
@@ -20,6 +21,7 @@ mod target_group;
 
 use serde_json::Value as Json;
 
+pub use self::address::mend_loans;
 use super::cloud::Cloud;
 use super::error::Error;
 use super::reading::Reading;
@@ -75,7 +77,7 @@ pub struct Kind {
     /// Given the fields that every object has, checks the request and gives the kind's own fields.
     pub create: fn(&Session<'_>, &mut Cloud, &Json) -> Result<Json, Error>,
     /// Makes the changes that `update_flags` ask for.
-    pub update: fn(&Session<'_>, &Cloud, &mut Json) -> Result<(), Error>,
+    pub update: fn(&Session<'_>, &mut Cloud, &mut Json) -> Result<(), Error>,
     /// Adds to an object what follows from others.
     pub present: fn(&Cloud, &mut Json),
     /// Why an object cannot be deleted now.

@@ -4,9 +4,10 @@ use serde_json::{Value as Json, json};
 use super::{Kind, VPC, WIDE_LABELS, interface, network};
 use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::command_line::Properties;
-use crate::sim::error::Error;
+use crate::sim::error::{Code, Error};
 use crate::sim::reading::Reading;
 use crate::sim::session::Session;
+use crate::sim::verbs::{ADD_LABELS, REMOVE_LABELS, TARGET_FLAGS, alter};
 
 pub const KIND: Kind = Kind {
     noun: "security-group",
@@ -15,6 +16,7 @@ pub const KIND: Kind = Kind {
     quota: "vpc.securityGroups.count",
     label_punctuation: WIDE_LABELS,
     create_flags: &["--network-id", "--network-name", "--rule"],
+    verbs: &[ADD_LABELS, REMOVE_LABELS, ("update-rules", update_rules)],
     create_statuses: Some(("CREATING", "ACTIVE")),
     create,
     obstacle,
@@ -37,12 +39,28 @@ const RULE_PROPERTIES: &[&str] = &[
 const PROTOCOLS: [(&str, i32); 5] = [("ANY", -1), ("ICMP", 1), ("TCP", 6), ("UDP", 17), ("IPV6_ICMP", 58)];
 
 fn create(session: &Session<'_>, cloud: &mut Cloud, _: &Json) -> Result<Json, Error> {
-    let specs = session.line.properties("--rule", RULE_PROPERTIES)?;
-    let rules: Vec<_> = specs.iter().map(|spec| rule(spec, cloud)).collect::<Result<_, _>>()?;
-    if rules.len() > 50 {
-        return Err(Error::invalid("RuleSpecs", "size must be at most 50"));
-    }
+    let rules = with_new_rules(Vec::new(), session, "--rule", cloud)?;
     Ok(json!({ "network_id": network::chosen(session, cloud)?, "status": "CREATING", "rules": rules }))
+}
+
+fn update_rules(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[TARGET_FLAGS, &["--add-rule", "--delete-rule-id"]])?;
+    alter(session, kind, "Update", 1.0, |cloud, group| {
+        let mut rules = items(&group["rules"]).to_vec();
+        for id in session.line.list("--delete-rule-id") {
+            let position = rules.iter().position(|rule| rule["id"] == id);
+            rules.remove(position.ok_or_else(|| Code::NotFound.says(format!("Rule {id} not found")))?);
+        }
+        (group["rules"], group["status"]) = (with_new_rules(rules, session, "--add-rule", cloud)?, json!("UPDATING"));
+        Ok(())
+    })
+}
+
+fn with_new_rules(mut rules: Vec<Json>, session: &Session<'_>, flag: &str, cloud: &mut Cloud) -> Result<Json, Error> {
+    for spec in session.line.properties(flag, RULE_PROPERTIES)? {
+        rules.push(rule(&spec, cloud)?);
+    }
+    if rules.len() > 50 { Err(Error::invalid("RuleSpecs", "size must be at most 50")) } else { Ok(rules.into()) }
 }
 
 fn rule(spec: &Properties, cloud: &mut Cloud) -> Result<Json, Error> {

@@ -3,8 +3,8 @@ use serde_json::{Value as Json, json};
 use super::{BALANCER, Kind, load_balancer, subnet};
 use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::error::{Code, Error};
-use crate::sim::session::{Pending, Session};
-use crate::sim::verbs::TARGET_FLAGS;
+use crate::sim::session::Session;
+use crate::sim::verbs::{TARGET_FLAGS, alter};
 
 pub const KIND: Kind = Kind {
     noun: "target-group",
@@ -36,24 +36,28 @@ pub fn targets(cloud: &Cloud) -> impl Iterator<Item = &Json> {
 
 fn remove_targets(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[TARGET_FLAGS, &["--target"]])?;
-    session.mutate(kind, |cloud| {
-        let (id, removed) = (session.target(cloud, kind)?, given(session, cloud)?);
-        let kept = items(&cloud.get_idle(kind, &id)?["targets"]).iter().filter(|it| !removed.contains(it));
-        let kept = kept.cloned().collect();
-        cloud.edit(&id, |group| group["targets"] = kept);
-        Ok(Pending::new("Update", id, 1.0))
+    alter(session, kind, "Update", 1.0, |cloud, group| {
+        let removed = specs(session, cloud)?;
+        group["targets"] = items(&group["targets"]).iter().filter(|it| !removed.contains(it)).cloned().collect();
+        Ok(())
     })
 }
 
 fn given(session: &Session<'_>, cloud: &Cloud) -> Result<Vec<Json>, Error> {
+    let targets = specs(session, cloud)?;
+    for (id, address) in targets.iter().map(|it| (text(&it["subnet_id"]), text(&it["address"]))) {
+        if !subnet::holds(cloud.get_idle(&subnet::KIND, id)?, address) {
+            return Err(Code::InvalidArgument.says(format!("Address \"{address}\" is not in subnet {id}")));
+        }
+    }
+    Ok(targets)
+}
+
+fn specs(session: &Session<'_>, cloud: &Cloud) -> Result<Vec<Json>, Error> {
     let mut targets = Vec::new();
     for spec in session.line.properties("--target", &["subnet-id", "subnet-name", "address"])? {
         let id = session.resolve(cloud, &subnet::KIND, spec.text("subnet-id"), spec.text("subnet-name"))?;
-        let address = spec.text("address").unwrap_or_default();
-        if !subnet::holds(cloud.get_idle(&subnet::KIND, &id)?, address) {
-            return Err(Code::InvalidArgument.says(format!("Address \"{address}\" is not in subnet {id}")));
-        }
-        targets.push(json!({ "subnet_id": id, "address": address }));
+        targets.push(json!({ "subnet_id": id, "address": spec.text("address").unwrap_or_default() }));
     }
     Ok(targets)
 }

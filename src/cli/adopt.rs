@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use serde_json::{Value as Json, json};
+
+use super::args::Variables;
+use super::connection::{Connection, new_operation_id};
+use super::console::Console;
+use super::failure::{Exit, Failure};
+use super::plan::require_owned;
+use super::values::parse_resource;
+use crate::exec::Run;
+use crate::model::{Key, Stack};
+use crate::plan::{self, Work};
+use crate::report::{Complaint, Extended, Job, PlanReport, RelabellingPlan, Report, RunReport};
+use crate::stack::{self, Header};
+
+#[derive(Args)]
+pub struct Adopt {
+    /// The stack file
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+    /// The resource that the object is to stand for, such as disk.data
+    #[arg(value_parser = parse_resource)]
+    resource: Key,
+    /// The object's id in the cloud
+    id: String,
+    #[command(flatten)]
+    variables: Variables,
+    /// Do not ask
+    #[arg(short, long)]
+    yes: bool,
+}
+
+pub fn run(arguments: &Adopt, console: &Console) -> Result<Exit, Failure> {
+    let (header, stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    require_owned(&stack, &arguments.resource)?;
+    refuse_borrower(&arguments.resource)?;
+    let claim = (arguments.resource.clone(), arguments.id.trim().to_owned());
+    take_in(console, &header, &stack, &[claim], arguments.yes, json!({}))
+}
+
+pub fn refuse_borrower(key: &Key) -> Result<(), Failure> {
+    let why = "has no labels of its own, and comes and goes with the resource that it is a part of";
+    if key.kind.borrows_labels() {
+        Err(Failure::NoSuchResource { key: key.clone(), why, known: Vec::new() })
+    } else {
+        Ok(())
+    }
+}
+
+/// Each claim is a resource and the id of its object. The keys of `extra` are added to the JSON document.
+pub fn take_in(
+    console: &Console,
+    header: &Header,
+    stack: &Stack,
+    claims: &[(Key, String)],
+    yes: bool,
+    extra: Json,
+) -> Result<Exit, Failure> {
+    if yes {
+        console.catch_signals()?;
+    }
+    let connection = Connection::open_for(console, header, stack)?;
+    let (identity, operation) = (&stack.identity, &new_operation_id()?);
+    let (survey, place) = &connection.accept(connection.cloud().survey(), stack)?;
+    let cloud = connection.cloud_in(place);
+    let adoption = plan::adoptions(stack, cloud.world(identity, survey), claims, operation);
+    super::apply::check_feasible(&adoption)?;
+
+    let changes = &adoption.relabellings;
+    let (pretended, _) = &connection.accept(cloud.survey_after(changes, stack), stack)?;
+    let next = &plan::converge(stack, cloud.world(identity, pretended));
+    let afterwards = || PlanReport { identity, place, plan: next, kept: &[] };
+    let preview = RelabellingPlan { changes, objects: &survey.objects, afterwards: Some(afterwards()) };
+    console.preview(&preview);
+    let replaced = next.changes.iter().filter(|it| matches!(it.work, Work::Create { replaces: Some(_), .. }));
+    let replaced = replaced.filter(|it| claims.iter().any(|(key, _)| *key == it.resource)).map(|it| {
+        Complaint::new(format!("the next apply would delete {} and make it anew", it.resource))
+            .hint("before that apply, adopt what it uses too, or make the file match it")
+    });
+    console.warn(&replaced.chain(next.conflicts.iter().map(Complaint::from)).collect::<Vec<_>>());
+    if !yes && !changes.is_empty() {
+        console.ask(&preview, "Make these the stack's own? Its destroy will delete them.")?;
+    }
+
+    console.catch_signals()?;
+    let account = &Run::new(cloud, identity, operation, None).relabel_all(changes);
+    let signal = console.interrupt.signal();
+    let report = RunReport { identity, place, operation, job: Job::Adoption, account, signal, rerun: None };
+    let mut extra = Extended { report: &report, extra };
+    extra.extra["changes"] = afterwards().json()["changes"].take();
+    console.finish_work(&extra, &report.complaints());
+    Ok(report.verdict().into())
+}

@@ -1,0 +1,126 @@
+//! An update: labels and name first, then a stop if it needs one, the rest, and a start. And the detaching before one.
+
+use std::collections::HashMap;
+
+use super::alteration::Alteration;
+use super::dependencies::{Dependencies, complete};
+use super::edit::{Repeat, Target};
+use super::parallel::Permits;
+use super::patience::Patience;
+use super::{Outcome, Run, StepError};
+use crate::driver::with_ids;
+use crate::model::{ChangeMode, DESCRIPTION, FieldChange, Key, Kind, Link, NAME, Object, Resource, STATE, Status};
+use crate::plan::{Binding, Detachment, Motive, Update, diff};
+
+impl Run<'_> {
+    /// `planned` is `None` for an object that this run has just made, of which all may change.
+    pub(super) fn update(
+        &self,
+        update: &Update,
+        planned: Option<&[FieldChange]>,
+        used: &[Binding],
+        checks: &Permits,
+    ) -> Result<Outcome, Outcome> {
+        let dependencies = &self.dependencies_at_rest(used, checks)?;
+        let (resource, key) = (&*complete(&update.resource, dependencies)?, &update.resource.key);
+        let others = update.held.iter().filter(|(_, id)| dependencies.values().all(|it| it.id != *id));
+        let related = &[dependencies.values().cloned().collect(), self.read_related(others)?].concat();
+        let permit = &|object: &Object| self.check_ownership(object, key);
+        let mut alteration = Alteration::begin(Target { cloud: self.cloud, key, id: &update.id, related, permit })?;
+
+        // What has drifted since the plan was shown is left for the next plan.
+        let [planned_on, known] = [&update.resource, resource].map(|it| it.spec.fields());
+        let is_planned = |field: &str| {
+            planned.is_none_or(|it| FieldChange::find(it, field).is_some()) || planned_on.get(field) != known.get(field)
+        };
+        let differences = |object: &Object| self.changes_towards(resource, object, dependencies);
+        let (mut wanted, unplanned): (Vec<_>, Vec<_>) =
+            differences(&alteration.object).into_iter().partition(|it| is_planned(&it.field));
+        let labels = diff::take_labels(&mut wanted, resource, &alteration.object);
+        let remaining = |object: &Object| {
+            let mut changes = differences(object);
+            diff::take_labels(&mut changes, resource, object);
+            changes.retain(|it| it.field != STATE && FieldChange::find(&unplanned, &it.field).is_none());
+            changes
+        };
+        let (should_run, is_running) = (!resource.is_to_be_stopped(), alteration.object.status == Status::Running);
+        let needs_a_stop = is_running && (!should_run || wanted.iter().any(|it| it.takes(ChangeMode::Restart)));
+        if (needs_a_stop && !update.stops) || wanted.iter().any(|it| it.takes(ChangeMode::Replace)) {
+            return Err(StepError::BeyondThePlan(wanted.into_iter().map(|it| it.field).collect()).into());
+        }
+
+        let is_head = |it: &FieldChange| [NAME, DESCRIPTION].contains(&it.field.as_str());
+        let result = (|| {
+            alteration.set_labels(&labels)?;
+            alteration.amend(|object| remaining(object).into_iter().filter(is_head).collect(), Repeat::Freely)?;
+            if needs_a_stop {
+                alteration.stop(if should_run { Repeat::NotInDoubt } else { Repeat::Freely })?;
+            }
+            alteration.amend(remaining, Repeat::Freely)
+        })();
+        let has_state = resource.spec.fields().get(STATE).is_some();
+        let result = result.and_then(|()| if should_run && has_state { alteration.start() } else { Ok(()) });
+        Ok(alteration.conclude(result, should_run))
+    }
+
+    pub(super) fn detach(&self, key: &Key, detachment: &Detachment) -> Result<Outcome, Outcome> {
+        let Detachment { id, from, name, stops, motive } = detachment;
+        let permit = &|object: &Object| match motive {
+            _ if !self.owns(object, key) => Err(StepError::NoLongerOurs),
+            Some(Motive::Expired) if !object.has_expired(self.cloud.clock.time()) => Err(StepError::Renewed),
+            Some(motive) if motive.is_barred_by_protection(object) => Err(StepError::Protected),
+            _ => Ok(()),
+        };
+        let related = &self.read_related(from.iter())?;
+        let mut alteration = match Alteration::begin(Target { cloud: self.cloud, key, id, related, permit }) {
+            Err(Outcome::Failed(StepError::Gone)) => return Ok(Outcome::Done),
+            Err(Outcome::Failed(StepError::Renewed)) => return Ok(Outcome::Skipped(StepError::Renewed)),
+            begun => begun?,
+        };
+        let ids: Vec<_> = from.iter().map(|(_, id)| id.as_str()).collect();
+        let remaining = |object: &Object| {
+            let renaming = name.iter().filter(|name| **name != object.name);
+            let renaming = renaming.map(|name| {
+                FieldChange::of(NAME, object.setting(NAME), Some(name.as_str().into()), ChangeMode::InPlace)
+            });
+            renaming.chain(self.cloud.capability(key.kind).detachment(object, &ids)).collect::<Vec<_>>()
+        };
+        // Nothing puts back what an object that is to go has let go of.
+        let repeat = if motive.is_some() { Repeat::Freely } else { Repeat::NotInDoubt };
+        let result = if *stops && !remaining(&alteration.object).is_empty() { alteration.stop(repeat) } else { Ok(()) };
+        let result = result.and_then(|()| alteration.amend(remaining, repeat));
+        Ok(alteration.conclude(result, true))
+    }
+
+    /// The comparison that a plan makes, with ids for references.
+    fn changes_towards(&self, resource: &Resource, object: &Object, dependencies: &Dependencies) -> Vec<FieldChange> {
+        let keys: HashMap<_, _> = dependencies.iter().map(|(key, it)| (Link::Id(it.id.clone()), key)).collect();
+        let key_of = |link: &Link| keys.get(link).map(|&key| key.clone());
+        let changes = diff::between(resource, object, &self.cloud.capability(object.kind), &key_of);
+        let in_ids = |it: FieldChange| FieldChange {
+            old: object.setting(&it.field),
+            new: it.new.map(|value| with_ids(&value, dependencies)),
+            ..it
+        };
+        changes.into_iter().map(in_ids).collect()
+    }
+
+    fn dependencies_at_rest(&self, used: &[Binding], checks: &Permits) -> Result<Dependencies, Outcome> {
+        let mut patience = Patience::before_acting(self.cloud, self.cloud.limits.timeout);
+        loop {
+            match self.read_dependencies(used, checks) {
+                Err(StepError::DependencyUnusable(_, Status::Creating | Status::Changing)) if patience.pause() => {}
+                _ if self.cloud.is_interrupted() => return Err(Outcome::Skipped(StepError::Interrupted)),
+                read => return Ok(read?),
+            }
+        }
+    }
+
+    /// Those that are still there.
+    fn read_related<'i>(&self, ids: impl Iterator<Item = &'i (Kind, String)>) -> Result<Vec<Object>, StepError> {
+        let read = |(kind, id): &(Kind, String)| {
+            self.cloud.get(*kind, id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error)).transpose()
+        };
+        ids.filter_map(read).collect()
+    }
+}
