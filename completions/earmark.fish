@@ -33,7 +33,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_needs_command" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_needs_command" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_needs_command" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_needs_command" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -52,6 +53,8 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "run" -d 'Apply a st
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "status" -d 'Show each resource\'s live state and addresses'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "completions" -d 'Print a completion script'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -66,7 +69,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -77,6 +81,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand validate" -s v -l verbos
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l out -d 'Save the plan, for `apply --plan`' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l replace -d 'Replace this resource although nothing forces it' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l scope -d 'The folder to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -86,7 +92,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -98,6 +105,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand plan" -s v -l verbose -d
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l plan -d 'Refuse unless the plan is still the one that `plan --out` saved' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l replace -d 'Replace this resource although nothing forces it' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l scope -d 'The folder to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -107,7 +116,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -115,7 +125,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand apply" -l color -d 'When
 always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s y -l yes -d 'Do not ask'
-complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-data-loss -d 'Allow deleting disks, snapshots, images and reserved addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-restart -d 'Allow stopping instances'
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-data-loss -d 'Allow deleting or replacing disks, snapshots, images and reserved addresses'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l rollback -d 'If it fails, delete what this run created'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s h -l help -d 'Print help'
@@ -133,7 +144,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -156,7 +168,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -179,7 +192,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -200,7 +214,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -223,7 +238,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -260,7 +276,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -270,6 +287,51 @@ never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l expired -d 'Only stacks whose ttl has run out'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l all -d 'All that the stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand release" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand release" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand release" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l scope -d 'The folder to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -279,7 +341,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -300,7 +363,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -318,7 +382,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -339,7 +404,8 @@ identity\t''
 network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
-csv\t''"
+csv\t''
+markdown\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l settle -d 'How long to look for the outcome of a call that gave none' -r
@@ -348,17 +414,19 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "reset" -d 'Empty the simulated cloud'

@@ -49,7 +49,7 @@ pub trait Driver: Sync {
     /// Whether an operation on the object is still running, which its status need not show.
     fn is_in_motion(&self, kind: Kind, id: &str, timeout: Duration) -> Result<bool, CloudError>;
 
-    /// Fills in the references that can only be worked out from several objects together.
+    /// Fills in the references that can only be worked out from several objects together. Twice is as once.
     fn link(&self, objects: &mut [Object]);
 }
 

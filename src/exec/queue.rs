@@ -82,11 +82,17 @@ impl Run<'_> {
             Work::Create { resource, .. } => self.create(change, resource, used, checks),
             Work::Renew { id } => Step::new(change, self.renew(key, id)),
             Work::Relabel(relabelling) => Step::new(change, self.relabel(key, relabelling)),
-            Work::Update(update) => settled(self.update(update, Some(&change.fields), used, checks)),
+            Work::Update(update) => settled(self.update(update, &change.fields, used, checks)),
             Work::Finish(resource) => {
                 let Some((own, used)) = used.split_last() else { return settled(Err(StepError::Internal.into())) };
-                let update = Update { id: own.id.clone(), resource: *resource.clone(), held: Vec::new(), stops: true };
-                Step { id: Some(own.id.clone()), ..settled(self.update(&update, None, used, checks)) }
+                let update = Update {
+                    id: own.id.clone(),
+                    resource: *resource.clone(),
+                    held: Vec::new(),
+                    stops: true,
+                    follows_a_step: true,
+                };
+                Step { id: Some(own.id.clone()), ..settled(self.update(&update, &[], used, checks)) }
             }
             Work::Detach(detachment) => settled(self.detach(key, detachment)),
             Work::Delete(deletion) => Step::new(change, self.delete(key, deletion, deletions)),

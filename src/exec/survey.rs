@@ -194,6 +194,9 @@ impl Cloud<'_> {
         };
         let unsure: Vec<_> = survey.objects.extract_if(.., is_unsure).map(|it| (it.kind, it.id)).collect();
         self.read_into(survey, &unsure, Self::sound);
+        if !unsure.is_empty() {
+            self.driver.link(&mut survey.objects);
+        }
     }
 
     fn read_into(

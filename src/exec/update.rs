@@ -13,11 +13,10 @@ use crate::model::{ChangeMode, DESCRIPTION, FieldChange, Key, Kind, Link, NAME, 
 use crate::plan::{Binding, Detachment, Motive, Update, diff};
 
 impl Run<'_> {
-    /// `planned` is `None` for an object that this run has just made, of which all may change.
     pub(super) fn update(
         &self,
         update: &Update,
-        planned: Option<&[FieldChange]>,
+        planned: &[FieldChange],
         used: &[Binding],
         checks: &Permits,
     ) -> Result<Outcome, Outcome> {
@@ -31,7 +30,9 @@ impl Run<'_> {
         // What has drifted since the plan was shown is left for the next plan.
         let [planned_on, known] = [&update.resource, resource].map(|it| it.spec.fields());
         let is_planned = |field: &str| {
-            planned.is_none_or(|it| FieldChange::find(it, field).is_some()) || planned_on.get(field) != known.get(field)
+            update.follows_a_step
+                || FieldChange::find(planned, field).is_some()
+                || planned_on.get(field) != known.get(field)
         };
         let differences = |object: &Object| self.changes_towards(resource, object, dependencies);
         let (mut wanted, unplanned): (Vec<_>, Vec<_>) =

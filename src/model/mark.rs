@@ -101,7 +101,7 @@ pub fn of_name(key: &Key) -> (String, String) {
 
 /// A parent's labels, as they hold for a part that borrows them.
 pub fn lend(labels: &Labels, part: &Key) -> Labels {
-    labels.clone().into_iter().chain([of_name(part)]).collect()
+    labels.clone().into_iter().filter(|(key, _)| !is_record_of_keys(key)).chain([of_name(part)]).collect()
 }
 
 /// Whose it is, which resource, and from which run.

@@ -85,7 +85,7 @@ impl<'a> Steps<'a, '_> {
                 let twins = self.around.bindings.twins.iter().filter(|(twin, _)| *twin == key);
                 needs.extend(twins.filter_map(|(_, twin)| self.last_steps.get(&twin.id)));
                 let held = self.around.linked_with(object).map(|it| (it.kind, it.id.clone())).collect();
-                Work::Update(Box::new(Update { id: object.id.clone(), resource, held, stops }))
+                Work::Update(Box::new(Update { id: object.id.clone(), resource, held, stops, follows_a_step: false }))
             }
             None => {
                 needs.extend(live.and_then(|old| self.last_steps.get(&old.id)));
@@ -154,6 +154,9 @@ impl<'a> Steps<'a, '_> {
             let work = Work::Detach(Detachment { id: holder.id.clone(), motive, ..Default::default() });
             self.changes.push(Change { needs: self.sustaining_steps(holder), ..Change::new(&key, work) });
             self.changes[last].needs.push(position);
+            if let Work::Update(update) = &mut self.changes[last].work {
+                update.follows_a_step = true;
+            }
         }
         self.changes[waiter].needs.push(position);
         let Work::Detach(detachment) = &mut self.changes[position].work else { return };

@@ -45,6 +45,8 @@ pub struct Update {
     /// What it holds now, and can be seen to hold only together with these.
     pub held: Vec<(Kind, String)>,
     pub stops: bool,
+    /// An earlier step leaves the object otherwise than the plan saw it, so any field may need setting.
+    pub follows_a_step: bool,
 }
 
 /// Makes an object let go of what another step cannot wait for.

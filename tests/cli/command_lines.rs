@@ -27,8 +27,15 @@ fn life(file: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn every_flag_and_property_in_the_driver_is_sent_and_so_checked() {
-    // dns.rs has the zone that needs a second page, and following.rs the table that loses its last route.
-    let sent = WHOLE_LIFE.concat().join(" ") + " --page-token --clear-routes";
+    let edits = crate::changes::all().into_iter().flat_map(|edit| {
+        let lab = Lab::applied(&edit.before);
+        lab.change_to(&edit.after).exits(0);
+        lab.take_calls()
+    });
+    // dns.rs has the zone that needs a second page, drift.rs the address that is no longer reserved, and adoption.rs
+    // the objects that lose their last label.
+    let sent = WHOLE_LIFE.iter().cloned().chain(edits).flatten().collect::<Vec<_>>().join(" ");
+    let sent = sent + " --page-token --reserved=true earmark-released=";
     let mut in_source = BTreeSet::new();
     for entry in fs::read_dir(repository("src/driver/yandex")).unwrap() {
         let source = fs::read_to_string(entry.unwrap().path()).unwrap();
@@ -42,7 +49,7 @@ fn every_flag_and_property_in_the_driver_is_sent_and_so_checked() {
     }
     assert!(in_source.contains("--source-image-family") && in_source.contains("nat-address="), "{in_source:?}");
     let unsent: Vec<_> = in_source.iter().filter(|name| !sent.contains(*name)).collect();
-    assert!(unsent.is_empty(), "add these to everything.toml or services.toml: {unsent:?}");
+    assert!(unsent.is_empty(), "add these to a stack under tests/fixtures: {unsent:?}");
 }
 
 #[test]

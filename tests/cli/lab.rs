@@ -146,6 +146,12 @@ impl Lab {
         self.run("apply stack.toml --yes --settle 300ms")
     }
 
+    /// With every consent.
+    pub fn change_to(&self, stack_file: &str) -> Ran {
+        self.write("stack.toml", stack_file);
+        self.run("apply stack.toml --yes --allow-restart --allow-data-loss --settle 2s")
+    }
+
     pub fn destroy(&self) -> Ran {
         self.run("destroy --project demo --stack gateway --yes --settle 300ms")
     }

@@ -1,9 +1,15 @@
 //! Drives the real binary, and judges by what is in the simulated cloud afterwards.
 
+mod adoption;
 mod apply;
+mod change_sweep;
+#[path = "../common/changes.rs"]
+mod changes;
 mod command_lines;
+mod consent;
 mod destroy;
 mod dns;
+mod drift;
 mod expiry;
 mod expressions;
 mod failures;
@@ -11,6 +17,8 @@ mod flags;
 mod following;
 mod generated;
 mod lab;
+#[path = "../common/likeness.rs"]
+mod likeness;
 mod limits;
 mod listing;
 mod neighbours;
@@ -21,10 +29,13 @@ mod properties;
 mod ran;
 mod readings;
 mod real_stacks;
+mod renaming;
 mod repetition;
+mod replacement;
 mod roles;
 mod rollback;
 mod run;
+mod saved_plans;
 mod secrets;
 mod services;
 mod settling;
@@ -33,6 +44,7 @@ mod simulator;
 mod sweep;
 mod terminal;
 mod twins;
+mod updates;
 mod user_data;
 mod validate;
 mod variables;

@@ -66,7 +66,9 @@ fn each_attribute_is_compared() {
         lab.write("stack.toml", EVERYTHING.replace(old, new));
         let changes = &lab.run("plan stack.toml --format json --check").exits(4).json()["changes"];
         let fields = changes.as_array().unwrap().iter().flat_map(|change| change["fields"].as_array().unwrap());
-        assert_eq!(fields.map(|changed| &changed["field"]).collect::<Vec<_>>(), [field]);
+        // A new disk takes a new instance to boot from it.
+        let expected = [field].into_iter().chain(["image_id", "type"].contains(&field).then_some("boot_disk"));
+        assert_eq!(fields.map(|changed| &changed["field"]).collect::<Vec<_>>(), expected.collect::<Vec<_>>());
     }
 }
 

@@ -82,20 +82,27 @@ fn each_attribute_is_compared() {
             "[disk.restored]\nimage_family = \"debian-12\"",
             "replace disk.restored",
         ),
-        ("{ image = \"copy\" }", "{ image_family = \"debian-12\" }", "replace disk.firewall-boot"),
+        (
+            "{ image = \"copy\" }",
+            "{ image_family = \"debian-12\" }",
+            "replace disk.firewall-boot, replace instance.firewall, update dns_record.www, update route_table.back, \
+             update target_group.web",
+        ),
         ("10.10.0.20", "10.10.0.21", "update instance.firewall"),
         ("instances = [\"firewall\"]", "instances = []", "update target_group.web"),
         ("target_port = 8080", "target_port = 8000", "update load_balancer.outer"),
         ("/ready", "/live", "update load_balancer.outer"),
-        ("public = true\nnetworks", "networks", "replace dns_zone.shop"),
+        (
+            "public = true\nnetworks",
+            "networks",
+            "replace dns_record.policy, replace dns_record.www, replace dns_zone.shop",
+        ),
         ("ttl = 60", "ttl = 61", "update dns_record.www"),
         ("name = \"www\"", "name = \"web\"", "replace dns_record.www"),
     ] {
         assert!(SERVICES.contains(old), "{old}");
         lab.write("stack.toml", SERVICES.replace(old, new));
-        let planned = lab.planned("");
-        // A new boot disk takes a new instance, and what points at that follows.
-        assert_eq!((planned[0].as_str(), planned.len()), (expected, if expected.ends_with("boot") { 5 } else { 1 }));
+        assert_eq!(lab.planned("").join(", "), expected);
     }
 }
 

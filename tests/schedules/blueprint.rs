@@ -136,11 +136,13 @@ impl Blueprint {
     }
 
     pub fn load(&self) -> Stack {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, self.text()).unwrap();
-        earmark::stack::load(file.path(), &Default::default())
-            .0
-            .unwrap_or_else(|| panic!("invalid:\n{}", self.text()))
-            .1
+        load(&self.text())
     }
+}
+
+pub fn load(text: &str) -> Stack {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let (loaded, findings) = earmark::stack::load(file.path(), &Default::default());
+    loaded.unwrap_or_else(|| panic!("{}\n{text}", earmark::report::Validation(&[findings]).excerpts())).1
 }

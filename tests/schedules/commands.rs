@@ -6,7 +6,7 @@ use earmark::driver::Driver;
 use earmark::driver::yandex::{Yandex, Yc};
 use earmark::exec::{Account, Cloud, Limits, Run, Verdict};
 use earmark::model::Stack;
-use earmark::plan::{self, Aim};
+use earmark::plan::{self, Aim, Plan};
 
 use crate::actor::Actor;
 use crate::bystanders::FOLDER;
@@ -25,17 +25,27 @@ pub struct Ran {
     pub operation: String,
     /// `None` where it refused before any step.
     pub account: Option<Account>,
+    pub refusal: Option<String>,
     /// `None` where it was killed, and said nothing.
     pub verdict: Option<Verdict>,
 }
 
-pub fn run(actor: &Actor, command: Command, stack: &Stack, operation: String) -> Ran {
-    let account = actor.live(|| {
+fn connected<T>(actor: &Actor, work: impl FnOnce(Cloud<'_>) -> T) -> T {
+    actor.live(|| {
         let driver = &Yandex::connect(Yc::new(Box::new(actor.clone()), None), Some(FOLDER.to_owned()), LIMITS.timeout);
         let driver = driver.as_ref().unwrap();
         let kinds = &driver.capabilities().iter().map(|capability| capability.kind).collect::<Vec<_>>();
-        let cloud = Cloud { driver, kinds, limits: LIMITS, clock: actor, interrupt: &actor.interrupt, progress: actor };
-        let tear_down = |aim| Some(Run::new(cloud, &stack.identity, &operation, None).tear_down(aim, &[]));
+        work(Cloud { driver, kinds, limits: LIMITS, clock: actor, interrupt: &actor.interrupt, progress: actor })
+    })
+}
+
+pub fn plan(actor: &Actor, stack: &Stack) -> Plan {
+    connected(actor, |cloud| plan::converge(stack, cloud.world(&stack.identity, &cloud.survey_in_full(stack))))
+}
+
+pub fn run(actor: &Actor, command: Command, stack: &Stack, operation: String) -> Ran {
+    let account = connected(actor, |cloud| {
+        let tear_down = |aim| Ok(Run::new(cloud, &stack.identity, &operation, None).tear_down(aim, &[]));
         match command {
             Command::Apply { rollback } => apply(cloud, stack, &operation, rollback),
             Command::Destroy => tear_down(Aim::Destroy { keep_protected: false }),
@@ -45,21 +55,20 @@ pub fn run(actor: &Actor, command: Command, stack: &Stack, operation: String) ->
     let verdict = account.as_ref().map_or(Verdict::Failed, |account| account.verdict(actor.interrupt.signal()));
     let verdict = Some(verdict).filter(|_| !actor.state().is_dead);
     actor.folder.log(format!("{command:?} ends {verdict:?}: {:?}", account.as_ref().map(|it| &it.leftovers)));
-    Ran { operation, account, verdict }
+    Ran { operation, refusal: account.as_ref().err().cloned(), account: account.ok(), verdict }
 }
 
-fn apply(cloud: Cloud<'_>, stack: &Stack, operation: &str, rollback: bool) -> Option<Account> {
+fn apply(cloud: Cloud<'_>, stack: &Stack, operation: &str, rollback: bool) -> Result<Account, String> {
     let survey = cloud.survey_for_apply(stack);
     let plan = plan::converge(stack, cloud.world(&stack.identity, &survey));
-    let unsupported: Vec<_> = plan.unsupported().collect();
-    if !(survey.gaps.is_empty() && plan.conflicts.is_empty() && plan.unsettled.is_empty() && unsupported.is_empty()) {
-        cloud.progress.note(&format!("refused: {:?}", (&survey.gaps, &plan.conflicts, &plan.unsettled, unsupported)));
-        return None;
+    if !(survey.gaps.is_empty() && plan.conflicts.is_empty() && plan.unsettled.is_empty()) {
+        let conflicts: Vec<_> = plan.conflicts.iter().map(ToString::to_string).collect();
+        return Err(format!("{:?}", (&survey.gaps, conflicts, &plan.unsettled)));
     }
     let run = Run::new(cloud, &stack.identity, operation, stack.ttl);
     let mut account = run.apply(stack, &plan);
     if rollback && !account.is_done() {
         run.roll_back(&plan, &mut account);
     }
-    Some(account)
+    Ok(account)
 }

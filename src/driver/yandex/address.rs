@@ -68,9 +68,11 @@ impl Held {
     pub fn link(&self, user: &mut Object, ip: &str) -> Option<Link> {
         user.holds_unlisted |= !self.0.contains_key(ip);
         let (id, is_reserved) = self.0.get(ip)?.as_ref()?;
-        user.uses.push(id.clone());
-        // Someone has made it dynamic, so the cloud will release it with its user.
-        user.takes_along.extend((!is_reserved).then(|| (KIND, id.clone())));
+        if !user.uses.contains(id) {
+            user.uses.push(id.clone());
+            // Someone has made it dynamic, so the cloud will release it with its user.
+            user.takes_along.extend((!is_reserved).then(|| (KIND, id.clone())));
+        }
         Some(Link::Id(id.clone()))
     }
 }

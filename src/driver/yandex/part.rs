@@ -76,7 +76,7 @@ impl PartCodec {
             by_parent.entry(parent_id(&part.id).to_owned()).or_default().push((kind, part.id.clone()));
         }
         for parent in objects.iter_mut().filter(|object| Some(object.kind) == self.capability.parent) {
-            parent.takes_along.extend(by_parent.remove(&parent.id).into_iter().flatten());
+            parent.takes_along = by_parent.remove(&parent.id).unwrap_or_default();
         }
     }
 }
