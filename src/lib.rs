@@ -4,6 +4,7 @@ pub mod cli;
 pub mod driver;
 pub mod exec;
 pub mod expr;
+pub mod import;
 pub mod kinds;
 pub mod model;
 pub mod plan;

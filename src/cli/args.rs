@@ -86,6 +86,8 @@ pub enum Command {
     Adopt(super::adopt::Adopt),
     /// Let objects go from a stack, and leave them in the cloud
     Release(super::release::Release),
+    /// Write a stack file from live objects, a Terraform state or an F-Layer plan
+    Import(super::import::Import),
     /// Work with the simulated cloud
     #[command(subcommand)]
     Sim(SimCommand),
@@ -108,6 +110,7 @@ impl Command {
             Self::Status(_) => json!({ "stack": null, "resources": [] }),
             Self::Output(_) => json!({ "stack": null, "outputs": {} }),
             Self::ListOwned(_) => json!({ "complete": false, "resources": [] }),
+            Self::Import(_) => json!({ "stack": null, "resources": [], "unexpressed": [] }),
             Self::Validate(_) | Self::Sim(_) | Self::Completions { .. } => json!({}),
         }
     }

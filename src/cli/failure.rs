@@ -76,6 +76,7 @@ pub enum Failure {
     NoSuchCommand { name: OsString, is_a_file: bool },
     NoSuchOutput { name: String, known: Vec<String> },
     EnvWithFormat,
+    Import(crate::import::Error),
     Simulator(sim::StoreError),
     SimulatorSetting(sim::SettingError),
     System(&'static str, io::Error),
@@ -101,6 +102,7 @@ impl Failure {
             {
                 Exit::Usage
             }
+            Self::Import(error) if error.is_bad_usage() => Exit::Usage,
             // As a shell has it.
             Self::NoSuchCommand { is_a_file, .. } => Exit::OfCommand(if *is_a_file { CANNOT_EXECUTE } else { 127 }),
             _ => Exit::Failed,
@@ -198,6 +200,7 @@ impl Failure {
                 "add [outputs], with lines like `ip = \"{{ instance.web.public_ip }}\"`".to_owned(),
             ),
             Self::EnvWithFormat => ("--env and --format exclude each other".to_owned(), "keep one".to_owned()),
+            Self::Import(error) => (error.to_string(), error.way_out()),
             Self::SimulatorSetting(error) => (error.to_string(), "mend that variable, or unset it".to_owned()),
             Self::Simulator(error) => (error.to_string(), "point EARMARK_HOME at a writable directory".to_owned()),
             Self::System(what, error) => {

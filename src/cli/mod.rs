@@ -8,6 +8,7 @@ mod console;
 mod destroy;
 mod environment;
 mod failure;
+mod import;
 mod list_owned;
 mod output;
 mod plan;
@@ -73,6 +74,7 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Status(arguments) => status::run(arguments, console),
         Command::Output(arguments) => output::run(arguments, console),
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
+        Command::Import(arguments) => import::run(arguments, console),
         Command::Sim(_) => {
             sim::Store::in_home().and_then(|store| store.reset()).map_err(Failure::Simulator)?;
             console.confirm_done("The simulated cloud is empty.");

@@ -20,6 +20,7 @@ mod reads;
 mod survey;
 mod trail;
 mod update;
+mod whole;
 
 use std::time::Duration;
 

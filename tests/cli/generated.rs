@@ -56,6 +56,7 @@ fn modules_keep_to_the_code_map() {
         ("expr", "model"),
         ("kinds", "model source"),
         ("stack", "model source expr kinds"),
+        ("import", "model source kinds driver"),
         ("plan", "model"),
         ("driver", "model kinds"),
         ("exec", "model plan driver"),

@@ -7,6 +7,7 @@ mod disk;
 mod dns_record;
 mod dns_zone;
 mod edit;
+pub mod documents;
 mod failure;
 mod image;
 mod instance;

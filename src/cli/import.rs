@@ -1,0 +1,161 @@
+mod judge;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, Args, ValueHint};
+
+use self::report::Imported;
+use super::connection::Connection;
+use super::console::Console;
+use super::failure::{Exit, Failure};
+use super::values::parse_identity_part;
+use crate::driver::yandex::{Trace, Yandex, Yc, documents};
+use crate::import::{self, Decoder, Heading, Inventory, flayer, terraform};
+use crate::model::Identity;
+use crate::report::Place;
+use crate::report::text::{PLAIN, line, shell_command};
+use crate::stack::Header;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("source").required(true)))]
+pub struct Import {
+    /// The new stack's project
+    #[arg(long, value_parser = parse_identity_part)]
+    project: String,
+    /// The new stack's name
+    #[arg(long, value_name = "NAME", value_parser = parse_identity_part)]
+    stack: String,
+    /// The new stack's owner [default: the project]
+    #[arg(long, value_parser = parse_identity_part)]
+    owner: Option<String>,
+    /// Take a network, and all that lives in it
+    #[arg(long, group = "source", value_name = "NAME_OR_ID")]
+    network: Option<String>,
+    /// Take the objects with this label; given several times, those with all of them
+    #[arg(long, group = "source", value_name = "KEY=VALUE", value_parser = parse_label)]
+    label: Vec<(String, String)>,
+    /// Take what a state of Terraform or OpenTofu holds
+    #[arg(long, group = "source", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    terraform_state: Option<PathBuf>,
+    /// Take what a lifecycle plan of F-Layer creates
+    #[arg(long, group = "source", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    flayer_plan: Option<PathBuf>,
+    /// The stack file to write [default: NAME.toml]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    out: Option<PathBuf>,
+    /// Also label the objects as the stack's
+    #[arg(long)]
+    adopt: bool,
+    /// Do not ask
+    #[arg(short, long)]
+    yes: bool,
+}
+
+fn parse_label(text: &str) -> Result<(String, String), &'static str> {
+    let pair = text.split_once('=').filter(|(key, value)| !key.trim().is_empty() && !value.contains([',', '=']));
+    pair.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned()))
+        .ok_or("write one KEY=VALUE for each --label")
+}
+
+pub fn run(arguments: &Import, console: &Console) -> Result<Exit, Failure> {
+    let Import { project, stack, owner, .. } = arguments;
+    let owner = owner.as_ref().unwrap_or(project).clone();
+    let identity = Identity { project: project.clone(), stack: stack.clone(), owner };
+    let path = &arguments.out.clone().unwrap_or_else(|| format!("{stack}.toml").into());
+    let (mut inventory, provider) = match read_source(arguments, console)? {
+        // Both formats describe Yandex Cloud, so that is no guess.
+        Some(source) if !arguments.adopt => {
+            let given = console.options.provider.as_deref().map(|name| name.trim().to_ascii_lowercase());
+            (source, given.filter(|name| !name.is_empty()).unwrap_or_else(|| "yandex".to_owned()))
+        }
+        source => read_cloud(arguments, console, &identity, source.as_ref())?,
+    };
+    let place =
+        Place { provider: provider.clone(), scope: inventory.scope.clone(), kinds: Vec::new(), narrowed: false };
+    let stack_json = console.stack_json.get_or_init(|| place.stack_json(&identity)).clone();
+    let stem = path.file_stem().map_or(stack.clone(), |stem| stem.to_string_lossy().into_owned());
+    let heading = Heading { identity, provider, stem };
+    let draft = import::compose(&mut inventory, &heading, judge::faults).map_err(Failure::Import)?;
+    draft.files.save(path).map_err(Failure::Import)?;
+
+    let report =
+        Imported { stack_json, path, draft: &draft, has_ids: !inventory.has_made_up_ids, adopts: arguments.adopt };
+    if !arguments.adopt {
+        console.finish(&report, &[]);
+        return Ok(Exit::Done);
+    }
+    adopt(&report, path, arguments.yes, console)
+}
+
+fn adopt(_: &Imported<'_>, _: &Path, _: bool, _: &Console) -> Result<Exit, Failure> {
+    Ok(Exit::Failed)
+}
+
+fn read_source(arguments: &Import, console: &Console) -> Result<Option<Inventory>, Failure> {
+    let (decoder, scope) = (Decoder { decode: documents::decode, link: documents::link }, &console.options.scope);
+    let source = match (&arguments.terraform_state, &arguments.flayer_plan) {
+        (Some(path), _) => terraform::read(path, scope.as_deref(), decoder),
+        (_, Some(path)) => flayer::read(path, decoder),
+        _ => return Ok(None),
+    };
+    match (source.map_err(Failure::Import)?, scope) {
+        (source, Some(given)) if source.scope != *given => {
+            Err(Failure::ScopeMismatch { pinned: source.scope, given: given.clone() })
+        }
+        (source, _) => Ok(Some(source)),
+    }
+}
+
+/// With the provider's name.
+fn read_cloud(
+    arguments: &Import,
+    console: &Console,
+    identity: &Identity,
+    source: Option<&Inventory>,
+) -> Result<(Inventory, String), Failure> {
+    let header = Header { scope: source.map(|source| source.scope.clone()), ..Header::of(identity.clone()) };
+    let connection = Connection::open(console, Some(&header))?;
+    let (cloud, place) = (connection.cloud(), &connection.place);
+    let mut survey = cloud.survey();
+    if !survey.gaps.is_empty() {
+        return Err(Failure::Unlisted(survey.gaps));
+    }
+    let mut inventory = Inventory::of_the_cloud(&place.scope, survey.objects.clone(), &place.kinds);
+    let counterparts = source.map(|source| (source, inventory.pick_like(source)));
+    if let Some(network) = &arguments.network {
+        inventory.pick_network(network.trim()).map_err(Failure::Import)?;
+    } else if !arguments.label.is_empty() {
+        inventory.pick_labelled(&arguments.label, identity);
+    }
+    inventory.pick_ours(identity);
+
+    cloud.read_whole(&mut survey, |object| inventory.wants_to_own(&object.id));
+    if !survey.gaps.is_empty() {
+        return Err(Failure::Unlisted(survey.gaps));
+    }
+    inventory.set_objects(survey.objects);
+    if let Some((source, counterparts)) = counterparts {
+        inventory.compare_with(source, &counterparts);
+    }
+    let driver = yandex(console, place)?;
+    for kind in inventory.kinds_to_own() {
+        let documents = driver.documents(kind, cloud.limits.read_timeout()).map_err(Failure::Cloud)?;
+        documents.iter().for_each(|document| inventory.remark_on(document));
+    }
+    Ok((inventory, place.provider.clone()))
+}
+
+/// The `Driver` of a connection gives only what it has decoded.
+fn yandex(console: &Console, place: &Place) -> Result<Yandex, Failure> {
+    let (interrupt, progress) = (console.interrupt.clone(), console.progress.clone());
+    let show = move |words: &[String]| progress.print(&line(PLAIN, format!("$ yc {}", shell_command(words))));
+    let trace = console.options.verbose.then(|| Box::new(show) as Trace);
+    let yc = if place.provider == "sim" {
+        let program = std::env::current_exe().map_err(|error| Failure::System("find earmark's own binary", error))?;
+        Yc::at(program, &["sim", "yc"], interrupt, trace)
+    } else {
+        Yc::on_path(interrupt, trace).map_err(Failure::Cloud)?
+    };
+    Yandex::connect(yc, Some(place.scope.clone()), console.options.timeout).map_err(Failure::Cloud)
+}

@@ -1,0 +1,45 @@
+use std::io;
+use std::path::PathBuf;
+
+use crate::source::FileError;
+
+/// None quotes the file that it is about, since a state holds secrets.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {}: {error}", path.display())]
+    Unreadable { path: PathBuf, error: FileError },
+    #[error("{} is not {format}: {why}", path.display())]
+    Malformed { path: PathBuf, format: &'static str, why: String, fix: &'static str },
+    #[error("folder {scope} has no network with the name or id \"{wanted}\"")]
+    NoNetwork { wanted: String, scope: String, known: Vec<String> },
+    #[error("there is nothing to import: {0}")]
+    Nothing(String),
+    #[error("{object} already belongs to this stack, and cannot be written: {why}")]
+    Ours { object: String, why: String },
+    #[error("the stack file would not be valid: {0}")]
+    Invalid(String),
+    #[error("{} is there already, with other content", .0.display())]
+    Occupied(PathBuf),
+    #[error("cannot write {}: {error}", path.display())]
+    Unwritable { path: PathBuf, error: io::Error },
+}
+
+impl Error {
+    pub fn is_bad_usage(&self) -> bool {
+        matches!(self, Self::Unreadable { .. } | Self::Malformed { .. })
+    }
+
+    pub fn way_out(&self) -> String {
+        match self {
+            Self::Unreadable { error, .. } => error.fix(),
+            Self::Malformed { fix, .. } => fix,
+            Self::NoNetwork { known, .. } if !known.is_empty() => return format!("it has: {}", known.join(", ")),
+            Self::NoNetwork { .. } | Self::Nothing(_) => "check the source, and --provider, --scope and --services",
+            Self::Ours { .. } => "a file without it would delete it: `earmark release` it, or choose another --stack",
+            Self::Invalid(_) => "import fewer objects at a time, with --network or --label",
+            Self::Occupied(_) => "move it away, or choose another --out; nothing was written",
+            Self::Unwritable { .. } => "point --out at a file in a writable directory",
+        }
+        .to_owned()
+    }
+}
