@@ -16,6 +16,7 @@ mod failures;
 mod flags;
 mod following;
 mod generated;
+mod import;
 mod lab;
 #[path = "../common/likeness.rs"]
 mod likeness;

@@ -1,0 +1,172 @@
+use serde_json::json;
+
+use super::*;
+use crate::lab::SERVICES;
+use crate::snapshot;
+
+const NETWORK: &str = "--network shop-net";
+
+#[test]
+fn a_network_brings_what_lives_in_it_and_nothing_is_changed() {
+    let lab = shop();
+    let before = lab.stored();
+
+    import(&lab, NETWORK).exits(0);
+
+    snapshot!("file", read(&lab, "prod.toml"));
+    assert_eq!((lab.stored(), lab.take_mutations()), (before, Vec::new()));
+    assert_eq!(read(&lab, "prod.vm.user-data"), USER_DATA);
+    // Until the objects are adopted, apply must not make them a second time.
+    lab.run("apply prod.toml --yes --var-file prod.secrets.toml").exits(1);
+    assert_eq!(lab.take_mutations(), [""; 0]);
+}
+
+#[test]
+fn a_label_selects_and_the_rest_is_existing() {
+    let lab = shop();
+    lab.alter("instance", |instance| instance["labels"] = json!({ "app": "shop", "tier": "web", "git": "a/b" }));
+    lab.alter("subnet", |subnet| subnet["labels"] = json!({ "app": "shop" }));
+
+    let report = adopt(&lab, "--label app=shop --label tier=web");
+
+    assert_eq!(resources(&report, false), ["disk.boot", "instance.vm"]);
+    let used = ["subnet.a", "security_group.web", "address.ip", "disk.data", "service_account.robot"];
+    assert_eq!(resources(&report, true), used);
+    assert_unexpressed(&report, "instance.vm", "label `git`");
+}
+
+#[test]
+fn every_attribute_of_every_kind_comes_back() {
+    for text in [SERVICES, include_str!("../../fixtures/everything.toml")] {
+        let lab = Lab::applied(text);
+        let owned = lab.run("list-owned --format json").exits(0).json();
+        let [project, stack, owner] = ["project", "stack", "owner"].map(|it| owned["resources"][0][it].to_string());
+
+        lab.run(&format!("import --project {project} --stack {stack} --owner {owner} --label a=b --out again.toml"))
+            .exits(0);
+
+        let has_secrets = lab.path("again.secrets.toml").exists();
+        lab.run(&format!("plan again.toml --check {}", if has_secrets { "--var-file again.secrets.toml" } else { "" }))
+            .exits(0);
+    }
+}
+
+#[test]
+fn what_a_file_would_change_is_left_alone() {
+    type Change = fn(&mut Json);
+    let cases: [(&str, Change, &str, &str); 9] = [
+        ("security-group", |it| it["rules"][0]["description"] = json!("a, b"), "security_group.web", "`,`"),
+        ("security-group", |it| it["rules"][0]["protocol_name"] = json!("GRE"), "security_group.web", "gre"),
+        (
+            "security-group",
+            |it| it["rules"][0]["cidr_blocks"] = json!({ "v6_cidr_blocks": ["::/0"] }),
+            "security_group.web",
+            "::/0",
+        ),
+        ("route-table", |it| it["name"] = json!("Routes_1"), "route_table.routes_1", "Routes_1"),
+        ("gateway", |it| it["description"] = json!("two\nlines"), "nat_gateway.nat", "line break"),
+        ("instance", |it| it["metadata"]["note"] = json!("$swordfish"), "instance.vm", "`$`"),
+        ("instance", |it| it["metadata"]["user-data"] = json!("#cloud-config\n[swordfish"), "instance.vm", "not YAML"),
+        ("instance", |it| it["status"] = json!("ERROR"), "disk.boot", "deleted together with"),
+        ("target-group", |it| it["targets"][0]["address"] = json!("10.1.0.99"), "target_group.targets", "targets"),
+    ];
+    let original = shop();
+    for (noun, change, resource, why) in cases {
+        let lab = original.elsewhere();
+        lab.alter(noun, change);
+
+        let report = adopt(&lab, NETWORK);
+
+        assert!(resources(&report, true).contains(&resource), "{report:#}");
+        assert_unexpressed(&report, resource, why);
+    }
+}
+
+#[test]
+fn what_terraform_usually_leaves_gives_an_empty_plan() {
+    let lab = shop();
+    lab.alter("disk", |disk| disk["name"] = json!(""));
+    lab.alter("route-table", |table| table["name"] = json!(""));
+    lab.alter("instance", |it| it["metadata"] = json!({ "ssh-keys": format!("ubuntu:{} me@laptop\n", public_key()) }));
+
+    let report = adopt(&lab, NETWORK);
+
+    let declared = [resources(&report, false), resources(&report, true)].concat();
+    assert!(["instance.vm", "disk.vm-boot", "disk.vm-data"].iter().all(|it| declared.contains(it)), "{declared:?}");
+}
+
+#[test]
+fn settings_that_are_never_compared_are_named() {
+    let lab = shop();
+    lab.alter("subnet", |subnet| subnet["dhcp_options"] = json!({ "domain_name": "swordfish" }));
+    lab.alter("instance", |instance| instance["resources"]["gpus"] = json!("1"));
+
+    let report = import(&lab, &format!("{NETWORK} --format json")).exits(0).json();
+
+    assert_unexpressed(&report, "subnet.a", "dhcp_options.domain_name");
+    assert_unexpressed(&report, "instance.vm", "resources.gpus");
+    assert_unexpressed(&report, "address.ip", "deletion_protection");
+    assert!(read(&lab, "prod.toml").contains("# the file has no place for resources.gpus"));
+}
+
+#[test]
+fn another_stack_keeps_its_objects() {
+    let lab = shop();
+    let theirs = "[subnet.theirs]\nnetwork = \"main\"\ncidr = \"10.9.0.0/24\"\n\
+                  [network.main]\nexisting = { name = \"shop-net\" }\n";
+    lab.write("stack.toml", crate::lab::stack(theirs));
+    lab.apply().exits(0);
+    let before = lab.the("vpc subnet", "theirs");
+
+    let report = adopt(&lab, NETWORK);
+
+    assert_eq!(lab.the("vpc subnet", "theirs"), before);
+    assert!(report["unexpressed"].to_string().contains("it belongs to the stack demo/gateway"));
+}
+
+#[test]
+fn what_the_stack_owns_already_is_never_left_out() {
+    let lab = shop();
+    lab.write("old.toml", "[stack]\nproject = \"shop\"\nname = \"prod\"\n[nat_gateway.old]\nprotect = true\n");
+    lab.run("apply old.toml --yes").exits(0);
+
+    assert!(resources(&adopt(&lab, NETWORK), false).contains(&"nat_gateway.old"));
+
+    lab.alter("gateway", |gateway| gateway["description"] = json!("two\nlines"));
+    import(&lab, &format!("{NETWORK} --out second.toml")).exits(1).says("already belongs to this stack");
+    assert!(!lab.path("second.toml").exists());
+}
+
+#[test]
+fn nothing_is_written_from_a_doubtful_selection() {
+    let lab = shop();
+    import(&lab, "--network shop-nte").exits(1).says("shop-net");
+    import(&lab, "--label app=none").exits(1).says("nothing to import");
+    import(&lab, "--label app").exits(2).says("KEY=VALUE");
+    import(&lab, "--label a=b --network shop-net").exits(2);
+    import(&lab, "").exits(2);
+    lab.hook("*\"disk list\"*) rpc PermissionDenied \"Permission denied\";;");
+    import(&lab, NETWORK).exits(1).says("Permission denied");
+    assert!(!lab.path("prod.toml").exists());
+}
+
+#[test]
+fn nothing_is_labelled_without_consent() {
+    let lab = shop();
+    import(&lab, &format!("{NETWORK} --adopt")).exits(2).says("--yes");
+    assert_eq!(lab.take_mutations(), [""; 0]);
+}
+
+#[test]
+fn a_killed_adoption_is_finished_by_a_rerun() {
+    sweep(&shop(), NETWORK, &[]);
+}
+
+#[test]
+fn a_killed_adoption_is_finished_although_it_overwrote_the_selecting_label() {
+    let lab = shop();
+    for noun in ["subnet", "instance", "zone", "service-account"] {
+        lab.alter(noun, |object| object["labels"] = json!({ "managed-by": "terraform" }));
+    }
+    sweep(&lab, "--label managed-by=terraform", &[]);
+}
