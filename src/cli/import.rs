@@ -1,11 +1,12 @@
 mod judge;
 mod report;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueHint};
 
 use self::report::Imported;
+use super::adopt::take_in;
 use super::connection::Connection;
 use super::console::Console;
 use super::failure::{Exit, Failure};
@@ -13,8 +14,8 @@ use super::values::parse_identity_part;
 use crate::driver::yandex::{Trace, Yandex, Yc, documents};
 use crate::import::{self, Decoder, Heading, Inventory, flayer, terraform};
 use crate::model::Identity;
-use crate::report::Place;
 use crate::report::text::{PLAIN, line, shell_command};
+use crate::report::{Place, Report};
 use crate::stack::Header;
 
 #[derive(Args)]
@@ -85,11 +86,11 @@ pub fn run(arguments: &Import, console: &Console) -> Result<Exit, Failure> {
         console.finish(&report, &[]);
         return Ok(Exit::Done);
     }
-    adopt(&report, path, arguments.yes, console)
-}
-
-fn adopt(_: &Imported<'_>, _: &Path, _: bool, _: &Console) -> Result<Exit, Failure> {
-    Ok(Exit::Failed)
+    console.preview(&report);
+    let (header, stack) = console.accept(judge::load(&draft.files, path))?;
+    let owned = draft.members.iter().filter(|member| member.is_owned);
+    let claims: Vec<_> = owned.map(|member| (member.key.clone(), member.id.clone())).collect();
+    take_in(console, &header, &stack, &claims, arguments.yes, report.json())
 }
 
 fn read_source(arguments: &Import, console: &Console) -> Result<Option<Inventory>, Failure> {

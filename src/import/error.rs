@@ -37,7 +37,9 @@ impl Error {
             Self::NoNetwork { .. } | Self::Nothing(_) => "check the source, and --provider, --scope and --services",
             Self::Ours { .. } => "a file without it would delete it: `earmark release` it, or choose another --stack",
             Self::Invalid(_) => "import fewer objects at a time, with --network or --label",
-            Self::Occupied(_) => "move it away, or choose another --out; nothing was written",
+            Self::Occupied(_) => {
+                "choose another --out, or delete it if an earlier import wrote it; nothing was written"
+            }
             Self::Unwritable { .. } => "point --out at a file in a writable directory",
         }
         .to_owned()

@@ -8,7 +8,7 @@ use super::draft::is_ours;
 use super::{Error, Inventory, Pick, Stance, links, settings, terraform};
 use crate::kinds::origin::{IMAGE_FAMILY, IMAGE_ID};
 use crate::kinds::{self, disk, dns_record, image, network, role_binding};
-use crate::model::{Identity, Kind, Link, Object, Value};
+use crate::model::{Identity, Kind, Link, Object, PRIVATE_IP, Value};
 
 /// Each kind joins a network's stack by using what is in it already. They stand in that order.
 const USERS: [&str; 7] =
@@ -136,9 +136,10 @@ impl Inventory {
 
     /// Names what differs from the source, and takes from it what the cloud never tells.
     pub fn compare_with(&mut self, source: &Self, counterparts: &BTreeMap<String, String>) {
-        // Any kind will do, since it only makes the ids of the two sides comparable.
-        let as_live = |id: &str| Some(network::KIND.key(counterparts.get(id).map_or(id, String::as_str)));
-        let as_it_is = |id: &str| Some(network::KIND.key(id));
+        let as_live = |link: &Link| match link {
+            Link::Id(id) => counterparts.get(id).cloned().map(Link::Id),
+            Link::Resource(_) => None,
+        };
         for (theirs, id) in counterparts.iter().filter_map(|(theirs, id)| Some((source.objects.get(theirs)?, id))) {
             let roles = |of: &Self| -> Vec<_> {
                 of.of_kind(role_binding::KIND).filter(|it| it.uses.contains(id)).map(|it| it.name.clone()).collect()
@@ -146,10 +147,14 @@ impl Inventory {
             let same_roles = roles(self) == roles(source);
             let (Some(live), Some(pick)) = (self.objects.get_mut(id), self.picks.get_mut(id)) else { continue };
             take_origin(live, theirs);
-            let (old, new) = (theirs.fields.with_keys(&as_live), live.fields.with_keys(&as_it_is));
+            // What the source leaves to the cloud, the file does too.
+            if theirs.fields.get(PRIVATE_IP) == Some(&Value::Unknown) {
+                live.fields.set(PRIVATE_IP, Value::Unknown);
+            }
+            let (old, new) = (theirs.fields.relinked(&as_live), &live.fields);
             let differs = |field: &&str| {
                 let pair = [old.get(field), new.get(field)];
-                let is_recorded = matches!(live.fields.get(field), Some(Value::Link(Link::Resource(_))));
+                let is_recorded = matches!(pair[1], Some(Value::Link(Link::Resource(_))));
                 pair[0] != pair[1] && !pair.contains(&Some(&Value::Unknown)) && !is_recorded && *field != "name"
             };
             let mut fields: BTreeSet<_> = old.iter().chain(new.iter()).map(|it| it.0).filter(differs).collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::import::{Draft, Error, Files, Inventory};
-use crate::model::{Capability, Key, Stack};
+use crate::model::{Capability, Key, Link, Stack};
 use crate::plan::diff;
 use crate::source::Severity;
 use crate::stack::{self, Findings, Header, Inputs};
@@ -46,7 +46,7 @@ fn differences(inventory: &Inventory, draft: &Draft, stack: &Stack) -> BTreeMap<
     let objects: HashMap<_, _> =
         draft.members.iter().filter_map(|it| Some((&it.key, inventory.objects.get(&it.id)?))).collect();
     let keys: HashMap<_, _> = draft.members.iter().map(|member| (member.id.as_str(), &member.key)).collect();
-    let key_of = |id: &str| keys.get(id).map(|&key| key.clone());
+    let key_of = |link: &Link| if let Link::Id(id) = link { keys.get(id.as_str()).copied().cloned() } else { None };
     let facts_of = |key: &Key| objects.get(key).map(|object| object.known_facts());
     let mut faults = BTreeMap::new();
     for (resource, object) in stack.resources.iter().filter_map(|it| Some((it, *objects.get(&it.key)?))) {

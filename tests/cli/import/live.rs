@@ -96,6 +96,28 @@ fn what_terraform_usually_leaves_gives_an_empty_plan() {
 }
 
 #[test]
+fn a_stopped_instance_and_groups_that_name_each_other_are_taken_and_destroyed() {
+    let lab = shop();
+    let changes = [
+        "compute instance stop --id id-shop-vm",
+        "vpc security-group create --name shop-db --network-id id-shop-net \
+         --rule direction=ingress,protocol=tcp,port=5432,security-group-id=id-shop-web",
+        "vpc security-group update-rules --id id-shop-web \
+         --add-rule direction=egress,protocol=tcp,port=5432,security-group-id=id-shop-db",
+    ];
+    by_hand(&lab, &changes);
+    lab.alter("address", |address| address["deletion_protection"] = json!(false));
+
+    assert_eq!(resources(&adopt(&lab, NETWORK), true), ["service_account.robot"]);
+
+    lab.run("destroy prod.toml --yes").exits(0);
+    let left = lab.stored();
+    let mut left: Vec<_> = left.iter().filter_map(|it| it["name"].as_str()?.strip_prefix("shop-")).collect();
+    left.sort();
+    assert_eq!(left, ["image", "robot", "scratch", "snap"]);
+}
+
+#[test]
 fn settings_that_are_never_compared_are_named() {
     let lab = shop();
     lab.alter("subnet", |subnet| subnet["dhcp_options"] = json!({ "domain_name": "swordfish" }));

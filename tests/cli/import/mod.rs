@@ -111,7 +111,8 @@ fn unmarked(lab: &Lab) -> Vec<Json> {
             Json::Object(entries) => {
                 entries.retain(|key, _| key != "managed-by" && !key.starts_with("earmark-"));
                 entries.values_mut().for_each(strip);
-                entries.retain(|key, value| key != "labels" || value.as_object().is_some_and(|it| !it.is_empty()));
+                // To the cloud, empty is the same as absent.
+                entries.retain(|_, value| !(value.is_null() || *value == "" || *value == serde_json::json!({})));
             }
             Json::Array(items) => {
                 items.retain(|item| !item["name"].as_str().is_some_and(|name| name.starts_with("_earmark-")));
@@ -146,7 +147,9 @@ fn assert_settled(lab: &Lab, report: &Json) {
 fn adopt(lab: &Lab, source: &str) -> Json {
     let before = unmarked(lab);
     let report = import(lab, &format!("{source} --adopt --yes --format json")).exits(0).json();
-    assert_eq!(unmarked(lab), before);
+    let after = unmarked(lab);
+    assert_eq!(after.len(), before.len());
+    after.iter().zip(&before).for_each(|(after, before)| assert_eq!(after, before));
     assert_settled(lab, &report);
     report
 }
