@@ -55,6 +55,7 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "output" -d 'Show a 
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "completions" -d 'Print a completion script'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -332,6 +333,35 @@ complete -c earmark -n "__fish_earmark_using_subcommand release" -l all -d 'All 
 complete -c earmark -n "__fish_earmark_using_subcommand release" -s y -l yes -d 'Do not ask'
 complete -c earmark -n "__fish_earmark_using_subcommand release" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand release" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l project -d 'The new stack\'s project' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l stack -d 'The new stack\'s name' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l owner -d 'The new stack\'s owner [default: the project]' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l network -d 'Take a network, and all that lives in it' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l label -d 'Take the objects with this label; given several times, those with all of them' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l terraform-state -d 'Take what a state of Terraform or OpenTofu holds' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l flayer-plan -d 'Take what a lifecycle plan of F-Layer creates' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l out -d 'The stack file to write [default: NAME.toml]' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l adopt -d 'Also label the objects as the stack\'s'
+complete -c earmark -n "__fish_earmark_using_subcommand import" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand import" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand import" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l scope -d 'The folder to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -414,19 +444,20 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "reset" -d 'Empty the simulated cloud'

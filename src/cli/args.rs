@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use serde_json::{Value as Json, json};
 
-use super::values::{parse_duration, parse_identity_part, parse_resource, parse_scope, parse_timeout, services};
+use super::options::Options;
+use super::values::{parse_identity_part, parse_resource};
 use crate::kinds;
 use crate::model::Key;
 use crate::stack::{Inputs, parse_ttl};
@@ -19,47 +20,6 @@ pub struct Arguments {
     pub command: Command,
     #[command(flatten)]
     pub options: Options,
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Global options")]
-pub struct Options {
-    /// `yandex` or `sim`; outranks the file's `provider`
-    #[arg(long, global = true, env = "EARMARK_PROVIDER", value_name = "NAME")]
-    pub provider: Option<String>,
-    /// The folder to work in
-    #[arg(long, global = true, value_name = "ID", value_parser = parse_scope)]
-    pub scope: Option<String>,
-    /// Search only the kinds of these services
-    #[arg(long, global = true, env = "EARMARK_SERVICES", value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = services())]
-    pub services: Vec<String>,
-    /// The form of the result
-    #[arg(long, global = true, default_value = "table")]
-    pub format: Format,
-    /// Operations at once
-    #[arg(long, global = true, value_name = "N", default_value = "15", value_parser = clap::value_parser!(u16).range(1..=100))]
-    pub parallelism: u16,
-    /// The longest that one step may take
-    #[arg(long, global = true, value_name = "DURATION", default_value = "10m", value_parser = parse_timeout)]
-    pub timeout: Duration,
-    /// How long to look for the outcome of a call that gave none
-    #[arg(long, global = true, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
-    pub settle: Duration,
-    /// Show each call to the cloud
-    #[arg(short, long, global = true)]
-    pub verbose: bool,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: ColorChoice,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Table,
-    Json,
-    Csv,
-    Markdown,
 }
 
 #[derive(Subcommand)]

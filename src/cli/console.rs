@@ -9,8 +9,8 @@ use std::time::Duration;
 use anstream::{AutoStream, ColorChoice};
 use serde_json::{Value as Json, json};
 
-use super::args::{Format, Options};
 use super::failure::{Exit, Failure};
+use super::options::{Format, Options};
 use crate::driver::Interrupt;
 use crate::exec::Progress;
 use crate::report::{Complaint, Preview, ProgressDisplay, Report, Validation, conflicts_json};

@@ -11,10 +11,9 @@ use super::connection::Connection;
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::values::parse_identity_part;
-use crate::driver::yandex::{Trace, Yandex, Yc, documents};
+use crate::driver::yandex::documents;
 use crate::import::{self, Decoder, Heading, Inventory, flayer, terraform};
 use crate::model::Identity;
-use crate::report::text::{PLAIN, line, shell_command};
 use crate::report::{Place, Report};
 use crate::stack::Header;
 
@@ -139,24 +138,9 @@ fn read_cloud(
     if let Some((source, counterparts)) = counterparts {
         inventory.compare_with(source, &counterparts);
     }
-    let driver = yandex(console, place)?;
     for kind in inventory.kinds_to_own() {
-        let documents = driver.documents(kind, cloud.limits.read_timeout()).map_err(Failure::Cloud)?;
+        let documents = cloud.driver.documents(kind, cloud.limits.read_timeout()).map_err(Failure::Cloud)?;
         documents.iter().for_each(|document| inventory.remark_on(document));
     }
     Ok((inventory, place.provider.clone()))
-}
-
-/// The `Driver` of a connection gives only what it has decoded.
-fn yandex(console: &Console, place: &Place) -> Result<Yandex, Failure> {
-    let (interrupt, progress) = (console.interrupt.clone(), console.progress.clone());
-    let show = move |words: &[String]| progress.print(&line(PLAIN, format!("$ yc {}", shell_command(words))));
-    let trace = console.options.verbose.then(|| Box::new(show) as Trace);
-    let yc = if place.provider == "sim" {
-        let program = std::env::current_exe().map_err(|error| Failure::System("find earmark's own binary", error))?;
-        Yc::at(program, &["sim", "yc"], interrupt, trace)
-    } else {
-        Yc::on_path(interrupt, trace).map_err(Failure::Cloud)?
-    };
-    Yandex::connect(yc, Some(place.scope.clone()), console.options.timeout).map_err(Failure::Cloud)
 }

@@ -10,6 +10,7 @@ mod environment;
 mod failure;
 mod import;
 mod list_owned;
+mod options;
 mod output;
 mod plan;
 mod plan_file;
@@ -29,9 +30,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use serde_json::json;
 
-use self::args::{Arguments, Command, Format, SimCommand};
+use self::args::{Arguments, Command, SimCommand};
 use self::console::Console;
 use self::failure::{Exit, Failure};
+use self::options::{Format, Options};
 use crate::driver::watchdog;
 use crate::sim;
 
@@ -100,7 +102,7 @@ fn refuse_usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     if asks_for_json {
         let rendered = error.render().to_string();
         let message = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        let console = Console::new(args::Options { format: Format::Json, ..Default::default() });
+        let console = Console::new(Options { format: Format::Json, ..Default::default() });
         console.write_document(json!({}), &[crate::report::Complaint::new(message).hint("see `earmark --help`")]);
     }
     Exit::Usage.code().into()

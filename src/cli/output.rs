@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 
-use super::args::{EnvSyntax, Format, Output};
+use super::args::{EnvSyntax, Output};
 use super::connection::Connection;
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::options::Format;
 use crate::model::{LiveOutput, OutputValue, Stack};
 use crate::plan::Bindings;
 use crate::report::outputs::{self, OutputReport};

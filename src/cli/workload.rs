@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, test_kill_process_group, waitpid};
 
-use super::args::Format;
 use super::console::Console;
 use super::failure::Failure;
+use super::options::Format;
 use super::terminal_loan::TerminalLoan;
 use crate::driver::process;
 use crate::driver::watchdog::Guard;

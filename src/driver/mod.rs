@@ -29,6 +29,11 @@ pub trait Driver: Sync {
     /// The whole object, wherever it lives. `None` only where the cloud has said that this id does not exist.
     fn get(&self, kind: Kind, id: &str, timeout: Duration) -> Result<Option<Object>, CloudError>;
 
+    /// The objects of a kind as the cloud describes them, for an import to name what decoding leaves out.
+    fn documents(&self, _kind: Kind, _timeout: Duration) -> Result<Vec<serde_json::Value>, CloudError> {
+        Ok(Vec::new())
+    }
+
     /// Sends the create once.
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object>;
 

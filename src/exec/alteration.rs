@@ -50,8 +50,8 @@ impl<'a> Alteration<'a> {
         Ok(())
     }
 
-    pub fn set_labels(&mut self, labels: &LabelChanges) -> Result<(), Outcome> {
-        if labels.is_empty() { Ok(()) } else { self.note(self.target.set_labels(labels)) }
+    pub fn set_labels(&mut self, labels: &LabelChanges, repeat: Repeat) -> Result<(), Outcome> {
+        if labels.is_empty() { Ok(()) } else { self.note(self.target.set_labels(labels, repeat)) }
     }
 
     pub fn stop(&mut self, repeat: Repeat) -> Result<(), Outcome> {

@@ -11,21 +11,26 @@ use crate::plan::Relabelling;
 
 impl Run<'_> {
     /// Gives the object this run's expiry, or none where the run has none.
-    pub(super) fn renew(&self, key: &Key, id: &str) -> Outcome {
+    pub(super) fn renew(&self, key: &Key, id: &str, repeat: Repeat) -> Outcome {
         let labels = [(mark::EXPIRES.to_owned(), self.lease.map(|lease| mark::expiry(lease.until)))].into();
         let permit = &|object: &Object| self.check_ownership(object, key);
         let target = Target { cloud: self.cloud, key, id, related: &[], permit };
-        target.edit(&Edit::Labels(&labels), &|object| self.has_our_expiry(object), Repeat::Freely).0
+        target.edit(&Edit::Labels(&labels), &|object| self.has_our_expiry(object), repeat).0
     }
 
-    pub(super) fn relabel(&self, key: &Key, Relabelling { id, from, labels, .. }: &Relabelling) -> Outcome {
+    pub(super) fn relabel(
+        &self,
+        key: &Key,
+        Relabelling { id, from, labels, .. }: &Relabelling,
+        repeat: Repeat,
+    ) -> Outcome {
         let is_free = |it: &Object| !it.bears_a_mark() && !it.cloud_made && it.scope == self.cloud.driver.scope();
         let permit = &|object: &Object| match from {
             _ if bears(object, labels) => Ok(()),
             Some(from) => self.check_ownership(object, from),
             None => is_free(object).then_some(()).ok_or(StepError::NoLongerFree),
         };
-        Target { cloud: self.cloud, key, id, related: &[], permit }.set_labels(labels).0
+        Target { cloud: self.cloud, key, id, related: &[], permit }.set_labels(labels, repeat).0
     }
 
     pub(super) fn check_ownership(&self, object: &Object, key: &Key) -> Result<(), StepError> {
@@ -55,6 +60,12 @@ pub enum Repeat {
     NotInDoubt,
 }
 
+impl Repeat {
+    pub fn unless_reversed(is_reversed: bool) -> Self {
+        if is_reversed { Self::NotInDoubt } else { Self::Freely }
+    }
+}
+
 impl Target<'_> {
     /// With the object as it was seen to be done.
     pub fn edit(self, edit: &Edit<'_>, is_done: &dyn Fn(&Object) -> bool, repeat: Repeat) -> (Outcome, Option<Object>) {
@@ -62,8 +73,8 @@ impl Target<'_> {
         (mutation::carry_out(self.cloud, self.key, &mut editing), editing.seen)
     }
 
-    pub fn set_labels(self, labels: &LabelChanges) -> (Outcome, Option<Object>) {
-        self.edit(&Edit::Labels(labels), &|object| bears(object, labels), Repeat::Freely)
+    pub fn set_labels(self, labels: &LabelChanges, repeat: Repeat) -> (Outcome, Option<Object>) {
+        self.edit(&Edit::Labels(labels), &|object| bears(object, labels), repeat)
     }
 
     pub fn link(&self, object: Object) -> Object {

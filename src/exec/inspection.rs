@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::dependencies::{Dependencies, complete};
+use super::edit::Repeat;
 use super::{Outcome, Run, StepError};
 use crate::model::{Claim, Key, Link, Object, Resource, Status};
 use crate::plan::diff;
@@ -13,7 +14,7 @@ impl Run<'_> {
         match self.inspect(resource, object, dependencies) {
             Err(error) => Outcome::Failed(error),
             Ok(()) if self.has_our_expiry(object) || object.kind.borrows_labels() => Outcome::Done,
-            Ok(()) => match self.renew(&resource.key, &object.id) {
+            Ok(()) => match self.renew(&resource.key, &object.id, Repeat::Freely) {
                 Outcome::Skipped(error) => Outcome::Failed(error),
                 outcome => outcome,
             },

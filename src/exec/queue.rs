@@ -7,6 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::delete::Deletions;
+use super::edit::Repeat;
 use super::parallel::Permits;
 use super::{Outcome, Run, Step, StepError};
 use crate::model::{Key, Kind};
@@ -78,10 +79,11 @@ impl Run<'_> {
     fn perform(&self, change: &Change, used: &[Binding], deletions: &Deletions<'_>, checks: &Permits) -> Step {
         let started = self.cloud.clock.now();
         let (key, settled) = (&change.resource, |result| Step::new(change, Result::unwrap_or_else(result, |it| it)));
+        let repeat = Repeat::unless_reversed(change.is_written_over);
         let work = || match &change.work {
             Work::Create { resource, .. } => self.create(change, resource, used, checks),
-            Work::Renew { id } => Step::new(change, self.renew(key, id)),
-            Work::Relabel(relabelling) => Step::new(change, self.relabel(key, relabelling)),
+            Work::Renew { id } => Step::new(change, self.renew(key, id, repeat)),
+            Work::Relabel(relabelling) => Step::new(change, self.relabel(key, relabelling, repeat)),
             Work::Update(update) => settled(self.update(update, &change.fields, used, checks)),
             Work::Finish(resource) => {
                 let Some((own, used)) = used.split_last() else { return settled(Err(StepError::Internal.into())) };

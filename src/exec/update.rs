@@ -52,10 +52,10 @@ impl Run<'_> {
 
         let is_head = |it: &FieldChange| [NAME, DESCRIPTION].contains(&it.field.as_str());
         let result = (|| {
-            alteration.set_labels(&labels)?;
+            alteration.set_labels(&labels, Repeat::unless_reversed(key.kind.is_part() && !wanted.is_empty()))?;
             alteration.amend(|object| remaining(object).into_iter().filter(is_head).collect(), Repeat::Freely)?;
             if needs_a_stop {
-                alteration.stop(if should_run { Repeat::NotInDoubt } else { Repeat::Freely })?;
+                alteration.stop(Repeat::unless_reversed(should_run))?;
             }
             alteration.amend(remaining, Repeat::Freely)
         })();
@@ -87,7 +87,7 @@ impl Run<'_> {
             renaming.chain(self.cloud.capability(key.kind).detachment(object, &ids)).collect::<Vec<_>>()
         };
         // Nothing puts back what an object that is to go has let go of.
-        let repeat = if motive.is_some() { Repeat::Freely } else { Repeat::NotInDoubt };
+        let repeat = Repeat::unless_reversed(motive.is_none());
         let result = if *stops && !remaining(&alteration.object).is_empty() { alteration.stop(repeat) } else { Ok(()) };
         let result = result.and_then(|()| alteration.amend(remaining, repeat));
         Ok(alteration.conclude(result, true))

@@ -186,6 +186,7 @@ impl<'a> Draft<'a> {
 
     fn read_head(&self, table: &mut Table<'_>, resource: &mut Resource) {
         let name = table.get("name").and_then(|item| grammar::cloud_name(item.known()?));
+        resource.is_named = name.is_some();
         resource.name = name.unwrap_or_else(|| self.surroundings.identity.default_name(&self.key.name));
         resource.description = table.get("description").and_then(grammar::description).unwrap_or_default();
         resource.labels = self.surroundings.labels.clone();
@@ -203,6 +204,7 @@ impl<'a> Draft<'a> {
         Resource {
             key: self.key.clone(),
             name: String::new(),
+            is_named: false,
             description: String::new(),
             labels: Labels::new(),
             protect: self.protect,

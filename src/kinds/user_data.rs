@@ -27,8 +27,8 @@ pub type Metadata = BTreeMap<String, Secret>;
 
 /// Free-form metadata, user data and the login, as the keys that the guest will see.
 pub fn read_metadata(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Metadata {
-    let mut metadata = table.get("metadata").map(read_free_form).unwrap_or_default();
     let login = ssh_key::read_login(table, draft);
+    let mut metadata = table.get("metadata").map(|item| read_free_form(item, login.is_some())).unwrap_or_default();
     let (given, digest) = (table.either(&[FILE, "user_data_template"]), table.get("user_data_sha256"));
     table.suggest_for(FILE, &["user_data", "cloud_init"]);
     if digest.is_some() && given.is_none_or(|item| item.key != FILE) {
@@ -62,7 +62,7 @@ fn cloud_config(Login { user, key }: &Login) -> String {
     )
 }
 
-fn read_free_form(item: Item<'_>) -> Metadata {
+fn read_free_form(item: Item<'_>, has_login: bool) -> Metadata {
     let entries = item.entries().unwrap_or_default();
     if entries.len() > MOST_KEYS {
         item.key_error("too many metadata keys", format!("keep {MOST_KEYS} at most"));
@@ -73,7 +73,7 @@ fn read_free_form(item: Item<'_>) -> Metadata {
             USER_DATA => {
                 entry.key_error("user data does not go in `metadata`", "use `user_data_file` or `user_data_template`")
             }
-            SSH_KEYS => entry.key_error("keys do not go in `metadata`", "use `ssh_username` and `ssh_public_key_file`"),
+            SSH_KEYS if has_login => entry.key_error("the instance has an `ssh_public_key` too", "keep one of the two"),
             key if !grammar::is_word(&key.to_ascii_lowercase(), "-_.", grammar::LONGEST_NAME) => entry.key_error(
                 format!("`{key}` cannot be a metadata key"),
                 "use up to 63 letters, digits, `-`, `_` and `.`, starting with a letter",
@@ -81,7 +81,9 @@ fn read_free_form(item: Item<'_>) -> Metadata {
             _ => {}
         }
         let (value, is_secret) = entry.confidential()?;
-        if value.contains('$') {
+        if entry.key == SSH_KEYS && ssh_key::find_private_key(value).is_some() {
+            entry.reject("this is a private key", "give the public one, which ends in .pub")
+        } else if value.contains('$') {
             let fix = "`yc` may replace it from its environment; move the text to the user data, where `$` is safe";
             entry.reject("a metadata value cannot hold `$`", fix)
         } else if value.len() > LARGEST_VALUE {

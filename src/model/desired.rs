@@ -85,6 +85,8 @@ pub struct Agreement {
 pub struct Resource {
     pub key: Key,
     pub name: String,
+    /// The file gives its `name`. Otherwise an adopted object that has none may stay so.
+    pub is_named: bool,
     pub description: String,
     pub labels: Labels,
     pub protect: bool,

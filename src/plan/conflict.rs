@@ -143,7 +143,9 @@ impl Conflict {
             }
             Self::NotAdoptable { fix, .. } => (*fix).to_owned(),
             Self::Releases { .. } => "in the cloud, make it a reserved address".to_owned(),
-            Self::TakesAlong { .. } => SPARE_VICTIM.to_owned(),
+            Self::TakesAlong { .. } => {
+                format!("{SPARE_VICTIM}; or, if it is the stack's and may be lost, name it with --replace")
+            }
             Self::Unreadable { .. } => "upgrade earmark, or mend or remove that object's earmark labels".to_owned(),
         }
     }

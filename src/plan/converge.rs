@@ -6,7 +6,7 @@ use super::clash::Neighbourhood;
 use super::decision::{Decision, Decisions, Pressures};
 use super::deletion::{self, Doomed};
 use super::schedule::schedule;
-use super::{Binding, Bindings, Conflict, Motive, Plan, World, expiry, renaming};
+use super::{Binding, Bindings, Change, Conflict, Motive, Plan, Work, World, diff, expiry, renaming};
 use crate::model::{Claim, Key, Object, Stack, Status};
 
 pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
@@ -23,6 +23,7 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     plan.unsettled.splice(..0, bindings.leaving.iter().map(|(key, object)| (key.clone(), object.status)));
     plan.relabellings = renaming::relabellings(stack, bindings, &mut plan.changes);
     plan.renewals = expiry::renewals(stack, bindings);
+    mark_written_over(&mut plan);
     plan.unchanged = plan.unchanged.saturating_sub(only_relabelled(&plan));
     let binding = |(key, object): (&Key, &&Object)| Binding {
         key: key.clone(),
@@ -78,6 +79,17 @@ fn losses(doomed: &[Doomed<'_>], changed: &[Decision<'_>], around: &Neighbourhoo
         conflicts.extend(holders.map(|&user| Conflict::Held { resource: resource(), object: user.into() }));
     }
     conflicts
+}
+
+/// The labels of a part are rewritten by any change to it.
+fn mark_written_over(plan: &mut Plan) {
+    let relabels = |it: &&Change| {
+        matches!(it.work, Work::Update(_)) && (it.resource.kind.is_part() || it.fields.iter().any(diff::is_label))
+    };
+    let mut later: HashSet<_> = plan.changes.iter().filter(relabels).map(|change| change.resource.clone()).collect();
+    for change in plan.renewals.iter_mut().chain(&mut plan.relabellings) {
+        change.is_written_over = !later.insert(change.resource.clone());
+    }
 }
 
 /// How many resources change in their name or their expiry, and in nothing else.

@@ -150,6 +150,10 @@ impl<'a> Planner<'a, '_> {
         let followed = replaced.iter().filter(|&it| follower.as_ref() != Some(it));
         notes.extend(followed.map(|other| format!("it follows {other}, which is replaced")));
 
+        if FieldChange::find(fields, diff::PROTECT).is_some() && object.is_protected() {
+            notes.push("it loses its protection; to keep that, set `protect = true`".to_owned());
+        }
+
         let is_pressed = self.pressures.stopped.contains(key);
         let needs_a_stop = is_pressed || fields.iter().any(|it| it.takes(ChangeMode::Restart));
         decision.stops = needs_a_stop && !decision.is_replaced && object.status == Status::Running;

@@ -29,7 +29,8 @@ pub fn between(
     labels.retain(|key, _| resource.labels.contains_key(key) || were_set.contains(&key) || is_pending(key));
     let zone = object.zone.as_deref().map(Value::from);
     let own = object.fields.relinked(&|link| key_of(link).map(Link::Resource));
-    let live = all_fields(object.kind, [&object.name, &object.description], zone, own, &labels, object.is_protected());
+    let name = if object.name.is_empty() && !resource.is_named { &resource.name } else { &object.name };
+    let live = all_fields(object.kind, [name, &object.description], zone, own, &labels, object.is_protected());
     let wanted = wanted(resource);
 
     let only_live = live.iter().filter(|(field, _)| wanted.get(field).is_none());
@@ -48,6 +49,10 @@ pub fn between(
         })
     };
     wanted.iter().chain(only_live).filter_map(changed).collect()
+}
+
+pub fn is_label(change: &FieldChange) -> bool {
+    change.field.starts_with(LABELS) || change.field == PROTECT
 }
 
 /// Takes those of `changes` out that are changes to labels, and gives them as such.

@@ -95,7 +95,7 @@ impl<'a> Steps<'a, '_> {
                 Work::Create { resource: first, replaces: live.map(|old| old.id.clone()) }
             }
         };
-        self.changes.push(Change { resource: key.clone(), work, fields, notes, needs });
+        self.changes.push(Change { fields, notes, needs, ..Change::new(&key, work) });
         self.changes
             .extend(finish.map(|whole| Change { needs: vec![position], ..Change::new(&key, Work::Finish(whole)) }));
     }

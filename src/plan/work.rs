@@ -12,11 +12,14 @@ pub struct Change {
     pub notes: Vec<String>,
     /// Positions of the changes that must be done first.
     pub needs: Vec<usize>,
+    /// It writes labels that a later change writes again. Landing late, it would put back what that one replaced.
+    pub is_written_over: bool,
 }
 
 impl Change {
     pub fn new(resource: &Key, work: Work) -> Self {
-        Self { resource: resource.clone(), work, fields: Vec::new(), notes: Vec::new(), needs: Vec::new() }
+        let (fields, notes, needs, is_written_over) = Default::default();
+        Self { resource: resource.clone(), work, fields, notes, needs, is_written_over }
     }
 }
 

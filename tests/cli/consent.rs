@@ -27,7 +27,7 @@ fn protection_is_added_and_lifted_by_apply_and_never_in_the_apply_that_replaces(
     lab.change_to(&file(30, 2, "protect = true")).exits(0);
     lab.destroy().exits(1).says("is protected");
     lab.change_to(&file(10, 2, "")).exits(1).says("is protected");
-    lab.change_to(&file(30, 2, "")).exits(0);
+    lab.change_to(&file(30, 2, "")).exits(0).says("it loses its protection");
     assert_eq!(
         [&lab.the("compute disk", "data")["labels"], &lab.the("compute disk", "data")["id"]],
         [&disk["labels"], &disk["id"]]

@@ -56,7 +56,7 @@ fn modules_keep_to_the_code_map() {
         ("expr", "model"),
         ("kinds", "model source"),
         ("stack", "model source expr kinds"),
-        ("import", "model source kinds driver"),
+        ("import", "model source kinds"),
         ("plan", "model"),
         ("driver", "model kinds"),
         ("exec", "model plan driver"),

@@ -114,3 +114,16 @@ fn a_private_address_that_an_unchanged_instance_holds_is_a_conflict() {
         .says("already has the address");
     assert!(lab.take_mutations().is_empty());
 }
+
+#[test]
+fn a_declared_boot_disk_that_would_go_with_its_instance_is_lost_only_by_name() {
+    let lab = Lab::applied(crate::lab::GATEWAY);
+    lab.alter("instance", |instance| instance["boot_disk"]["auto_delete"] = json!(true));
+    lab.run(&format!("{ALLOW} --replace instance.gateway")).exits(1).says("would take along");
+    assert!(lab.take_mutations().is_empty());
+    lab.run(&format!("{ALLOW} --replace disk.gateway")).exits(0);
+    assert_eq!(
+        lab.the("compute instance", "gateway")["boot_disk"]["disk_id"],
+        lab.the("compute disk", "gateway")["id"]
+    );
+}

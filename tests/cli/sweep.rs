@@ -136,7 +136,7 @@ fn sweep(readings: &str, faults: &[&str], expected: impl Fn(&str) -> Option<i32>
         for _ in 0..WIDTH {
             scope.spawn(|| {
                 while let Some(case) = { cases.lock().unwrap().next() } {
-                    case.play(faults, expected(&case.call));
+                    case.play(faults, expected(&case.name()));
                 }
             });
         }
@@ -176,6 +176,10 @@ impl Subject {
 }
 
 impl Case<'_> {
+    fn name(&self) -> String {
+        if self.turn == 1 { self.call.clone() } else { format!("{} again", self.call) }
+    }
+
     fn play(&self, faults: &[&str], expected: Option<i32>) {
         let rules =
             faults.iter().map(|fault| format!("{fault}:{}:{}", self.call, self.turn)).collect::<Vec<_>>().join(",");
@@ -225,11 +229,12 @@ impl Case<'_> {
     }
 }
 
-/// A create that may never have arrived cannot be sent again where names are not known to be unique.
+/// A create that may never have arrived cannot be sent again where names are not known to be unique. Nor can the
+/// renewal of a record that is then rewritten.
 fn uncertain_without_unique_names(call: &str) -> Option<i32> {
     let nouns = ["disk", "address", "gateway", "snapshot", "image", "target-group", "network-load-balancer", "zone"];
     let is_unsafe = call.strip_suffix("-create").is_some_and(|noun| nouns.contains(&noun));
-    Some(if is_unsafe || call == "zone-add-records" { 3 } else { 0 })
+    Some(if is_unsafe || ["zone-add-records", "zone-replace-records"].contains(&call) { 3 } else { 0 })
 }
 
 macro_rules! sweeps {

@@ -105,3 +105,13 @@ fn an_interactive_command_gets_the_keyboard_and_the_terminal_is_restored_after_i
     assert!(rustix::termios::tcgetattr(&side).unwrap().local_modes.contains(rustix::termios::LocalModes::ECHO));
     assert!(lab.stored().is_empty());
 }
+
+#[test]
+fn a_stop_is_asked_about_by_name() {
+    let lab = Lab::applied(crate::lab::GATEWAY);
+    lab.write("stack.toml", crate::lab::GATEWAY.replace("memory_gib = 2", "memory_gib = 4"));
+    at_terminal(&lab, "apply stack.toml", "no\n").exits(1).says("and stop instance.gateway?");
+    assert!(lab.take_mutations().is_empty());
+    at_terminal(&lab, "apply stack.toml", "yes\n").exits(0);
+    assert_eq!(lab.take_mutations(), ["instance stop", "instance update", "instance start"]);
+}

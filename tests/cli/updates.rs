@@ -165,3 +165,11 @@ fn what_drifts_after_the_plan_is_left_for_the_next_one() {
         ("1".to_owned(), vec!["update instance.web".to_owned()])
     );
 }
+
+#[test]
+fn a_renewal_in_doubt_is_not_sent_again_where_it_could_strip_a_new_protection() {
+    let file = |settings| stack(&format!("ttl = '1h'\n[address.main]\n{settings}"));
+    let mut lab = Lab::applied(&file(""));
+    lab.faults("late=600:address-update");
+    lab.change_to(&file("protect = true").replace("1h", "2h")).exits(3);
+}

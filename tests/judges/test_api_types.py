@@ -184,3 +184,31 @@ def test_the_judge_notices_a_flaw(cloud, flaw):
 
     with pytest.raises((json_format.ParseError, AssertionError)):
         parse(disk | flaw, disk_pb2.Disk)
+
+
+@pytest.mark.usefixtures("base")
+def test_operations_on_a_live_instance(cloud):
+    cloud.yc(f"compute instance create --name it {INSTANCE_FLAGS}")
+    subnet = cloud.yc("vpc subnet get --name base")["id"]
+    for command, metadata_name in [
+        ("stop", "StopInstanceMetadata"),
+        ("attach-disk --disk-name base", "AttachInstanceDiskMetadata"),
+        ("detach-disk --disk-name base", "DetachInstanceDiskMetadata"),
+        ("add-metadata --metadata a=b", "UpdateInstanceMetadataMetadata"),
+        ("remove-one-to-one-nat --network-interface-index 0", "RemoveInstanceOneToOneNatMetadata"),
+        ("add-one-to-one-nat --network-interface-index 0", "AddInstanceOneToOneNatMetadata"),
+        (
+            f"attach-network-interface --network-interface-index 1 --subnet-id {subnet}",
+            "AttachInstanceNetworkInterfaceMetadata",
+        ),
+        (
+            "update-network-interface --network-interface-index 1 --ipv4-address auto",
+            "UpdateInstanceNetworkInterfaceMetadata",
+        ),
+        ("detach-network-interface --network-interface-index 1", "DetachInstanceNetworkInterfaceMetadata"),
+    ]:
+        started = cloud.yc(f"compute instance {command} --name it --async")
+
+        operation, target = parse_operation(cloud.yc(f"operation get {started['id']}"), "instance", metadata_name)
+        assert operation.done
+        assert parse(cloud.yc(f"compute instance get --id {target} --full"), instance_pb2.Instance).id

@@ -15,7 +15,24 @@ pub struct Part {
     pub name: Name,
     pub uses: Vec<Name>,
     settings: String,
+    pub tweak: Option<Tweak>,
 }
+
+/// A setting that one version of the file has, and where the cloud shows it.
+#[derive(Clone, Copy)]
+pub struct Tweak {
+    setting: &'static str,
+    pub pointer: &'static str,
+    pub value: &'static str,
+}
+
+/// In place, with a stop, and by replacement.
+pub const TWEAKS: [Tweak; 4] = [
+    Tweak { setting: "labels.edition = 'two'", pointer: "/labels/edition", value: "two" },
+    Tweak { setting: "memory_gib = 4", pointer: "/resources/memory", value: "4294967296" },
+    Tweak { setting: "hostname = 'NAME.example'", pointer: "/fqdn", value: ".example" },
+    Tweak { setting: "type = 'network-ssd'", pointer: "/type_id", value: "network-ssd" },
+];
 
 #[derive(Clone)]
 pub struct Blueprint {
@@ -47,14 +64,23 @@ impl Blueprint {
         blueprint
     }
 
-    /// Another version of the file, which needs no change to a live object but its expiry.
+    /// Another version of the file.
     pub fn edited(&self, rng: &mut Rng) -> Self {
-        Self { parts: self.parts[..rng.usize(1..=self.parts.len())].to_vec(), has_ttl: rng.bool() }
+        let mut parts = self.parts[..rng.usize(1..=2 * self.parts.len()).min(self.parts.len())].to_vec();
+        for part in parts.iter_mut().filter(|part| part.name.0 != "dns_record") {
+            let fitting: &[usize] = match part.name.0 {
+                "instance" => &[0, 1, 1, 2],
+                "disk" => &[0, 0, 3],
+                _ => &[0],
+            };
+            part.tweak = rng.choice(fitting).map(|&at| TWEAKS[at]).filter(|_| rng.bool());
+        }
+        Self { parts, has_ttl: rng.bool() }
     }
 
     fn add(&mut self, rng: &mut Rng, kind: &'static str, settings: String, uses: Vec<Name>) -> Name {
         let name = (kind, format!("{}{}", rng.lowercase(), self.parts.len()));
-        self.parts.push(Part { name: name.clone(), uses, settings });
+        self.parts.push(Part { name: name.clone(), uses, settings, tweak: None });
         name
     }
 
@@ -131,7 +157,9 @@ impl Blueprint {
     pub fn text(&self) -> String {
         let mut text = "[stack]\nproject = \"shop\"\nname = \"pr\"\nzone = \"ru-central1-a\"\n".to_owned();
         text.extend(self.has_ttl.then(|| format!("ttl = \"{}s\"\n", TTL.as_secs())));
-        let table = |Part { name: (kind, name), settings, .. }: &Part| format!("[{kind}.{name}]\n{settings}");
+        let table = |Part { name: (kind, name), settings, tweak, .. }: &Part| {
+            format!("[{kind}.{name}]\n{settings}{}\n", tweak.map_or("", |it| it.setting).replace("NAME", name))
+        };
         text + &self.parts.iter().map(table).collect::<String>()
     }
 

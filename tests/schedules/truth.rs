@@ -6,7 +6,7 @@ use earmark::exec::{Account, Outcome};
 use earmark::sim::Cloud;
 use serde_json::Value as Json;
 
-use crate::blueprint::{Blueprint, Name};
+use crate::blueprint::{Blueprint, Name, TWEAKS, Tweak};
 use crate::bystanders::FOLDER;
 
 pub type Check = Result<(), String>;
@@ -104,7 +104,10 @@ pub fn matches(cloud: &Cloud, blueprint: &Blueprint, now: i64) -> Check {
         let body = live.get(&part.name).ok_or_else(|| format!("{:?} is missing", part.name))?;
         let is_well = matches!(text(&body["status"]), "" | "READY" | "ACTIVE" | "RUNNING");
         let has_its_expiry = expiry(body).map_or(!blueprint.has_ttl, |time| blueprint.has_ttl && time > now);
-        ensure(is_well && has_its_expiry, || format!("{:?} is not as asked: {body}", part.name))?;
+        let shows = |tweak: &Tweak| body.pointer(tweak.pointer).is_some_and(|it| text(it).ends_with(tweak.value));
+        let has_its_tweak =
+            TWEAKS.iter().all(|it| shows(it) == part.tweak.is_some_and(|own| own.pointer == it.pointer));
+        ensure(is_well && has_its_expiry && has_its_tweak, || format!("{:?} is not as asked: {body}", part.name))?;
         for used in &part.uses {
             let addresses = ["/external_ipv4_address/address", "/network_interfaces/0/primary_v4_address/address"];
             let handle = addresses.iter().find_map(|it| live[used].pointer(it)).unwrap_or(&live[used]["id"]);

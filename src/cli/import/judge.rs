@@ -28,12 +28,7 @@ pub fn faults(inventory: &Inventory, draft: &Draft) -> Result<BTreeMap<String, S
     for error in findings.diagnostics.iter().filter(|it| it.severity == Severity::Error) {
         let message = error.message.replace(&format!("{}/", directory.path().display()), "");
         let start = error.start().unwrap_or_default();
-        let line = findings.text.get(..start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
-        let why = if line == "metadata." && message.starts_with("keys do not go") {
-            "a stack file gives `ssh-keys` only as one key without a comment, and with user data".to_owned()
-        } else {
-            format!("a stack file cannot describe it: {message}")
-        };
+        let why = format!("a stack file cannot describe it: {message}");
         match draft.members.iter().find(|member| member.is_owned && member.span.contains(&start)) {
             Some(member) => _ = faults.entry(member.id.clone()).or_insert(why),
             None => stray = message,
@@ -56,7 +51,6 @@ fn differences(inventory: &Inventory, draft: &Draft, stack: &Stack) -> BTreeMap<
                 let changes = diff::between(&resource, object, &Capability::of(object.kind), &key_of);
                 match changes.into_iter().map(|change| change.field).collect::<Vec<_>>().join(", ").as_str() {
                     "" => continue,
-                    "name" if object.name.is_empty() => "it has no name, and apply would give it one".to_owned(),
                     fields => format!("apply would change its {fields}"),
                 }
             }

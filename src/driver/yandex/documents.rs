@@ -1,29 +1,15 @@
-//! Objects as the cloud's API describes them, for an import, which must know what decoding leaves out.
-
-use std::time::Duration;
+//! Decoding without a connection, for an import of objects that a file describes as the cloud's API would.
 
 use serde_json::Value as Json;
 
-use super::codec::Request;
-use super::paging::List;
-use super::{CODECS, Yandex, codec};
-use crate::driver::CloudError;
+use super::{CODECS, codec};
 use crate::model::{Kind, Object};
 
 pub fn decode(kind: Kind, document: &Json) -> Option<Object> {
     codec(kind).ok()?.decode(document).ok()
 }
 
-/// As [`crate::driver::Driver::link`], without a connection.
+/// As [`crate::driver::Driver::link`], for the kinds that are not parts.
 pub fn link(objects: &mut [Object]) {
     CODECS.iter().filter_map(|codec| codec.link).for_each(|link| link(objects));
-}
-
-impl Yandex {
-    pub fn documents(&self, kind: Kind, timeout: Duration) -> Result<Vec<Json>, CloudError> {
-        let codec = codec(kind)?;
-        let list = List { request: &|| Request::new(codec, "list"), wrapper: None, takes_page_token: false };
-        let (documents, gap) = self.list_to_the_end(&list, timeout);
-        gap.map_or(Ok(documents), Err)
-    }
 }

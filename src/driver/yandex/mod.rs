@@ -30,6 +30,8 @@ mod yc;
 
 use std::time::Duration;
 
+use serde_json::Value as Json;
+
 use self::codec::{Codec, Request};
 use self::paging::List;
 use self::part::PartCodec;
@@ -83,9 +85,13 @@ impl Yandex {
         request.map_or_else(Answer::Refused, |request| self.yc.mutate(&request, &self.folder, timeout).without_reply())
     }
 
-    fn list_whole(&self, codec: &Codec, timeout: Duration) -> Result<Listing, CloudError> {
+    fn list_documents(&self, codec: &Codec, timeout: Duration) -> (Vec<Json>, Option<CloudError>) {
         let list = List { request: &|| Request::new(codec, "list"), wrapper: None, takes_page_token: false };
-        let (items, gap) = self.list_to_the_end(&list, timeout);
+        self.list_to_the_end(&list, timeout)
+    }
+
+    fn list_whole(&self, codec: &Codec, timeout: Duration) -> Result<Listing, CloudError> {
+        let (items, gap) = self.list_documents(codec, timeout);
         let objects: Vec<_> = items.iter().map(|item| codec.decode(item)).collect::<Result<_, _>>()?;
         match objects.iter().find(|object| object.scope != self.folder) {
             Some(stray) => {
@@ -142,6 +148,11 @@ impl Driver for Yandex {
                 _ => Err(error),
             },
         }
+    }
+
+    fn documents(&self, kind: Kind, timeout: Duration) -> Result<Vec<Json>, CloudError> {
+        let (documents, gap) = self.list_documents(codec(kind)?, timeout);
+        gap.map_or(Ok(documents), Err)
     }
 
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object> {
@@ -216,7 +227,7 @@ impl Driver for Yandex {
     }
 
     fn link(&self, objects: &mut [Object]) {
-        CODECS.iter().filter_map(|codec| codec.link).for_each(|link| link(objects));
+        documents::link(objects);
         PARTS.iter().for_each(|part| part.link(objects));
     }
 }

@@ -91,7 +91,7 @@ fn what_terraform_usually_leaves_gives_an_empty_plan() {
 
     let report = adopt(&lab, NETWORK);
 
-    let declared = [resources(&report, false), resources(&report, true)].concat();
+    let declared = resources(&report, false);
     assert!(["instance.vm", "disk.vm-boot", "disk.vm-data"].iter().all(|it| declared.contains(it)), "{declared:?}");
 }
 
