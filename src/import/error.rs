@@ -14,6 +14,8 @@ pub enum Error {
     NoNetwork { wanted: String, scope: String, known: Vec<String> },
     #[error("there is nothing to import: {0}")]
     Nothing(String),
+    #[error("the stack can own nothing of what was selected: {}", first_few(.0))]
+    NoneToOwn(Vec<String>),
     #[error("{object} already belongs to this stack, and cannot be written: {why}")]
     Ours { object: String, why: String },
     #[error("the stack file would not be valid: {0}")]
@@ -22,6 +24,11 @@ pub enum Error {
     Occupied(PathBuf),
     #[error("cannot write {}: {error}", path.display())]
     Unwritable { path: PathBuf, error: io::Error },
+}
+
+fn first_few(reasons: &[String]) -> String {
+    let (shown, rest) = reasons.split_at(reasons.len().min(3));
+    shown.join("; ") + &if rest.is_empty() { String::new() } else { format!("; and {} more", rest.len()) }
 }
 
 impl Error {
@@ -35,6 +42,10 @@ impl Error {
             Self::Malformed { fix, .. } => fix,
             Self::NoNetwork { known, .. } if !known.is_empty() => return format!("it has: {}", known.join(", ")),
             Self::NoNetwork { .. } | Self::Nothing(_) => "check the source, and --provider, --scope and --services",
+            Self::NoneToOwn(_) => {
+                "check the source, --scope and --services, or remove the cause (another stack lets go with \
+                 `earmark release`) and import again; nothing was written"
+            }
             Self::Ours { .. } => "a file without it would delete it: `earmark release` it, or choose another --stack",
             Self::Invalid(_) => "import fewer objects at a time, with --network or --label",
             Self::Occupied(_) => {

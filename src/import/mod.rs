@@ -3,27 +3,32 @@
 //! A source gives an [`Inventory`]. [`compose`] drafts a file from it, has the caller judge that draft as `validate`
 //! and `plan` would, and drafts again with each faulted object as `existing`, until nothing is faulted.
 
+mod counterparts;
 mod draft;
 mod error;
+mod expressions;
 mod files;
 pub mod flayer;
 mod links;
-pub mod live;
+mod live;
+mod metadata;
 mod naming;
+mod ownership;
 mod settings;
 mod table;
 pub mod terraform;
 mod text;
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use serde_json::Value as Json;
 
-pub use self::draft::{Draft, Heading, Member, compose};
+pub use self::draft::{Draft, Heading, Member};
 pub use self::error::Error;
 pub use self::files::Files;
-use crate::model::{Key, Kind, Object};
+pub use self::ownership::compose;
+use crate::model::{Claim, Identity, Key, Kind, Object};
 
 /// The driver's reading of the documents of its cloud's API, into which the offline sources are translated.
 #[derive(Clone, Copy)]
@@ -40,8 +45,12 @@ pub struct Inventory {
     pub objects: BTreeMap<String, Object>,
     /// By id.
     picks: BTreeMap<String, Pick>,
+    /// Of objects that the source wants, and that are not to be had in the scope.
+    misses: Vec<Note>,
     notes: Vec<Note>,
-    /// It was read from the cloud, so what it lacks is not in the scope.
+    /// What `--services` left out.
+    unsearched: Vec<Kind>,
+    /// It was read from the cloud, so nothing stands in for what it lacks.
     is_live: bool,
     /// Its ids are not the cloud's.
     pub has_made_up_ids: bool,
@@ -55,6 +64,10 @@ struct Pick {
     /// What the source calls it.
     address: Option<String>,
     stance: Stance,
+    /// The ids of those for whose sake alone it was picked. It is owned only if they all are.
+    parents: Vec<String>,
+    /// It is in the file only because the stack owns it already.
+    is_unasked: bool,
     /// Said of it if the stack comes to own it.
     remarks: Vec<String>,
 }
@@ -79,9 +92,56 @@ pub struct Note {
     pub why: String,
 }
 
+impl Note {
+    fn new(subject: impl Display, why: impl Display) -> Self {
+        Self { subject: subject.to_string(), resource: None, why: why.to_string() }
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.subject, self.why)
+    }
+}
+
+impl Pick {
+    fn subject(&self, object: &Object) -> String {
+        self.address.clone().unwrap_or_else(|| object.to_string())
+    }
+
+    /// Why an object that would be owned is not.
+    fn refusal(&self) -> Option<&str> {
+        match &self.stance {
+            Stance::Leave(why) | Stance::Unsure(why) => Some(why),
+            Stance::Own | Stance::Read => None,
+        }
+    }
+}
+
 impl Inventory {
     fn note(&mut self, subject: impl Display, why: impl Display) {
-        self.notes.push(Note { subject: subject.to_string(), resource: None, why: why.to_string() });
+        self.notes.push(Note::new(subject, why));
+    }
+
+    /// Why it has no such object of that kind.
+    fn absence(&self, kind: Kind) -> String {
+        if self.unsearched.contains(&kind) {
+            format!("it was not searched for, because --services leaves out {}", kind.service)
+        } else {
+            format!("folder {} does not have it", self.scope)
+        }
+    }
+
+    fn in_scope(&self, id: &str) -> Option<&Object> {
+        self.objects.get(id).filter(|object| object.scope == self.scope)
+    }
+
+    fn picked(&self) -> impl Iterator<Item = (&Object, &Pick)> {
+        self.picks.iter().filter_map(|(id, pick)| Some((self.in_scope(id)?, pick)))
+    }
+
+    fn is_ours(&self, identity: &Identity, object: &Object) -> bool {
+        matches!(object.claim(identity, &self.scope), Claim::Ours(_) | Claim::Unreadable)
     }
 
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Object> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::links::{self, Need};
 use super::{Inventory, table};
 use crate::kinds::{dns_record, instance};
 use crate::model::{Claim, Identity, Key, Link, Object, Value};
@@ -19,10 +20,17 @@ pub fn assign(inventory: &Inventory, identity: &Identity, objects: &[&Object]) -
     let mut taken: BTreeSet<_> = keys.values().cloned().collect();
     let rest = objects.iter().filter(|object| !keys.contains_key(&object.id));
     let mut wishes: Vec<_> = rest.map(|&object| (wish(inventory, identity, object), object)).collect();
-    // What has no name is named after its user, so it comes last.
-    wishes.sort_by_cached_key(|(wish, it)| (wish.is_empty(), !inventory.wants_to_own(&it.id), it.id.clone()));
+    // Only these lend a name, since the others may have theirs or not, by how far an adoption has come.
+    let is_lender = |it: &&Object| it.kind == instance::KIND || !wish(inventory, identity, it).is_empty();
+    let lenders: Vec<_> =
+        objects.iter().copied().filter(|it| inventory.wants_to_own(&it.id)).filter(is_lender).collect();
+    wishes.sort_by_cached_key(|(wish, it)| (wish.is_empty(), !is_lender(it), !inventory.wants_to_own(&it.id), &it.id));
     for (wish, object) in wishes {
-        let derived = || after_its_user(object, objects, &keys).unwrap_or_else(|| object.kind.name.to_owned());
+        let derived = || {
+            after_its_user(object, &lenders, &keys)
+                .filter(|_| !is_lender(&object))
+                .unwrap_or_else(|| object.kind.name.to_owned())
+        };
         let base = if wish.is_empty() { derived() } else { wish };
         let names = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
         let free = names.map(|name| object.kind.key(name)).find(|key| !taken.contains(key));
@@ -46,13 +54,15 @@ fn wish(inventory: &Inventory, identity: &Identity, object: &Object) -> String {
     })
 }
 
-fn after_its_user(object: &Object, objects: &[&Object], keys: &BTreeMap<String, Key>) -> Option<String> {
+/// For what has no name, such as a subnet of which a state holds only the id.
+fn after_its_user(object: &Object, users: &[&Object], keys: &BTreeMap<String, Key>) -> Option<String> {
+    let uses_it = |user: &&&Object| links::of(user).iter().any(|it| it.1 == object.id && it.2 != Need::Origin);
+    let (key, user) =
+        users.iter().filter(uses_it).filter_map(|it| Some((keys.get(&it.id)?, it))).min_by_key(|it| it.0)?;
     let link = Value::Link(Link::Id(object.id.clone()));
-    objects.iter().filter(|user| user.kind == instance::KIND).find_map(|user| {
-        let (field, _) = user.fields.iter().find(|(_, value)| **value == link)?;
-        let role = if field == "boot_disk" { "boot" } else { field.strip_prefix("disks.")? };
-        Some(readable(&format!("{}-{}", keys.get(&user.id)?.name, if role == object.id { "data" } else { role })))
-    })
+    let field = user.fields.iter().find(|(_, value)| **value == link).map_or("", |(field, _)| field);
+    let role = if field == "boot_disk" { "boot" } else { field.strip_prefix("disks.").unwrap_or_default() };
+    Some(readable(&format!("{}-{}", key.name, if role == object.id { "data" } else { role })))
 }
 
 fn readable(text: &str) -> String {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::text::{Table, literal};
+use super::expressions::Expressions;
+use super::metadata::Private;
+use super::text::{Table, literal, nest, put};
 use super::{Heading, Inventory};
 use crate::kinds::grammar::{LONGEST_NAME, is_made_of, is_word};
-use crate::kinds::instance::SSH_KEYS;
 use crate::kinds::origin::{IMAGE_FAMILY, IMAGE_ID};
-use crate::kinds::{dns_record, dns_zone, find_private_key, instance, role_binding};
+use crate::kinds::{dns_record, dns_zone, instance, role_binding};
 use crate::model::{Key, Link, Object, PRIVATE_IP, PUBLIC_IP, Value, ZONE, gib, mark};
 
 /// As `kind.field=value`, with the value as a plan shows it.
@@ -28,7 +29,6 @@ const DEFAULTS: &[&str] = &[
     "load_balancer.health_check.unhealthy_threshold=2",
 ];
 const OF_AN_INTERFACE: [&str; 5] = ["subnet", "security_groups", PRIVATE_IP, PUBLIC_IP, "address"];
-const SECRET_WORDS: [&str; 7] = ["pass", "pwd", "secret", "token", "key", "auth", "cred"];
 
 pub struct Writer<'a> {
     pub inventory: &'a Inventory,
@@ -36,10 +36,8 @@ pub struct Writer<'a> {
     /// Of all that the file declares, by id.
     pub keys: &'a BTreeMap<String, Key>,
     pub zone: Option<&'a str>,
-    /// The names and contents of user data files.
-    pub files: Vec<(String, String)>,
-    /// The values of secret variables.
-    pub secrets: Table,
+    pub private: Private<'a>,
+    pub expressions: Expressions<'a>,
     /// Of the table that was written last.
     pub remarks: Vec<String>,
 }
@@ -52,7 +50,7 @@ impl Writer<'_> {
             match (field, value) {
                 _ if is_default || matches!(value, Value::Unknown | Value::Bool(false)) => {}
                 ("ssh_username", _) => {}
-                (_, Value::Secret(secret)) => self.metadata(&mut table, object, key, field, secret.expose()),
+                (_, Value::Secret(secret)) => self.private.write(&mut table, object, key, field, secret.expose()),
                 _ => match field.split_once('.') {
                     Some(("disks", device)) => nest(&mut table, "disks", device, json!({ "disk": self.value(value) })),
                     Some((outer, inner)) => nest(&mut table, outer, inner, self.value(value)),
@@ -66,6 +64,7 @@ impl Writer<'_> {
             "instance" => gather_interfaces(&mut table),
             "target_group" => _ = table.entry("instances").or_insert(json!([])),
             "load_balancer" => shorten_balancer(&mut table),
+            "route_table" => self.routes(&mut table, object),
             "dns_record" => self.record(&mut table, object),
             "service_account" => {
                 let bindings = self.inventory.of_kind(role_binding::KIND).filter(|it| it.uses.contains(&object.id));
@@ -129,60 +128,22 @@ impl Writer<'_> {
         }
     }
 
-    /// A stack file gets committed, so it holds only what cannot well be a secret.
-    fn metadata(&mut self, table: &mut Table, object: &Object, key: &Key, field: &str, text: &str) {
-        let Some(name) = field.strip_prefix("metadata.").or((field == "ssh_public_key").then_some(SSH_KEYS)) else {
-            let file = format!("{}.{}.user-data", self.heading.stem, key.name);
-            put(table, "user_data_file", literal(&file));
-            return self.files.push((file, text.to_owned()));
-        };
-        // `ssh_public_key` drops a key's comment, and without user data it brings its own.
-        let is_exact = |(user, public): &(&str, &str)| {
-            let is_bare = public.split(' ').count() == 2 && !public.contains(char::is_control);
-            name == SSH_KEYS && is_bare && *user != "root" && object.fields.get("user_data").is_some()
-        };
-        if let Some((user, public)) = text.split_once(':').filter(is_exact) {
-            table.extend((user != "yc-user").then(|| ("ssh_username".to_owned(), literal(user))));
-            return put(table, "ssh_public_key", literal(public));
-        }
-        let lower = name.to_ascii_lowercase();
-        let is_word = text.len() <= 16 && is_made_of(text, "-_.") && !SECRET_WORDS.iter().any(|it| lower.contains(it));
-        if is_word || text.trim().is_empty() || (name == SSH_KEYS && find_private_key(text).is_none()) {
-            return nest(table, "metadata", name, literal(text));
-        }
-        let mut variable = format!("{}_{lower}", key.name).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        if variable.starts_with(|c: char| c.is_ascii_digit()) {
-            variable.insert(0, 'x');
-        }
-        while self.secrets.contains_key(&variable) {
-            variable.push('_');
-        }
-        nest(table, "metadata", name, format!("{{{{ var.{variable} }}}}").into());
-        self.secrets.insert(variable, text.into());
-    }
-
-    /// A value that is the address of something in the file follows that.
     fn record(&self, table: &mut Table, object: &Object) {
         put(table, "name", literal(relative_name(self.inventory, object)));
-        let holder = |ip: &str| {
-            let facts =
-                [("address", PUBLIC_IP, "ip"), ("load_balancer", "ip", "ip"), ("instance", PUBLIC_IP, PUBLIC_IP)];
-            facts.into_iter().chain([("instance", PRIVATE_IP, PRIVATE_IP)]).find_map(|(kind, fact, attribute)| {
-                let has_it = |id: &String| self.inventory.objects.get(id)?.facts.get(fact).map(|it| it == ip);
-                let mut holders =
-                    self.keys.iter().filter(|(id, key)| key.kind.name == kind && has_it(id) == Some(true));
-                let name = &holders.next().filter(|_| holders.next().is_none())?.1.name;
-                let is_plain = is_word(name, "_", LONGEST_NAME);
-                let member = if is_plain { format!(".{name}") } else { format!("['{name}']") };
-                Some(Json::from(format!("{{{{ {kind}{member}.{attribute} }}}}")))
-            })
-        };
-        for value in table.get_mut("values").and_then(Json::as_array_mut).into_iter().flatten() {
-            if let Some(expression) = value.as_str().and_then(holder) {
+        for value in items(table, "values") {
+            if let Some(expression) = value.as_str().and_then(|ip| self.expressions.of_a_record(ip)) {
                 *value = expression;
             }
         }
         singular(table, "values", "value");
+    }
+
+    fn routes(&mut self, table: &mut Table, object: &Object) {
+        for hop in items(table, "routes").filter_map(|route| route.get_mut("next_hop")) {
+            if let Some(expression) = hop.as_str().and_then(|ip| self.expressions.of_a_hop(object, ip)) {
+                *hop = expression;
+            }
+        }
     }
 }
 
@@ -195,14 +156,8 @@ pub fn relative_name<'a>(inventory: &Inventory, record: &'a Object) -> &'a str {
     }
 }
 
-fn put(table: &mut Table, key: &str, value: Json) {
-    table.insert(key.to_owned(), value);
-}
-
-fn nest(table: &mut Table, outer: &str, key: &str, value: Json) {
-    if let Json::Object(inner) = table.entry(outer).or_insert(json!({})) {
-        put(inner, key, value);
-    }
+fn items<'a>(table: &'a mut Table, key: &str) -> impl Iterator<Item = &'a mut Json> {
+    table.get_mut(key).and_then(Json::as_array_mut).into_iter().flatten()
 }
 
 fn singular(table: &mut Table, many: &str, one: &str) {
@@ -233,7 +188,7 @@ fn gather_interfaces(table: &mut Table) {
 
 fn shorten_balancer(table: &mut Table) {
     singular(table, "target_groups", "target_group");
-    for listener in table.get_mut("listeners").and_then(Json::as_array_mut).into_iter().flatten() {
+    for listener in items(table, "listeners") {
         let (port, protocol) = (listener["port"].clone(), listener["protocol"].as_str().unwrap_or_default());
         let defaults = json!({ "name": format!("{protocol}-{port}"), "protocol": "tcp", "target_port": port });
         listener.as_object_mut().into_iter().for_each(|it| it.retain(|key, value| defaults[key] != *value));

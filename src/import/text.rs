@@ -1,6 +1,6 @@
 //! Writes TOML as a person would lay it out. No text from outside can leave its string or its comment.
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
 const WIDTH: usize = 118;
@@ -10,6 +10,16 @@ pub type Table = Map<String, Json>;
 /// Text that a stack file is to take as it is, and not for an expression.
 pub fn literal(text: &str) -> Json {
     if text.contains("{{") || text.contains("{%") { text.replace('{', "{{ '{' }}").into() } else { text.into() }
+}
+
+pub fn put(table: &mut Table, key: &str, value: Json) {
+    table.insert(key.to_owned(), value);
+}
+
+pub fn nest(table: &mut Table, outer: &str, key: &str, value: Json) {
+    if let Json::Object(inner) = table.entry(outer).or_insert(json!({})) {
+        put(inner, key, value);
+    }
 }
 
 pub fn comment(text: &str) -> String {

@@ -26,6 +26,20 @@ impl Imported<'_> {
         self.draft.files.private.iter().map(|(name, _)| self.beside(name)).collect()
     }
 
+    /// Adoption writes from the live objects, and refuses to overwrite files that came out otherwise.
+    fn advice(&self) -> Option<[String; 2]> {
+        let files = [vec![self.path.to_string_lossy().into_owned()], self.private_files()].concat().join(", ");
+        (!self.adopts).then(|| {
+            [
+                "Nothing in the cloud was changed. Adopt before you apply: apply would duplicate unnamed objects."
+                    .into(),
+                format!(
+                    "To adopt, delete this preview ({files}) or choose another --out, and run this again with --adopt."
+                ),
+            ]
+        })
+    }
+
     fn id<'m>(&self, member: &'m Member) -> Option<&'m str> {
         self.has_ids.then_some(&member.id)
     }
@@ -38,7 +52,7 @@ impl Report for Imported<'_> {
         let mut text = self.rows().to_text(if has_addresses { &[] } else { &["source"] });
         if !notes.is_empty() {
             text += &format!("\n{}", line(CAUTION, "Not expressed:"));
-            text.extend(notes.iter().map(|note| line(PLAIN, format!("  {}: {}", note.subject, note.why))));
+            text.extend(notes.iter().map(|note| line(PLAIN, format!("  {note}"))));
         }
         let owned = members.iter().filter(|member| member.is_owned).count();
         let summary = format!("{} to own, {} existing", count(owned, "resource"), members.len() - owned);
@@ -50,9 +64,7 @@ impl Report for Imported<'_> {
             let flag = shell_command(&["--var-file".to_owned(), self.beside(name)]);
             text += &line(PLAIN, format!("Commands that read the file need {flag}."));
         }
-        if !self.adopts {
-            text += "Nothing in the cloud was changed. To label the objects as this stack's, run this again with --adopt.\n";
-        }
+        text.extend(self.advice().iter().flatten().map(|sentence| line(PLAIN, sentence)));
         text
     }
 
@@ -71,6 +83,7 @@ impl Report for Imported<'_> {
             "var_file": files.variables.as_ref().map(|name| self.beside(name)),
             "resources": resources.collect::<Json>(),
             "unexpressed": unexpressed.collect::<Json>(),
+            "advice": self.advice().map(|sentences| sentences.join(" ")),
         })
     }
 

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use self::attributes::{kind_of, list, text};
 use self::state::{Entry, State};
-use super::{Decoder, Error, Inventory, Pick, Stance, settings};
+use super::{Decoder, Error, Inventory, Note, Pick, Stance, settings};
 use crate::kinds::dns_record::{self, DnsRecord};
 use crate::kinds::origin::{IMAGE_FAMILY, IMAGE_ID};
 use crate::kinds::{disk, dns_zone, grammar, image, instance, role_binding, service_account};
@@ -19,6 +19,7 @@ use crate::model::{Kind, Link, Object, Value};
 const RULE: &str = "yandex_vpc_security_group_rule";
 const RECORD: &str = "yandex_dns_recordset";
 const ROLES: [&str; 2] = ["yandex_resourcemanager_folder_iam_member", "yandex_resourcemanager_folder_iam_binding"];
+const MISSHAPEN: &str = "its attributes are not as the provider writes them";
 const PUBLIC_IMAGES: &str = "standard-images";
 
 /// Without a `scope`, takes the folder that holds the most.
@@ -73,7 +74,7 @@ impl Reader {
     fn add_whole(&mut self, entry: &Entry<'_>, kind: Kind, rules: &[&Json]) {
         let document = attributes::document(kind, entry.type_name, entry.attributes, rules);
         let Some(mut object) = (self.decoder.decode)(kind, &document) else {
-            return self.inventory.note(&entry.address, "its attributes are not as the provider writes them");
+            return self.inventory.misses.push(Note::new(&entry.address, MISSHAPEN));
         };
         if kind == image::KIND && !entry.is_data {
             set_source(&mut object, entry.attributes);
@@ -91,7 +92,7 @@ impl Reader {
             inventory.picks.insert(object.id.clone(), pick);
         } else if object.scope != PUBLIC_IMAGES {
             let why = format!("it is in folder {}, and a stack has one; import that with --scope", object.scope);
-            inventory.note(pick.address.unwrap_or_default(), why);
+            inventory.misses.push(Note::new(pick.subject(&object), why));
         }
         inventory.objects.insert(object.id.clone(), object);
     }
@@ -104,7 +105,7 @@ impl Reader {
             name if kind_of(name).is_some() => return,
             _ if entry.is_data => "a data source that a stack file has no use for",
             RECORD if self.add_record(entry).is_some() => return,
-            RECORD => "its attributes are not as the provider writes them",
+            RECORD => MISSHAPEN,
             RULE if text(&it["security_group_binding"]).is_some_and(|id| self.inventory.wants_to_own(id)) => return,
             RULE => "its group is not this state's, and a stack owns whole groups only",
             name if ROLES.contains(&name) && self.add_roles(it) => return,
@@ -121,6 +122,7 @@ impl Reader {
         let Some(object) = document.and_then(|it| (self.decoder.decode)(disk::KIND, &it)) else { return };
         let mut pick = pick(instance);
         pick.hint += " boot";
+        pick.parents.extend(text(&instance.attributes["id"]).map(str::to_owned));
         pick.address = Some(format!("{}.boot_disk", instance.address));
         // The provider fills in `initialize_params` for a disk that it was given, too.
         if instance.attributes["boot_disk"][0]["auto_delete"] == false {
@@ -172,7 +174,7 @@ fn pick(entry: &Entry<'_>) -> Pick {
         (_, true) => Stance::Leave("Terraform has it as tainted; `terraform untaint` it if it is sound".to_owned()),
         _ => Stance::Own,
     };
-    Pick { hint: entry.hint.clone(), address: Some(entry.address.clone()), stance, remarks: Vec::new() }
+    Pick { hint: entry.hint.clone(), address: Some(entry.address.clone()), stance, ..Pick::default() }
 }
 
 /// The provider keeps a record's name as it was written.

@@ -85,17 +85,28 @@ impl State {
 }
 
 impl Resource {
+    /// Its modules, and what its own name adds to them.
+    fn hint(&self) -> String {
+        let modules = format!(".{}", self.module).replace(".module.", " ");
+        let innermost = modules.rsplit(' ').next().and_then(|it| it.split('[').next()).unwrap_or_default();
+        let own = match self.name.strip_prefix(innermost) {
+            // A module's one resource of a type is called `this` by custom.
+            _ if self.name == "this" && !self.module.is_empty() => "",
+            Some(rest) if rest.is_empty() || rest.starts_with(['-', '_']) => rest.trim_start_matches('_'),
+            _ => &self.name,
+        };
+        format!("{modules} {own}")
+    }
+
     fn entry<'a>(&'a self, instance: &'a Instance) -> Entry<'a> {
         let Self { module, type_name, name, .. } = self;
         let is_data = self.mode == "data";
         let index = instance.index_key.as_ref().map(|key| format!("[{key}]")).unwrap_or_default();
         let steps = [module.as_str(), if is_data { "data" } else { "" }, type_name, name];
         let address = steps.into_iter().filter(|step| !step.is_empty()).collect::<Vec<_>>().join(".") + &index;
-        // A module's one resource of a type is called `this` by custom.
-        let own = if name == "this" && !module.is_empty() { "" } else { name };
         Entry {
             address,
-            hint: format!("{} {own} {index}", format!(".{module}").replace(".module.", " ")),
+            hint: format!("{} {index}", self.hint()),
             type_name,
             is_data,
             is_tainted: instance.status.as_deref() == Some("tainted"),

@@ -76,19 +76,34 @@ fn a_broken_plan_is_refused() {
 }
 
 #[test]
-fn adoption_finds_objects_by_label_and_else_by_name() {
+fn adoption_finds_objects_by_label_alone() {
     let lab = created();
     lab.alter("subnet", |subnet| subnet["name"] = "renamed".into());
     lab.alter("disk", |disk| disk["labels"] = serde_json::json!({}));
     lab.alter("address", |address| address["labels"]["flayer-stack"] = "another".into());
+    lab.alter("security-group", |group| group["labels"]["managed-by"] = "terraform".into());
 
     let report = adopt(&lab, SOURCE);
 
-    let owned = ["network.network", "subnet.subnet", "security_group.group", "disk.disk", "instance.instance"];
-    assert_eq!(resources(&report, false), owned);
-    assert_unexpressed(&report, "address address", "does not have it");
+    assert_eq!(resources(&report, false), ["network.network", "subnet.subnet", "instance.instance"]);
+    for subject in ["address address", "disk disk", "security-group group"] {
+        assert_unexpressed(&report, subject, "but not its F-Layer labels");
+    }
     assert_unexpressed(&report, "subnet.subnet", "differs from the source in name");
     assert_unexpressed(&report, "network.network", "managed-by=f-layer");
+}
+
+#[test]
+fn namesakes_of_strangers_are_not_adopted() {
+    let lab = with_plan(PLAN);
+    lab.yc("vpc network create --name judge-network --labels managed-by=terraform");
+    let disk = lab.yc("compute disk create --name judge-disk --zone ru-central1-b --size 500");
+    let before = lab.stored();
+
+    import(&lab, &format!("{SOURCE} --adopt --yes")).exits(1).says(&format!("adopt STACK RESOURCE {}", id(&disk)));
+
+    assert_eq!(lab.stored(), before);
+    assert!(!lab.path("prod.toml").exists());
 }
 
 #[test]

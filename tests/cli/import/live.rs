@@ -54,7 +54,7 @@ fn every_attribute_of_every_kind_comes_back() {
 #[test]
 fn what_a_file_would_change_is_left_alone() {
     type Change = fn(&mut Json);
-    let cases: [(&str, Change, &str, &str); 9] = [
+    let cases: [(&str, Change, &str, &str); 8] = [
         ("security-group", |it| it["rules"][0]["description"] = json!("a, b"), "security_group.web", "`,`"),
         ("security-group", |it| it["rules"][0]["protocol_name"] = json!("GRE"), "security_group.web", "gre"),
         (
@@ -63,7 +63,6 @@ fn what_a_file_would_change_is_left_alone() {
             "security_group.web",
             "::/0",
         ),
-        ("route-table", |it| it["name"] = json!("Routes_1"), "route_table.routes_1", "Routes_1"),
         ("gateway", |it| it["description"] = json!("two\nlines"), "nat_gateway.nat", "line break"),
         ("instance", |it| it["metadata"]["note"] = json!("$swordfish"), "instance.vm", "`$`"),
         ("instance", |it| it["metadata"]["user-data"] = json!("#cloud-config\n[swordfish"), "instance.vm", "not YAML"),
@@ -80,6 +79,97 @@ fn what_a_file_would_change_is_left_alone() {
         assert!(resources(&report, true).contains(&resource), "{report:#}");
         assert_unexpressed(&report, resource, why);
     }
+}
+
+#[test]
+fn what_came_with_a_parent_is_left_with_it() {
+    let lab = shop();
+    for noun in ["zone", "instance", "route-table"] {
+        lab.alter(noun, |object| object["description"] = json!("two\nlines"));
+    }
+    let records = || lab.yc(&with_ids(&lab, "dns zone list-records --id id-shop-zone"));
+    let before = records();
+
+    let report = adopt(&lab, NETWORK);
+
+    for resource in ["disk.data", "address.ip", "nat_gateway.nat"] {
+        assert_unexpressed(&report, resource, "it comes only with");
+    }
+    assert!(!resources(&report, false).contains(&"dns_record.www"));
+    assert_eq!(records(), before);
+}
+
+#[test]
+fn destroy_spares_the_records_of_a_zone_that_was_left() {
+    let lab = shop();
+    for noun in ["zone", "snapshot"] {
+        lab.alter(noun, |object| object["labels"] = json!({ "app": "shop" }));
+    }
+    lab.alter("zone", |zone| zone["description"] = json!("two\nlines"));
+    by_hand(&lab, &["vpc gateway create --name spare --labels app=shop"]);
+    adopt(&lab, "--label app=shop");
+
+    lab.run("destroy prod.toml --yes").exits(0);
+
+    assert!(!exists(&lab, "spare"));
+    assert!(lab.yc(&with_ids(&lab, "dns zone list-records --id id-shop-zone")).to_string().contains("www.shop"));
+}
+
+#[test]
+fn only_flags_and_public_keys_of_the_metadata_are_in_the_file() {
+    let lab = shop();
+    let metadata = json!({ "db_pw": "hunter2", "api": "sk_live_abc12345", "pin": "1234", "debug": "True" });
+    lab.alter("instance", |instance| instance["metadata"] = metadata.clone());
+
+    adopt(&lab, NETWORK);
+
+    let (file, secrets) = (read(&lab, "prod.toml"), read(&lab, "prod.secrets.toml"));
+    for value in ["hunter2", "sk_live_abc12345", "1234"] {
+        assert!(!file.contains(value) && secrets.contains(value), "{file}");
+    }
+    assert!(file.contains("metadata.debug = \"True\""), "{file}");
+}
+
+#[test]
+fn a_next_hop_follows_its_instance_unless_that_closes_a_cycle() {
+    let lab = shop();
+    let table = |name: &str, hop: &str| {
+        format!(
+            "vpc route-table create --name {name} --network-id id-shop-net --route destination=0.0.0.0/0,next-hop={hop}"
+        )
+    };
+    let changes = [
+        "compute instance create --name shop-peer --zone ru-central1-b --platform standard-v3 --cores 2 --memory 2 \
+         --create-boot-disk size=20,image-id=fd8image00000000001a \
+         --network-interface subnet-id=id-shop-b,ipv4-address=10.2.0.10",
+        &table("shop-east", "10.2.0.10"),
+        &table("shop-west", "10.1.0.10"),
+        "vpc subnet update --id id-shop-a --route-table-id id-shop-east",
+        "vpc subnet update --id id-shop-b --route-table-id id-shop-west",
+    ];
+    by_hand(&lab, &changes);
+
+    assert_eq!(resources(&adopt(&lab, NETWORK), true), ["service_account.robot"]);
+
+    let file = read(&lab, "prod.toml");
+    assert!(file.contains("next_hop = \"{{ instance.peer.private_ip }}\""), "{file}");
+    assert!(file.contains("next_hop = \"10.1.0.10\""), "{file}");
+}
+
+#[test]
+fn a_selection_of_which_nothing_can_be_owned_is_an_error() {
+    let lab = Lab::applied(&crate::lab::stack("[network.main]\nname = \"theirs\"\n"));
+    let refused = || {
+        let before = lab.stored();
+        import(&lab, "--network theirs --adopt --yes --out other.toml").exits(1).says("belongs to the stack demo/");
+        assert_eq!((lab.stored(), lab.path("other.toml").exists()), (before, false));
+    };
+    refused();
+
+    lab.yc("vpc network create --name mine");
+    adopt(&lab, "--network mine");
+    adopt(&lab, "--network mine");
+    refused();
 }
 
 #[test]
@@ -164,6 +254,7 @@ fn nothing_is_written_from_a_doubtful_selection() {
     let lab = shop();
     import(&lab, "--network shop-nte").exits(1).says("shop-net");
     import(&lab, "--label app=none").exits(1).says("nothing to import");
+    import(&lab, &format!("{NETWORK} --services compute")).exits(1).says("--services leaves out network");
     import(&lab, "--label app").exits(2).says("KEY=VALUE");
     import(&lab, "--label a=b --network shop-net").exits(2);
     import(&lab, "").exits(2);

@@ -91,6 +91,10 @@ fn shop() -> Lab {
     lab
 }
 
+fn exists(lab: &Lab, name: &str) -> bool {
+    lab.stored().iter().any(|object| object["name"] == name)
+}
+
 /// From a JSON report.
 fn resources(report: &Json, existing: bool) -> Vec<&str> {
     let all = report["resources"].as_array().unwrap().iter();

@@ -187,6 +187,73 @@ fn adoption_follows_the_cloud_where_the_state_is_stale() {
 }
 
 #[test]
+fn the_advice_of_a_preview_works_where_the_cloud_differs() {
+    let lab = shop();
+    lab.write("state.json", with_ids(&lab, STATE).replace("\"size\": 30", "\"size\": 25"));
+    let preview = import(&lab, &format!("{SOURCE} --format json")).exits(0).json();
+    let files = preview["advice"].as_str().unwrap().split(['(', ')']).nth(1).unwrap();
+
+    adopt(&lab, &format!("{SOURCE} --out other.toml"));
+    files.split(", ").for_each(|name| fs::remove_file(lab.path(name)).unwrap());
+    adopt(&lab, SOURCE);
+}
+
+#[test]
+fn a_record_that_the_state_names_is_owned_without_its_zone() {
+    let lab = shop();
+    lab.write("state.json", with_ids(&lab, STATE));
+    lab.alter("zone", |zone| zone["description"] = json!("two\nlines"));
+
+    let report = adopt(&lab, SOURCE);
+
+    assert!(resources(&report, true).contains(&"dns_zone.shop"));
+    assert!(resources(&report, false).contains(&"dns_record.www"));
+}
+
+#[test]
+fn a_boot_disk_that_has_outlived_its_instance_is_left() {
+    let lab = shop();
+    lab.write("state.json", with_ids(&lab, &STATE.replace("id-shop-vm", "fhmgone")));
+    lab.alter("instance", |instance| instance["boot_disk"]["auto_delete"] = json!(false));
+
+    assert_unexpressed(&adopt(&lab, SOURCE), "disk.web-0-boot", "it comes only with fhmgone");
+}
+
+#[test]
+fn what_was_not_searched_is_not_called_missing() {
+    let lab = shop();
+    lab.write("state.json", with_ids(&lab, STATE));
+
+    let report = adopt(&lab, &format!("{SOURCE} --services compute"));
+
+    assert_unexpressed(&report, "yandex_iam_service_account.robot", "--services leaves out identity");
+    assert_unexpressed(&report, "instance.web-0", "--services leaves out network");
+    assert!(!report.to_string().contains("does not have it"), "{report:#}");
+}
+
+#[test]
+fn a_state_whose_objects_are_all_gone_says_so() {
+    let lab = with_state(STATE);
+    let ran = import(&lab, &format!("{SOURCE} --adopt --yes")).exits(1);
+    ran.says("folder b1gsimulatedfolder01 does not have it").never_says("b1gotherfolder");
+    assert_eq!(lab.stored(), Vec::<Json>::new());
+}
+
+#[test]
+fn names_repeat_neither_a_module_nor_a_kind() {
+    let lab = altered(|resources| {
+        resources.retain(|it| it["type"] == "yandex_compute_instance" || it["name"] == "nat");
+        resources.iter_mut().for_each(|resource| resource["module"] = json!("module.web"));
+        resources[0]["name"] = json!("web_nat");
+    });
+
+    let report = import(&lab, &format!("{SOURCE} --format json")).exits(0).json();
+
+    assert_eq!(resources(&report, false), ["nat_gateway.web-nat", "disk.web-0-boot", "instance.web-0"]);
+    assert!(resources(&report, true).contains(&"subnet.web-0"), "{report:#}");
+}
+
+#[test]
 fn a_killed_adoption_is_finished_by_a_rerun() {
     let lab = shop();
     sweep(&lab, SOURCE, &[("state.json", &with_ids(&lab, STATE))]);
