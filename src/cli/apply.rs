@@ -6,7 +6,7 @@ use super::console::Console;
 use super::destroy;
 use super::failure::{Exit, Failure};
 use super::plan::ask_to_replace;
-use super::plan_file::PlanFile;
+use super::plan_file::{self, PlanFile};
 use crate::exec::{Account, Rollback, Run};
 use crate::model::{Key, Stack};
 use crate::plan;
@@ -15,6 +15,9 @@ use crate::report::{Job, PlanReport, RunReport, outputs};
 use crate::stack::{self, ENVIRONMENT_PREFIX, Header};
 
 pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
+    if arguments.file.is_file() && PlanFile::read(&arguments.file).is_ok() {
+        return Err(Failure::PlanFile(plan_file::Error::InTheStacksPlace { path: arguments.file.clone() }));
+    }
     let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
     let approved = arguments.plan.as_deref().map(PlanFile::read).transpose().map_err(Failure::PlanFile)?;
     let saved = approved.iter().flat_map(PlanFile::to_replace);
@@ -25,7 +28,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     let connection = Connection::open_for(console, &header, &stack)?;
     let (cloud, identity) = (connection.cloud(), &stack.identity);
     let (survey, place) = &connection.accept(cloud.survey_for_apply(&stack), &stack)?;
-    let plan = plan::converge(&stack, cloud.world(identity, survey));
+    let plan = connection.plan(&stack, survey, place);
     let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
     console.preview(&preview);
     check_feasible(&plan)?;

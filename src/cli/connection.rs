@@ -8,6 +8,7 @@ use crate::driver::yandex::{Trace, Yandex, Yc};
 use crate::driver::{Driver, Reason, watchdog};
 use crate::exec::{Cloud, Limits, Survey, SystemClock};
 use crate::model::{Kind, Stack};
+use crate::plan::Plan;
 use crate::report::text::{PLAIN, line, shell_command};
 use crate::report::{Complaint, Place};
 use crate::sim;
@@ -86,6 +87,22 @@ impl<'a> Connection<'a> {
         let mut place = self.place.clone();
         place.kinds.retain(|kind| gaps.iter().all(|gap| gap.kind != *kind));
         Ok((survey, place))
+    }
+
+    /// `survey` and `place` come from [`Self::accept`].
+    pub fn plan(&self, stack: &Stack, survey: &Survey, place: &Place) -> Plan {
+        let plan = self.cloud_in(place).plan(stack, survey);
+        let all = self.driver.capabilities().iter().map(|capability| capability.kind);
+        let unseen: Vec<_> =
+            all.filter(|kind| !place.kinds.contains(kind) && !kind.is_part()).map(|it| it.name).collect();
+        if !unseen.is_empty() && plan.replaced.len() > 1 {
+            let message =
+                format!("what is replaced may be in use by a kind that was not searched: {}", unseen.join(", "));
+            self.console.warn(&[
+                Complaint::new(message).hint("its delete would then fail halfway; make sure, or search those too")
+            ]);
+        }
+        plan
     }
 
     /// `words` with this provider and scope spelled out, so that it means the same on any machine.

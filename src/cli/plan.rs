@@ -5,7 +5,7 @@ use super::failure::{Exit, Failure};
 use super::plan_file::PlanFile;
 use crate::model::{Key, Stack};
 use crate::report::{Complaint, PlanReport};
-use crate::{plan, stack};
+use crate::stack;
 
 pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     arguments.out.as_deref().map(PlanFile::clear).transpose().map_err(Failure::PlanFile)?;
@@ -14,7 +14,7 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
     let (survey, place) = connection.accept(cloud.survey_in_full(&stack), &stack)?;
-    let plan = plan::converge(&stack, cloud.world(&stack.identity, &survey));
+    let plan = connection.plan(&stack, &survey, &place);
 
     let complaints: Vec<_> = plan.conflicts.iter().map(Complaint::from).collect();
     let report = PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] };

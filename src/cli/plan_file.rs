@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
 use crate::kinds;
-use crate::model::{Key, Stack, Value};
+use crate::model::{Key, Secret, Stack, Value};
 use crate::report::{PlanReport, Report};
 use crate::source;
 
@@ -25,6 +25,8 @@ pub enum Error {
     Unwritable { path: PathBuf, why: io::Error },
     #[error("{} is there already and is not a plan, so it was left as it is", path.display())]
     Occupied { path: PathBuf },
+    #[error("{} is a saved plan, and not a stack file", path.display())]
+    InTheStacksPlace { path: PathBuf },
     #[error("the plan is no longer the approved one, so nothing was changed: {}", differences.join("; "))]
     Outdated { differences: Vec<String> },
 }
@@ -34,7 +36,10 @@ impl Error {
         match self {
             Self::Unreadable { .. } => "give a file that `earmark plan --out` wrote, with this version of earmark",
             Self::Unwritable { .. } | Self::Occupied { .. } => "choose another path for --out",
-            Self::Outdated { .. } => "run `earmark plan --out` again, and have the new plan reviewed",
+            Self::InTheStacksPlace { .. } => "name both: earmark apply STACK --plan FILE",
+            Self::Outdated { .. } => {
+                "run `earmark plan --out` again, and have the new plan reviewed; if an apply was cut short, an instance may be stopped until then"
+            }
         }
     }
 }
@@ -56,8 +61,14 @@ pub struct PlanFile {
 impl PlanFile {
     pub fn new(report: &PlanReport<'_>, stack: &Stack, salt: String) -> Self {
         let values = report.plan.visible().flat_map(|change| &change.fields).filter_map(|field| field.new.as_ref());
-        let hides = values.into_iter().any(|value| matches!(value, Value::Secret(_)) || value.is_pending());
-        let digest = Sha256::new().chain_update(&salt).chain_update(stack.sources).finalize();
+        let hidden: Vec<_> = values.filter(|value| matches!(value, Value::Secret(_)) || value.is_pending()).collect();
+        let mut digest = Sha256::new().chain_update(&salt).chain_update(stack.sources);
+        for value in &hidden {
+            // It may hold what another object has now.
+            if let Value::Secret(text @ Secret { is_certain: false, .. }) = value {
+                digest.update(Sha256::digest(text.expose()));
+            }
+        }
         let existing = report.plan.bindings.iter().filter(|binding| !binding.owned);
         let mut document = report.json();
         Self {
@@ -67,7 +78,7 @@ impl PlanFile {
             replace: stack.to_replace.iter().map(Key::to_string).collect(),
             existing: existing.map(|binding| (binding.key.to_string(), json!(binding.id))).collect(),
             changes: serde_json::from_value(document["changes"].take()).unwrap_or_default(),
-            sources: hides.then(|| digest.iter().map(|byte| format!("{byte:02x}")).collect()),
+            sources: (!hidden.is_empty()).then(|| digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
             salt,
         }
     }
@@ -115,7 +126,7 @@ impl PlanFile {
             )
         };
         let [approved, planned] = [&self.changes, &now.changes]
-            .map(|it| it.iter().map(|it| (it.to_string(), name(it))).collect::<BTreeMap<_, _>>());
+            .map(|it| it.iter().map(|it| (in_one_spelling(it), name(it))).collect::<BTreeMap<_, _>>());
         let only = |these: &BTreeMap<String, String>, those: &BTreeMap<_, _>| -> BTreeSet<_> {
             these.iter().filter(|(change, _)| !those.contains_key(*change)).map(|(_, name)| name.clone()).collect()
         };
@@ -132,10 +143,16 @@ impl PlanFile {
             (self.existing != now.existing, "an `existing` resource is another object"),
             (
                 self.sources != now.sources && differences.is_empty(),
-                "a file or a variable has changed, and so may what the plan hides",
+                "what the plan hides, or a file or a variable behind that, has changed",
             ),
         ];
         differences.splice(..0, others.into_iter().filter(|(differs, _)| *differs).map(|(_, how)| how.to_owned()));
         if differences.is_empty() { Ok(()) } else { Err(Error::Outdated { differences }) }
     }
+}
+
+fn in_one_spelling(json: &Json) -> String {
+    let mut json = json.clone();
+    json.sort_all_objects();
+    json.to_string()
 }

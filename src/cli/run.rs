@@ -65,10 +65,10 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     });
 
     console.interrupt.shield();
-    let (replaced, added) = (&HashSet::new(), &HashSet::new());
+    let (spared, added) = (&HashSet::new(), &HashSet::new());
     let (aim, job_after, to_destroy) = if applied.has_met_a_rival() {
         cloud.progress.note("another run is using this stack name, so only what this run made is deleted");
-        (Aim::Rollback { operation, replaced, added }, Job::Withdrawal, None)
+        (Aim::Rollback { operation, spared, added }, Job::Withdrawal, None)
     } else {
         cloud.progress.note(&format!("destroying the stack; if this is cut short, run: {to_destroy}"));
         (Aim::Destroy { keep_protected: false }, Job::Destroy, Some(to_destroy))

@@ -34,6 +34,16 @@ pub trait Driver: Sync {
         Ok(Vec::new())
     }
 
+    /// What a create would take from outside the scope.
+    fn prerequisites(&self, _resource: &Resource) -> Vec<Prerequisite> {
+        Vec::new()
+    }
+
+    /// Only where the cloud has said so.
+    fn lacks(&self, _prerequisite: &Prerequisite, _timeout: Duration) -> bool {
+        false
+    }
+
     /// Sends the create once.
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object>;
 
@@ -56,6 +66,12 @@ pub trait Driver: Sync {
 
     /// Fills in the references that can only be worked out from several objects together. Twice is as once.
     fn link(&self, objects: &mut [Object]);
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Prerequisite {
+    pub field: &'static str,
+    pub value: String,
 }
 
 pub struct Listing {

@@ -25,6 +25,8 @@ pub enum Leftover {
     Listed(Key, String),
     /// Gone, wrecked or stopped, although no step failed on it.
     Missing(Key),
+    /// It may be stopped, and without what guards it.
+    Unguarded(Key),
     /// An unused twin that another run made.
     Twin(Key, String),
     /// A reap had deleted a part of the stack when it was renewed.

@@ -56,7 +56,7 @@ impl Run<'_> {
     }
 
     /// What another apply may have used in place of these.
-    fn twins_of(&self, dependencies: &Dependencies) -> Result<Vec<(Key, Object)>, StepError> {
+    pub(super) fn twins_of(&self, dependencies: &Dependencies) -> Result<Vec<(Key, Object)>, StepError> {
         let kinds: BTreeSet<_> = dependencies.keys().map(|key| key.kind).collect();
         let mut twins = Vec::new();
         for kind in kinds.into_iter().filter(|kind| !self.cloud.capability(*kind).unique_names) {

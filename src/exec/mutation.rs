@@ -184,6 +184,10 @@ impl Course<'_> {
                 Ok(Look::Moving(status)) => (Sighting::Present(status), false),
                 Ok(Look::Unchanged(sighting)) => (sighting, !self.trail.is_running),
                 Ok(Look::Undone(error)) => {
+                    // Its operation has ended since it was asked about, and can now tell why.
+                    if self.trail.is_running {
+                        self.trail.follow(self.looking.cloud(), self.key.kind);
+                    }
                     self.trail.close_one();
                     undone = Some(error);
                     (Sighting::Absent, true)

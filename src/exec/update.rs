@@ -20,7 +20,7 @@ impl Run<'_> {
         used: &[Binding],
         checks: &Permits,
     ) -> Result<Outcome, Outcome> {
-        let dependencies = &self.dependencies_at_rest(used, checks)?;
+        let dependencies = &self.with_twins_in_use(update, self.dependencies_at_rest(used, checks)?)?;
         let (resource, key) = (&*complete(&update.resource, dependencies)?, &update.resource.key);
         let others = update.held.iter().filter(|(_, id)| dependencies.values().all(|it| it.id != *id));
         let related = &[dependencies.values().cloned().collect(), self.read_related(others)?].concat();
@@ -46,6 +46,10 @@ impl Run<'_> {
         };
         let (should_run, is_running) = (!resource.is_to_be_stopped(), alteration.object.status == Status::Running);
         let needs_a_stop = is_running && (!should_run || wanted.iter().any(|it| it.takes(ChangeMode::Restart)));
+        let capability = self.cloud.capability(key.kind);
+        if let Some(guard) = unplanned.iter().find(|it| should_run && !is_running && capability.restores_a_guard(it)) {
+            return Err(StepError::BeyondThePlan(vec![guard.field.clone()]).into());
+        }
         if (needs_a_stop && !update.stops) || wanted.iter().any(|it| it.takes(ChangeMode::Replace)) {
             return Err(StepError::BeyondThePlan(wanted.into_iter().map(|it| it.field).collect()).into());
         }
@@ -90,7 +94,8 @@ impl Run<'_> {
         let repeat = Repeat::unless_reversed(motive.is_none());
         let result = if *stops && !remaining(&alteration.object).is_empty() { alteration.stop(repeat) } else { Ok(()) };
         let result = result.and_then(|()| alteration.amend(remaining, repeat));
-        Ok(alteration.conclude(result, true))
+        // It may be unguarded by now, so only its update may start it.
+        Ok(alteration.conclude(result, false))
     }
 
     /// The comparison that a plan makes, with ids for references.
@@ -115,6 +120,21 @@ impl Run<'_> {
                 read => return Ok(read?),
             }
         }
+    }
+
+    /// Promise 3: where another apply has given the object a twin of what this run has just made, that one wins.
+    fn with_twins_in_use(&self, update: &Update, mut dependencies: Dependencies) -> Result<Dependencies, StepError> {
+        let mut made = dependencies.clone();
+        made.retain(|_, object| self.has_made(object));
+        let mut twins = self.twins_of(&made)?;
+        twins.retain(|(key, twin)| made.get(key).is_some_and(|own| own.id != twin.id) && twin.status.is_usable());
+        if !twins.is_empty() {
+            for object in self.read_related([(update.resource.key.kind, update.id.clone())].iter())? {
+                let object = self.cloud.linked(object, twins.iter().map(|(_, twin)| twin.clone()));
+                dependencies.extend(twins.iter().filter(|(_, twin)| object.uses.contains(&twin.id)).cloned());
+            }
+        }
+        Ok(dependencies)
     }
 
     /// Those that are still there.

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::{Definition, Draft, ZONE_ATTRIBUTE};
 use crate::model::{Attribute, Facts, Fields, Kind, PUBLIC_IP, Shape, Spec};
 use crate::source::Table;
@@ -8,6 +9,7 @@ use crate::source::Table;
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("address", "network") };
 pub const DEFINITION: Definition = Definition {
     attributes: &[ZONE_ATTRIBUTE, Attribute { fact: Some(PUBLIC_IP), ..Attribute::new("ip", Shape::Address) }],
+    names: Names::WIDE,
     ..Definition::of(KIND, read)
 };
 

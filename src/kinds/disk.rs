@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID, Source};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
 use crate::model::{ChangeMode, FieldChange, Fields, Key, Kind, Link, Object, Spec, Value, gib};
@@ -10,6 +11,7 @@ pub const DEFINITION: Definition = Definition {
     attributes: &[ZONE_ATTRIBUTE],
     can_be_inline: true,
     check: Some(check_sizes),
+    names: Names::WITH_UNDERSCORES,
     ..Definition::of(KIND, read)
 };
 
@@ -59,8 +61,12 @@ impl Spec for Disk {
     }
 
     fn remarks(&self, _: &Key, _: &Object, changes: &[FieldChange], effect: ChangeMode) -> Vec<String> {
-        let growth = FieldChange::find(changes, "size_gib").filter(|_| effect != ChangeMode::Replace);
-        growth.map(|_| "the guest has to grow its partition and file system itself".to_owned()).into_iter().collect()
+        let remark = |change: &FieldChange| match &change.old {
+            Some(old) if change.takes(ChangeMode::Replace) => Some(format!("to keep it, set `size_gib = {old}`")),
+            _ => (effect != ChangeMode::Replace)
+                .then(|| "the guest has to grow its partition and file system itself".to_owned()),
+        };
+        FieldChange::find(changes, "size_gib").and_then(remark).into_iter().collect()
     }
 }
 

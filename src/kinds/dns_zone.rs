@@ -1,12 +1,16 @@
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::{Definition, Draft, grammar, network};
 use crate::model::{Attribute, Facts, Fields, Kind, Link, Shape, Spec, Value};
 use crate::source::{Item, Table};
 
 pub const KIND: Kind = Kind::new("dns_zone", "dns");
-pub const DEFINITION: Definition =
-    Definition { attributes: &[Attribute::new(DOMAIN, Shape::Domain)], ..Definition::of(KIND, read) };
+pub const DEFINITION: Definition = Definition {
+    attributes: &[Attribute::new(DOMAIN, Shape::Domain)],
+    names: Names::SHORT,
+    ..Definition::of(KIND, read)
+};
 
 pub const DOMAIN: &str = "domain";
 /// The field of a live zone that the cloud keeps for a network.

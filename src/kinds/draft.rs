@@ -175,7 +175,7 @@ impl<'a> Draft<'a> {
                 table.refuse(key, &format!("a {} cannot have `{key}`", self.key.kind), "remove it");
             }
         } else {
-            self.read_head(&mut table, &mut resource);
+            self.read_head(definition, &mut table, &mut resource);
         }
         resource.depends_on = table.get("depends_on").map(|item| self.refer_to_any(item)).unwrap_or_default();
         table.get("existing");
@@ -184,8 +184,8 @@ impl<'a> Draft<'a> {
         resource
     }
 
-    fn read_head(&self, table: &mut Table<'_>, resource: &mut Resource) {
-        let name = table.get("name").and_then(|item| grammar::cloud_name(item.known()?));
+    fn read_head(&self, definition: &Definition, table: &mut Table<'_>, resource: &mut Resource) {
+        let name = table.get("name").and_then(|item| definition.names.read(item.known()?));
         resource.is_named = name.is_some();
         resource.name = name.unwrap_or_else(|| self.surroundings.identity.default_name(&self.key.name));
         resource.description = table.get("description").and_then(grammar::description).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Readers for the values that several kinds share. Each takes the narrowest grammar that any kind demands.
+//! Readers for the values that several kinds share. Names aside, each takes the narrowest grammar that any kind demands.
 
 use std::net::Ipv4Addr;
 
@@ -42,15 +42,35 @@ pub fn cloud_id(item: Item<'_>) -> Option<String> {
     item.reject(format!("`{}` is not a cloud id", item.key), "copy the id from the cloud: letters and digits only")
 }
 
-pub fn cloud_name(item: Item<'_>) -> Option<String> {
-    let name = item.text()?;
-    if name.len() >= 3 && is_word(name, "-", LONGEST_NAME) && !name.ends_with('-') {
-        return Some(name.to_owned());
+/// What a kind's names may look like. All start with a letter, and end with a letter or a digit.
+#[derive(Clone, Copy)]
+pub struct Names {
+    shortest: usize,
+    punctuation: &'static str,
+    has_capitals: bool,
+}
+
+impl Names {
+    /// Valid for every kind.
+    pub const NARROW: Self = Self { shortest: 3, punctuation: "-", has_capitals: false };
+    pub const SHORT: Self = Self { shortest: 1, ..Self::NARROW };
+    pub const WITH_UNDERSCORES: Self = Self { punctuation: "-_", ..Self::SHORT };
+    pub const WIDE: Self = Self { has_capitals: true, ..Self::WITH_UNDERSCORES };
+
+    pub fn read(self, item: Item<'_>) -> Option<String> {
+        let Self { shortest, punctuation, has_capitals } = self;
+        let name = item.text()?;
+        let folded = if has_capitals { name.to_ascii_lowercase() } else { name.to_owned() };
+        if name.len() >= shortest && is_word(&folded, punctuation, LONGEST_NAME) && !name.ends_with(['-', '_']) {
+            return Some(name.to_owned());
+        }
+        let letters = if has_capitals { "a-z, A-Z" } else { "a-z" };
+        let marks = if punctuation.contains('_') { ", `-` and `_`" } else { " and `-`" };
+        item.reject(
+            format!("\"{name}\" is not a name that this kind of object can have"),
+            format!("use {shortest} to 63 of {letters}, 0-9{marks}, starting with a letter and ending with a letter or a digit"),
+        )
     }
-    item.reject(
-        format!("\"{name}\" is not a name that every kind of object can have"),
-        "use 3 to 63 of a-z, 0-9 and `-`, starting with a letter and not ending with `-`",
-    )
 }
 
 pub fn description(item: Item<'_>) -> Option<String> {

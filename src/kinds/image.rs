@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID};
 use super::{Definition, Draft, disk, grammar, snapshot};
 use crate::model::{Fields, Key, Kind, Link, Spec, Value};
 use crate::source::Table;
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("image", "compute") };
-pub const DEFINITION: Definition = Definition::of(KIND, read);
+pub const DEFINITION: Definition = Definition { names: Names::WITH_UNDERSCORES, ..Definition::of(KIND, read) };
 
 pub const SOURCES: [&str; 4] = [disk::KIND.name, snapshot::KIND.name, IMAGE_FAMILY, IMAGE_ID];
 

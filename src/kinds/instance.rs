@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::disk::{self, Disk};
+use super::grammar::Names;
 use super::interface::{self, Interface, address_fault};
 use super::subnet::{self, Subnet};
 use super::user_data::{self, Metadata};
@@ -9,7 +10,7 @@ pub use super::user_data::{SSH_KEYS, USER_DATA};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, service_account};
 use crate::model::{
     self, Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, PRIVATE_IP, PUBLIC_IP, STATE,
-    STOPPED, Spec, Value,
+    STOPPED, Spec, Status, Value,
 };
 use crate::source::{Content, Diagnostics, Item, Table};
 
@@ -24,6 +25,7 @@ pub const DEFINITION: Definition = Definition {
         Attribute::new("interfaces.*.public_ip", model::Shape::Address),
     ],
     check: Some(check),
+    names: Names::WITH_UNDERSCORES,
     ..Definition::of(KIND, read)
 };
 
@@ -32,6 +34,7 @@ pub const FQDN: &str = "fqdn";
 const DEFAULT_PLATFORM: &str = "standard-v3";
 const MOST_DATA_DISKS: usize = 7;
 const MOST_DATA_DISKS_AT_FIRST: usize = 3;
+const LONGEST_USER: usize = 32;
 const LONGEST_DEVICE_NAME: usize = 20;
 
 #[derive(Clone, Debug)]
@@ -70,19 +73,24 @@ impl Spec for Instance {
         for (device, disk) in &self.disks {
             fields = fields.with(&format!("disks.{device}"), disk.clone());
         }
-        let login = self.metadata.get(SSH_KEYS).and_then(|keys| keys.expose().split_once(':'));
+        let login = self.metadata.get(SSH_KEYS).and_then(|keys| Some((keys, keys.expose().split_once(':')?.0)));
+        let login = login.filter(|(keys, user)| keys.is_certain || grammar::is_word(user, "-_", LONGEST_USER));
         fields = (self.interfaces.iter().enumerate())
             .fold(fields, |fields, (index, interface)| fields.followed_by(interface.fields(index)))
             .with_some("hostname", self.hostname.as_deref().map(short_hostname))
             .with_some("service_account", self.service_account.clone())
-            .with_some("ssh_username", login.map(|(user, _)| user));
+            .with_some(
+                "ssh_username",
+                login.map(|(keys, user)| if keys.is_certain { Value::Unknown } else { user.into() }),
+            );
         self.metadata.iter().fold(fields, |fields, (key, value)| fields.with(&metadata_field(key), value.clone()))
     }
 
     fn facts(&self) -> Facts {
         let addresses =
             self.interfaces.iter().enumerate().flat_map(|(index, interface)| interface.facts(index, self.running));
-        addresses.chain([(FQDN.to_owned(), None)]).collect()
+        let whole = self.hostname.as_deref().map(|name| name.trim_end_matches('.')).filter(|name| name.contains('.'));
+        addresses.chain([(FQDN.to_owned(), whole.map(str::to_owned))]).collect()
     }
 
     /// The cloud starts what it creates, and takes few disks at first.
@@ -102,6 +110,13 @@ impl Spec for Instance {
         let lost = interface::given_up(live, changes, effect > ChangeMode::InPlace).into_iter();
         let mut remarks: Vec<_> =
             lost.map(|ip| format!("its dynamic address {ip} will be given up; a reserved `address` stays")).collect();
+        let is_unplugged = |it: &&FieldChange| it.field.starts_with("disks.") && it.old.is_some();
+        let unplugged = changes
+            .iter()
+            .filter(is_unplugged)
+            .filter(|_| effect == ChangeMode::InPlace && live.status == Status::Running);
+        remarks
+            .extend(unplugged.map(|it| format!("{} is detached while the guest runs, so unmount it first", it.field)));
         let is_for_first_boot = |it: &FieldChange| [USER_DATA, SSH_KEYS].map(metadata_field).contains(&it.field);
         if effect < ChangeMode::Replace && changes.iter().any(is_for_first_boot) {
             remarks.push(format!(

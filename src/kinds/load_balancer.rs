@@ -167,7 +167,7 @@ fn read_listener(item: Item<'_>) -> Option<(String, Listener)> {
     let port = table.require("port", "80").and_then(|item| read_within(item.known()?, PORTS));
     let target_port = table.get("target_port").map_or(port, |item| read_within(item.known()?, PORTS));
     let protocol = table.get("protocol").map_or(Some("tcp"), |item| item.known()?.choice(&["tcp", "udp"]));
-    let name = table.get("name").and_then(|item| grammar::cloud_name(item.known()?));
+    let name = table.get("name").and_then(|item| grammar::Names::NARROW.read(item.known()?));
     table.expect_repetition();
     table.finish("the listener");
     let listener = Listener { protocol: protocol?.to_owned(), port: port?, target_port: target_port?, ip: None };

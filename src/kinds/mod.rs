@@ -72,11 +72,12 @@ pub struct Definition {
     /// What expressions may read beside `id` and `name`.
     attributes: &'static [Attribute],
     pub can_be_inline: bool,
+    names: grammar::Names,
 }
 
 impl Definition {
     const fn of(kind: Kind, read: Reader) -> Self {
-        Self { kind, read, check: None, attributes: &[], can_be_inline: false }
+        Self { kind, read, check: None, attributes: &[], can_be_inline: false, names: grammar::Names::NARROW }
     }
 
     pub fn attributes(&self) -> Vec<Attribute> {

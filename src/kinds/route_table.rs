@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::{Definition, Draft, grammar, nat_gateway, network};
 use crate::model::{Fields, Kind, Link, Spec, Value};
 use crate::source::{Item, Table};
 
 pub const KIND: Kind = Kind::new("route_table", "network");
-pub const DEFINITION: Definition = Definition::of(KIND, read);
+pub const DEFINITION: Definition = Definition { names: Names::WIDE, ..Definition::of(KIND, read) };
 
 const MOST_ROUTES: usize = 1000;
 

@@ -2,12 +2,13 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::{Definition, Draft, grammar, network};
 use crate::model::{Fields, Key, Kind, Link, Spec, Value};
 use crate::source::{Content, Item, Table};
 
 pub const KIND: Kind = Kind::new("security_group", "network");
-pub const DEFINITION: Definition = Definition::of(KIND, read);
+pub const DEFINITION: Definition = Definition { names: Names::WIDE, ..Definition::of(KIND, read) };
 
 const MOST_RULES: usize = 50;
 const MOST_CIDRS: usize = 50;

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
+use super::grammar::Names;
 use super::origin::Source;
 use super::{Definition, Draft, disk};
 use crate::model::{Fields, Kind, Spec};
 use crate::source::Table;
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("snapshot", "compute") };
-pub const DEFINITION: Definition = Definition::of(KIND, read);
+pub const DEFINITION: Definition = Definition { names: Names::WITH_UNDERSCORES, ..Definition::of(KIND, read) };
 
 #[derive(Debug)]
 pub struct Snapshot {

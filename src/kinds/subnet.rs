@@ -3,14 +3,16 @@ use std::sync::Arc;
 
 use ipnet::Ipv4Net;
 
+use super::grammar::Names;
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, grammar, network, route_table};
-use crate::model::{Attribute, Facts, Fields, Kind, Link, Object, Shape, Spec, Value};
+use crate::model::{Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, Shape, Spec, Value};
 use crate::source::{Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind::new("subnet", "network");
 pub const DEFINITION: Definition = Definition {
     attributes: &[ZONE_ATTRIBUTE, Attribute::new("cidr", Shape::Range)],
     check: Some(check_overlaps),
+    names: Names::WIDE,
     ..Definition::of(KIND, read)
 };
 
@@ -41,6 +43,12 @@ impl Spec for Subnet {
         let mut addresses = users.iter().flat_map(|user| user.facts.values()).filter_map(|fact| fact.parse().ok());
         let is_dropped = |ip: Ipv4Addr| old.iter().any(|range| range.contains(&ip) && !self.cidrs.contains(range));
         (!has_footing || addresses.any(is_dropped)).then_some("cidrs")
+    }
+
+    fn remarks(&self, _: &Key, _: &Object, changes: &[FieldChange], _: ChangeMode) -> Vec<String> {
+        let is_renumbered = FieldChange::find(changes, "cidrs").is_some_and(|it| it.takes(ChangeMode::Replace));
+        let advice = "to keep it, first apply with the old ranges too and move all out of them, and then drop them";
+        is_renumbered.then(|| advice.to_owned()).into_iter().collect()
     }
 
     fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {

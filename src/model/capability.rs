@@ -74,6 +74,10 @@ impl Capability {
         is_in(self.detachable_fields, field)
     }
 
+    pub fn restores_a_guard(&self, change: &FieldChange) -> bool {
+        is_in(self.guarding_fields, &change.field) && change.old.is_none()
+    }
+
     pub fn takes_two_calls(&self, changes: &[FieldChange]) -> bool {
         let is_set = |value: &Option<Value>| value.as_ref().is_some_and(|it| *it != Value::Bool(false));
         let concerned = || changes.iter().filter(|change| is_in(self.two_call_fields, &change.field));

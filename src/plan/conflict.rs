@@ -143,9 +143,7 @@ impl Conflict {
             }
             Self::NotAdoptable { fix, .. } => (*fix).to_owned(),
             Self::Releases { .. } => "in the cloud, make it a reserved address".to_owned(),
-            Self::TakesAlong { .. } => {
-                format!("{SPARE_VICTIM}; or, if it is the stack's and may be lost, name it with --replace")
-            }
+            Self::TakesAlong { .. } => SPARE_VICTIM.to_owned(),
             Self::Unreadable { .. } => "upgrade earmark, or mend or remove that object's earmark labels".to_owned(),
         }
     }

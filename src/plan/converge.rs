@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::clash::Neighbourhood;
-use super::decision::{Decision, Decisions, Pressures};
+use super::decision::{Decision, Decisions};
 use super::deletion::{self, Doomed};
+use super::pressure::Pressures;
 use super::schedule::schedule;
 use super::{Binding, Bindings, Change, Conflict, Motive, Plan, Work, World, diff, expiry, renaming};
-use crate::model::{Claim, Key, Object, Stack, Status};
+use crate::model::{Claim, Flaw, Key, Object, Stack, Status};
 
 pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     let bindings = &Bindings::new(stack, world);
@@ -21,7 +22,8 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     };
     plan.conflicts.splice(..0, bindings.conflicts.iter().cloned().chain(world.unreadable()));
     plan.unsettled.splice(..0, bindings.leaving.iter().map(|(key, object)| (key.clone(), object.status)));
-    plan.relabellings = renaming::relabellings(stack, bindings, &mut plan.changes);
+    plan.replaced = pressures.into_replaced();
+    plan.relabellings = renaming::relabellings(stack, bindings, &plan.replaced, &mut plan.changes);
     plan.renewals = expiry::renewals(stack, bindings);
     mark_written_over(&mut plan);
     plan.unchanged = plan.unchanged.saturating_sub(only_relabelled(&plan));
@@ -72,7 +74,14 @@ fn losses(doomed: &[Doomed<'_>], changed: &[Decision<'_>], around: &Neighbourhoo
         }
         let is_sound = object.status != Status::Failed && !object.kind.borrows_labels();
         if is_sound && decision.resource.protect && !object.is_protected() {
-            conflicts.push(Conflict::Protected { resource: resource(), object: object.into() });
+            let (message, fix) = (
+                "it would be replaced, but the file protects it",
+                "leave out `protect`, or what forces the replacement",
+            );
+            conflicts.push(Conflict::Unworkable {
+                resource: resource(),
+                flaw: Flaw { message: message.to_owned(), fix: fix.to_owned() },
+            });
         }
         let holders = around.users(&object.id).iter().filter(|user| !user.kind.is_part());
         let holders = holders.filter(|user| !matches!(around.world.claim(user), Claim::Ours(_)));

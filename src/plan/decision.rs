@@ -1,43 +1,15 @@
 //! What becomes of each resource, in the order of the file's references, so that a replacement cascades.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::agreement::Declared;
 use super::clash::Neighbourhood;
 use super::deletion::Doomed;
+use super::pressure::Pressures;
 use super::{Conflict, Motive, diff};
 use crate::model::{
     ChangeMode, Facts, FieldChange, Key, Link, Object, PRIVATE_IP, Resource, STATE, Stack, Status, Value, ZONE, Zone,
 };
-
-/// What must happen to a live object, whatever its own fields say.
-#[derive(Default)]
-pub struct Pressures {
-    /// Each with why, unless its fields tell.
-    replaced: HashMap<Key, Option<String>>,
-    /// Those of them that only follow the resource that they are written in.
-    followers: HashSet<Key>,
-    stopped: HashSet<Key>,
-}
-
-impl Pressures {
-    pub fn asked_for(stack: &Stack) -> Self {
-        let asked = stack.to_replace.iter().map(|key| (key.clone(), Some("--replace asks for it".to_owned())));
-        Self { replaced: asked.collect(), ..Self::default() }
-    }
-
-    pub fn replace(&mut self, key: &Key, why: Option<String>) {
-        self.replaced.entry(key.clone()).or_insert(why);
-    }
-
-    pub fn stop(&mut self, key: &Key) {
-        self.stopped.insert(key.clone());
-    }
-
-    pub fn len(&self) -> usize {
-        self.replaced.len() + self.stopped.len()
-    }
-}
 
 /// About a resource that is created, updated or replaced.
 pub struct Decision<'a> {
@@ -113,15 +85,12 @@ impl<'a> Planner<'a, '_> {
             }
             Some(object) => self.compare(&mut decision, object),
         }
-        // Mending a wreck must not cost the data that is still sound.
-        let is_rebuilt = |why: &Option<String>| why.is_some() || live.is_some_and(|it| it.status != Status::Failed);
-        if let Some(inline) = &declared.replaces_along
-            && self.pressures.replaced.get(key).is_some_and(is_rebuilt)
-            && !self.pressures.replaced.contains_key(inline)
-        {
-            self.pressures.followers.insert(inline.clone());
-            self.pressures.replace(inline, Some(format!("it is replaced along with {key}")));
-        }
+        self.replace_along(declared, live);
+        let lost = declared.renamed_from.as_ref().filter(|_| live.is_none() && !key.kind.borrows_labels());
+        let is_a_slip = |_: &&Key| self.around.bindings.undeclared.iter().any(|(other, _)| other.kind == key.kind);
+        decision
+            .notes
+            .extend(lost.filter(is_a_slip).map(|old| format!("it is renamed from {old}, which has no object")));
         if live.is_some() && decision.fields.is_empty() && !decision.is_replaced {
             return self.made.unchanged += 1;
         }
@@ -129,16 +98,40 @@ impl<'a> Planner<'a, '_> {
         self.made.changed.push(decision);
     }
 
+    /// Its inline boot disk, or one that the cloud would delete with it and that cannot be detached.
+    fn replace_along(&mut self, resource: &Resource, live: Option<&Object>) {
+        let Some(why) = self.pressures.replaced.get(&resource.key) else { return };
+        // Mending a wreck must not cost the data that is still sound.
+        let is_rebuilt = why.is_some() || live.is_some_and(|it| it.status != Status::Failed);
+        let mut followers: Vec<_> = resource.replaces_along.iter().filter(|_| is_rebuilt).cloned().collect();
+        if let Some(object) = live {
+            let capability = self.around.world.capability(object.kind);
+            let is_bound =
+                |id: &&String| capability.detachment(object, &[id]).iter().any(|it| it.takes(ChangeMode::Replace));
+            let bound = object.takes_along.iter().map(|(_, id)| id).filter(is_bound);
+            followers.extend(
+                bound
+                    .filter_map(|id| self.around.bindings.key_of(id))
+                    .filter(|key| self.declared.resources.contains_key(key)),
+            );
+        }
+        for follower in followers.into_iter().filter(|it| resource.uses.contains(it)) {
+            if !self.pressures.replaced.contains_key(&follower) {
+                self.pressures.replace(&follower, Some(format!("it is replaced along with {}", resource.key)));
+                self.pressures.followers.insert(follower);
+            }
+        }
+    }
+
     fn compare(&mut self, decision: &mut Decision<'_>, object: &Object) {
         let Decision { resource, fields, notes, .. } = decision;
         let key = &resource.key;
         *fields = self.differences(resource, object);
-        let follower = resource.replaces_along.clone().filter(|it| self.pressures.followers.contains(it));
-        let old_follower = follower.as_ref().and_then(|key| self.around.bindings.live.get(key));
+        // What merely follows it is no cause of its replacement.
+        let is_follower = |other: &Key| self.pressures.followers.contains(other);
+        let follower_in = |it: &FieldChange| self.replaced(it.old.as_ref()?.word()?).filter(is_follower);
         fields.retain(|it| {
-            old_follower.is_none_or(|old| {
-                !(is_link_to(&it.new, follower.clone()) && it.old == Some(Link::Id(old.id.clone()).into()))
-            })
+            !(it.takes(ChangeMode::Replace) && follower_in(it).is_some_and(|key| is_link_to(&it.new, Some(key))))
         });
         if fields.iter().any(|it| it.takes(ChangeMode::Replace)) {
             self.pressures.replace(key, None);
@@ -147,7 +140,7 @@ impl<'a> Planner<'a, '_> {
         notes.extend(self.pressures.replaced.get(key).cloned().flatten());
         let replaced = object.uses.iter().chain(&object.leans_on).filter_map(|id| self.replaced(id));
         let replaced: BTreeSet<_> = replaced.filter(|it| resource.uses.contains(it)).collect();
-        let followed = replaced.iter().filter(|&it| follower.as_ref() != Some(it));
+        let followed = replaced.iter().filter(|&it| !self.pressures.followers.contains(it));
         notes.extend(followed.map(|other| format!("it follows {other}, which is replaced")));
 
         if FieldChange::find(fields, diff::PROTECT).is_some() && object.is_protected() {

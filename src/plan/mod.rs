@@ -10,10 +10,13 @@ mod decision;
 mod deletion;
 pub mod diff;
 mod expiry;
+mod pressure;
 mod renaming;
 mod schedule;
 mod teardown;
 mod work;
+
+use std::collections::HashSet;
 
 use jiff::Timestamp;
 
@@ -86,6 +89,8 @@ pub struct Plan {
     pub facts: Knowledge,
     /// Objects that are on their way to another state, so that what to do with them is not yet known.
     pub unsettled: Vec<(Key, Status)>,
+    /// Those that are replaced, or whose replacement an earlier run may have begun.
+    pub replaced: HashSet<Key>,
     pub unchanged: usize,
     /// When the stack's oldest object was made: a surprise here means that the identity is someone else's.
     pub since: Option<Timestamp>,

@@ -6,8 +6,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::clash::{Held, Neighbourhood, Obstacle};
-use super::decision::{Decision, Pressures};
+use super::decision::Decision;
 use super::deletion::{self, Doomed};
+use super::pressure::Pressures;
 use super::{Change, Conflict, Detachment, Update, Work};
 use crate::model::{ChangeMode, FieldChange, Flaw, Key, Object, Status, graph};
 

@@ -15,10 +15,10 @@ pub enum Aim<'a> {
     },
     /// All but the protected, and only if the whole stack has expired.
     Reap,
-    /// What one run created, but for the protected and for the resources that it replaced.
+    /// What one run created, but for the protected and the `spared`.
     Rollback {
         operation: &'a str,
-        replaced: &'a HashSet<Key>,
+        spared: &'a HashSet<Key>,
         /// The ids of the parts that it added to older parents, whose labels name another run.
         added: &'a HashSet<String>,
     },
@@ -55,7 +55,7 @@ pub fn teardown(world: World<'_>, aim: Aim<'_>, now: Timestamp) -> Teardown {
     let is_spared = |key: &Key, object: &Object| match aim {
         Aim::Destroy { keep_protected } => keep_protected && object.is_protected(),
         Aim::Reap => object.is_protected(),
-        Aim::Rollback { replaced, .. } => object.is_protected() || replaced.contains(key) || !is_concerned(object),
+        Aim::Rollback { spared, .. } => object.is_protected() || spared.contains(key) || !is_concerned(object),
     };
     let motive = match aim {
         Aim::Destroy { .. } => Motive::Destroy,

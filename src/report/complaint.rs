@@ -86,6 +86,10 @@ impl Complaint {
                 Self::new(format!("{key} has been deleted, stopped or wrecked since this run saw it"))
                     .hint("make sure that no destroy or reap is running, and apply again"),
             ],
+            Leftover::Unguarded(key) => vec![
+                Self::new(format!("{key} may be LEFT STOPPED and without its groups"))
+                    .hint("apply again, which gives them back and starts it; started by hand, it would be unguarded"),
+            ],
             Leftover::Twin(key, id) => vec![
                 Self::new(format!("{key} has an unused twin, {id}, which another run made"))
                     .hint("apply again; where the twin can hold data, that needs --allow-data-loss"),

@@ -23,9 +23,10 @@ impl PlanReport<'_> {
         let mut body: String = plan.visible().map(change_text).collect();
         body.extend(plan.unsettled.iter().map(|(key, status)| line(CAUTION, format!("? {key} is {status}"))));
         body.extend(self.kept.iter().map(|(key, id)| line(PLAIN, format!("= keep {key} ({id})"))));
+        let mut subjects = BTreeSet::new();
         for conflict in &plan.conflicts {
             let subject = conflict.resource().map_or_else(|| conflict.ids().join(", "), Key::to_string);
-            body += &line(BAD.bold(), format!("! conflict {subject}"));
+            body.extend(subjects.insert(subject.clone()).then(|| line(BAD.bold(), format!("! conflict {subject}"))));
         }
         body
     }
@@ -161,7 +162,7 @@ fn change_text(change: &Change) -> String {
         update => (CAUTION, "~", format!(" ({})", update.id().unwrap_or_default())),
     };
     let mut text = line(style.bold(), format!("{sign} {} {}{remark}", change.work.action(), change.resource));
-    text.extend(change.fields.iter().map(field_text));
+    text.extend(change.fields.iter().map(|field| field_text(field, change.work.stops())));
     text.extend(change.notes.iter().map(|note| line(CAUTION, format!("    ! {note}"))));
     if let Work::Delete(deletion) = &change.work {
         text.extend(deletion.held_by.iter().map(|holder| line(CAUTION, format!("    still used by {holder}"))));
@@ -171,11 +172,11 @@ fn change_text(change: &Change) -> String {
     text
 }
 
-fn field_text(FieldChange { field, old, new, mode }: &FieldChange) -> String {
+fn field_text(FieldChange { field, old, new, mode }: &FieldChange, stops: bool) -> String {
     let remark = match mode {
         Some(ChangeMode::Replace) => "  (forces replacement)",
-        Some(ChangeMode::Restart) => "  (needs a stop)",
-        Some(ChangeMode::InPlace) | None => "",
+        Some(ChangeMode::Restart) if stops => "  (needs a stop)",
+        Some(_) | None => "",
     };
     let none = BTreeSet::new();
     let shown = |value: &Option<Value>| value.as_ref().map_or("(none)".to_owned(), Value::to_string);

@@ -10,6 +10,9 @@ use super::kinds::{self, Kind};
 use super::operation::Operation;
 
 pub const FORMAT: u32 = 1;
+/// Their product is one.
+const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
+const UNSCRAMBLE: u64 = 0xf1de_83e1_9937_733d;
 const FINISHED_OPERATIONS_KEPT: usize = 200;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,7 +92,13 @@ impl Cloud {
     /// The same calls give the same ids, which keeps transcripts and tests stable.
     pub fn new_id(&mut self, prefix: &str) -> String {
         self.serial = self.serial.wrapping_add(1);
-        format!("{prefix}{:017x}", self.serial.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        format!("{prefix}{:017x}", self.serial.wrapping_mul(SCRAMBLE))
+    }
+
+    /// Whether it was ever given to an object here.
+    pub fn has_issued(&self, id: &str) -> bool {
+        let number = id.get(3..).and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        number.is_some_and(|number| number.wrapping_mul(UNSCRAMBLE) <= self.serial)
     }
 
     pub fn of_kind(&self, kind: &Kind) -> impl Iterator<Item = &Json> {

@@ -7,7 +7,7 @@ use super::error::{Code, Error};
 use super::kinds::{self, Kind, Verb};
 use super::mishaps::Mishaps;
 use super::reading::Reading;
-use super::session::{DEFAULT_FOLDER, Session};
+use super::session::{DEFAULT_FOLDER, Session, ZONES};
 use super::{Reply, Simulator, fault, verbs};
 
 const VERSION: &str = "Yandex Cloud CLI 1.21.0 (simulated by earmark)";
@@ -106,6 +106,10 @@ fn dispatch(session: &Session<'_>, words: &[&str]) -> Result<Json, Error> {
             let id = session.existing_folder(line.text("--id").or(session.positional).unwrap_or(DEFAULT_FOLDER))?;
             Ok(json!({ "id": id, "cloud_id": "b1gsimulatedcloud001", "name": "simulated", "status": "ACTIVE" }))
         }
+        ["compute", "zone", "list"] => {
+            line.allow_only(&[&["--limit"]])?;
+            Ok(ZONES.iter().map(|id| json!({ "id": id, "region_id": "ru-central1", "status": "UP" })).collect())
+        }
         [_, _, "list-operations", ..] if session.settings.reads(Reading::NoListOperations) => Err(unknown()),
         [service, noun, verb] | [service, noun, verb, _] => {
             let kind = kinds::by_noun(noun).filter(|kind| kind.service == service).ok_or_else(unknown)?;
@@ -142,6 +146,8 @@ fn help() -> String {
         let verbs: Vec<_> = verbs(kind).map(|(name, _)| *name).collect();
         lines.push(format!("  {} {} {}", kind.service, kind.noun, verbs.join("|")));
     }
-    lines.push("  operation get|wait\n  resource-manager folder get\n  config get folder-id".to_owned());
+    lines.push(
+        "  compute zone list\n  operation get|wait\n  resource-manager folder get\n  config get folder-id".to_owned(),
+    );
     lines.join("\n")
 }

@@ -113,7 +113,7 @@ impl Rule {
 }
 
 pub fn is_change(verb: &str) -> bool {
-    !(matches!(verb, "get" | "wait") || verb.starts_with("list"))
+    !(verb == "wait" || verb.starts_with("get") || verb.starts_with("list"))
 }
 
 fn parse_delay(fault: Fault, seconds: &str) -> Result<Duration, &'static str> {

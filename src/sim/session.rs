@@ -19,7 +19,7 @@ use super::settings::Settings;
 /// What the simulated profile would supply.
 pub const DEFAULT_FOLDER: &str = "b1gsimulatedfolder01";
 const DEFAULT_ZONE: &str = "ru-central1-a";
-const ZONES: &[&str] = &["ru-central1-a", "ru-central1-b", "ru-central1-d", "ru-central1-e"];
+pub const ZONES: &[&str] = &["ru-central1-a", "ru-central1-b", "ru-central1-d", "ru-central1-e"];
 
 pub struct Session<'a> {
     pub line: &'a CommandLine,

@@ -60,7 +60,11 @@ fn create(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
 fn get(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[&["--id", "--name"], kind.get_flags])?;
     let cloud = session.read()?;
-    let view = show(session, &cloud, kind, cloud.get(kind, &session.target(&cloud, kind)?)?);
+    let id = session.target(&cloud, kind)?;
+    let view = match cloud.get(kind, &id) {
+        Ok(body) => show(session, &cloud, kind, body),
+        Err(error) => (kind.public)(&cloud, &id).ok_or(error)?,
+    };
     Ok(if session.line.switch("--full") { view } else { without_metadata(view) })
 }
 

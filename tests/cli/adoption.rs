@@ -111,3 +111,29 @@ fn every_kind_is_released_and_adopted_again_and_the_plan_is_empty() {
     }
     assert_eq!((lab.planned(""), lab.stored().len()), (vec![], before));
 }
+
+#[test]
+fn a_copy_that_was_adopted_before_its_source_outlives_that_source_s_replacement() {
+    let lab = Lab::new(&stack(
+        "[disk.source]\nsize_gib = 10\n[snapshot.main]\ndisk = 'source'\n[disk.copy]\nsnapshot = 'main'",
+    ));
+    let source = lab.yc("compute disk create");
+    let snapshot = lab.yc(&format!("compute snapshot create --disk-id {}", id(&source)));
+    let copy = lab.yc(&format!("compute disk create --source-snapshot-id {}", id(&snapshot)));
+    for (resource, object) in [("disk.copy", &copy), ("snapshot.main", &snapshot), ("disk.source", &source)] {
+        lab.run(&format!("adopt stack.toml {resource} {} --yes", id(object))).exits(0);
+    }
+    lab.run("apply stack.toml --yes --allow-data-loss --replace snapshot.main").exits(0);
+    assert_eq!((lab.planned(""), &lab.the("compute disk", "copy")["id"]), (vec![], &copy["id"]));
+}
+
+#[test]
+fn a_name_need_only_fit_its_own_kind() {
+    let lab = Lab::applied(&stack(
+        "[network.a]\nname = 'My_Net'\n[disk.a]\nname = 'd_1'\nsize_gib = 10\n[nat_gateway.a]\nname = 'g'",
+    ));
+    assert_eq!(lab.the("vpc network", "a")["name"], "My_Net");
+    lab.change_to(&stack("[disk.a]\nname = 'D1'\nsize_gib = 10\n[target_group.a]\nname = 'db'\ninstances = []"))
+        .exits(2)
+        .says("2 errors");
+}

@@ -23,7 +23,7 @@ fn yes_implies_neither_flag_and_one_does_not_stand_for_the_other() {
 fn protection_is_added_and_lifted_by_apply_and_never_in_the_apply_that_replaces() {
     let lab = Lab::applied(&file(20, 2, ""));
     let disk = lab.the("compute disk", "data");
-    lab.change_to(&file(10, 2, "protect = true")).exits(1).says("is protected");
+    lab.change_to(&file(10, 2, "protect = true")).exits(1).says("the file protects it");
     lab.change_to(&file(30, 2, "protect = true")).exits(0);
     lab.destroy().exits(1).says("is protected");
     lab.change_to(&file(10, 2, "")).exits(1).says("is protected");

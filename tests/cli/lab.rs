@@ -256,7 +256,7 @@ impl Lab {
 
     pub fn take_mutations(&self) -> Vec<String> {
         let mut verbs = self.take_verbs();
-        verbs.retain(|verb| !(verb.contains(" list") || verb.ends_with("get") || verb.ends_with("folder-id")));
+        verbs.retain(|verb| !(verb.contains(" list") || verb.contains(" get") || verb.ends_with("folder-id")));
         verbs
     }
 }

@@ -37,3 +37,10 @@ fn nothing_else_is_done_where_a_renaming_fails() {
     lab.change_to(&file).exits(1).says("it waited for network.new");
     assert_eq!(lab.take_mutations(), ["network add-labels"]);
 }
+
+#[test]
+fn a_former_name_that_matches_nothing_is_pointed_out() {
+    let lab = Lab::applied(&stack("[network.two]"));
+    lab.write("stack.toml", stack("[network.new]\nrenamed_from = 'tow'"));
+    lab.run("plan stack.toml").exits(0).says("renamed from network.tow, which has no object");
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::lab::{BASE, Lab, MACHINE, id, stack};
+use crate::lab::{BASE, GATEWAY, Lab, MACHINE, id, stack};
 use crate::snapshot;
 
 const ALLOW: &str = "apply stack.toml --yes --allow-data-loss";
@@ -116,14 +116,85 @@ fn a_private_address_that_an_unchanged_instance_holds_is_a_conflict() {
 }
 
 #[test]
-fn a_declared_boot_disk_that_would_go_with_its_instance_is_lost_only_by_name() {
-    let lab = Lab::applied(crate::lab::GATEWAY);
+fn an_auto_delete_boot_disk_is_replaced_with_its_instance_and_a_data_disk_is_never_taken_along() {
+    let lab = Lab::applied(&format!("{GATEWAY}disks.data.size_gib = 10"));
     lab.alter("instance", |instance| instance["boot_disk"]["auto_delete"] = json!(true));
-    lab.run(&format!("{ALLOW} --replace instance.gateway")).exits(1).says("would take along");
-    assert!(lab.take_mutations().is_empty());
-    lab.run(&format!("{ALLOW} --replace disk.gateway")).exits(0);
+    lab.run("apply stack.toml --yes --replace instance.gateway")
+        .exits(1)
+        .says("deleting disk.gateway cannot be undone");
+    lab.run(&format!("{ALLOW} --replace instance.gateway")).exits(0);
     assert_eq!(
         lab.the("compute instance", "gateway")["boot_disk"]["disk_id"],
         lab.the("compute disk", "gateway")["id"]
     );
+    lab.alter("instance", |instance| instance["secondary_disks"][0]["auto_delete"] = json!(true));
+    lab.run(&format!("{ALLOW} --replace instance.gateway")).exits(1).says("would take along");
+}
+
+#[test]
+fn a_slip_in_what_the_new_object_is_made_from_deletes_nothing() {
+    let lab = Lab::applied(GATEWAY);
+    for (right, wrong) in [
+        ("ubuntu-2404-lts", "ubunto-2604-lts"),
+        ("image_family = \"ubuntu-2404-lts\"", "image_id = 'fd7image00000000001a'"),
+        ("ru-central1-a", "ru-central1-q"),
+    ] {
+        lab.change_to(&GATEWAY.replace(right, wrong)).exits(1).says("the cloud has no");
+    }
+    assert!(lab.take_mutations().is_empty());
+    lab.change_to(&GATEWAY.replace("image_family = \"ubuntu-2404-lts\"", "image_id = 'fd8other'")).exits(0);
+}
+
+#[test]
+fn a_listing_that_still_shows_the_replaced_object_causes_no_change() {
+    for (resource, noun) in [("disk.web-boot", "disk"), ("disk.web-data", "disk"), ("address.web", "address")] {
+        let mut lab = Lab::applied(&server());
+        lab.set("EARMARK_SIM_READINGS", "disk-namesakes,address-namesakes");
+        lab.faults(&format!("lag=3:{noun}-create,lag=3:{noun}-delete"));
+        lab.run(&format!("{ALLOW} --replace {resource}")).exits(0);
+        lab.take_calls();
+        lab.run(ALLOW).exits(0);
+        assert!(lab.take_mutations().is_empty(), "{resource}");
+    }
+}
+
+#[test]
+fn an_instance_that_has_lost_its_groups_halfway_stays_stopped_and_is_told_of() {
+    for faults in ["quota:security-group-create", "late=600:update-network-interface"] {
+        let mut lab = Lab::applied(&server());
+        lab.faults(faults);
+        let ran = lab.run(&format!("{ALLOW} --replace security_group.web --allow-restart --settle 300ms"));
+        ran.says("instance.web may be LEFT STOPPED and without its groups");
+        assert_eq!(lab.the("compute instance", "web")["status"], "STOPPED");
+    }
+}
+
+#[test]
+fn a_start_is_refused_where_the_groups_have_gone_since_the_plan() {
+    let lab = Lab::applied(&server());
+    let instance = id(&lab.the("compute instance", "web")).to_owned();
+    lab.yc(&format!("compute instance stop {instance}"));
+    let clear = format!(
+        "compute instance update-network-interface {instance} --network-interface-index 0 --clear-security-groups"
+    );
+    lab.hook(&format!("*\"subnet get\"*) unheard {clear};;"));
+    lab.apply().exits(1).says("setting security_groups");
+    assert!(lab.take_mutations().is_empty());
+}
+
+#[test]
+fn a_whole_host_name_is_known_beforehand_so_what_reads_it_stays() {
+    let lab = Lab::applied(&format!(
+        "{}hostname = 'web.example'\n[instance.other]\n{MACHINE}hostname = 'o.{{{{ instance.web.fqdn }}}}'",
+        server()
+    ));
+    assert!(!lab.planned("--replace instance.web").concat().contains("other"));
+}
+
+#[test]
+fn a_cascade_warns_of_the_kinds_that_were_not_searched() {
+    let lab = Lab::applied(GATEWAY);
+    lab.run("plan stack.toml --replace subnet.main --services compute,network")
+        .exits(0)
+        .says("not searched: target_group");
 }

@@ -90,3 +90,18 @@ fn the_next_command_of_an_unfinished_one_finishes_it() {
     lab.run(next.strip_prefix("earmark ").unwrap()).exits(0);
     assert!(lab.stored().is_empty());
 }
+
+#[test]
+fn an_address_that_an_updated_record_has_come_to_name_is_kept() {
+    let file = |value, more| {
+        stack(&format!(
+            "[dns_zone.main]\ndomain = 'a.example'\npublic = true\n[dns_record.www]\ndns_zone = 'main'\nname = 'www'\nvalue = '{value}'\n{more}"
+        ))
+    };
+    let mut lab = Lab::applied(&file("203.0.113.1", ""));
+    lab.write("stack.toml", file("{{ address.new.ip }}", "[address.new]\n[network.new]"));
+    lab.faults("quota:network-create");
+    lab.run("apply stack.toml --yes --rollback --settle 300ms").exits(1);
+    let record = lab.stored_as("record").into_iter().find(|it| it["type"] == "A").unwrap();
+    assert_eq!(record["data"], lab.the("vpc address", "new")["external_ipv4_address"]["address"]);
+}

@@ -14,7 +14,11 @@ fn a_plan_made_on_one_machine_is_applied_on_another_and_only_once() {
     let runner = reviewer.elsewhere();
     runner.write("stack.toml", GATEWAY);
     let saved = fs::read_to_string(reviewer.path("plan.json")).unwrap();
+    let mut saved: serde_json::Value = serde_json::from_str(&saved).unwrap();
+    saved.sort_all_objects();
+    let saved = format!("{saved:#}");
     runner.write("plan.json", format!("\u{feff}{}", saved.replace('\n', "\r\n")));
+    runner.run("apply plan.json").exits(2).says("earmark apply STACK --plan FILE");
     runner.run(APPLY).exits(0);
     assert_eq!(runner.take_mutations(), ["instance delete", "instance create"]);
     runner.run(APPLY).exits(1).says("the replace of instance.gateway is different");
@@ -63,9 +67,9 @@ fn it_binds_user_data_that_it_does_not_hold_and_knows_nothing_of_a_secret() {
     lab.run("plan stack.toml --out plan.json --var token=hunter2").exits(0);
     let saved = fs::read_to_string(lab.path("plan.json")).unwrap();
     assert!(!saved.contains("hunter2") && !saved.contains("join-cluster"), "{saved}");
-    lab.run(&format!("{APPLY} --var token=hunter2 --var role=dbs")).exits(1).says("a file or a variable has changed");
+    lab.run(&format!("{APPLY} --var token=hunter2 --var role=dbs")).exits(1).says("what the plan hides");
     lab.write("t", template.replace("join", "kill"));
-    lab.run(&format!("{APPLY} --var token=hunter2")).exits(1).says("a file or a variable has changed");
+    lab.run(&format!("{APPLY} --var token=hunter2")).exits(1).says("what the plan hides");
     // No digest follows from the secret, so it cannot be guessed from the file, and may be rotated.
     lab.write("t", template);
     lab.run(&format!("{APPLY} --var token=another")).exits(0);
@@ -95,4 +99,24 @@ fn markdown_keeps_text_from_the_cloud_inside_its_block() {
     lab.write("stack.toml", stack("[disk.many]\ncount = 900\nsize_gib = 10"));
     let long = lab.run("plan stack.toml --format markdown").exits(0).says("more did not fit").says("900 to create");
     assert!(long.stdout.len() < 65_536);
+}
+
+#[test]
+fn it_binds_a_hidden_value_that_comes_from_another_object() {
+    let file = |more| stack(&format!("{BASE}[instance.peer]\n{MACHINE}[instance.web]\n{MACHINE}{more}"));
+    let lab = Lab::applied(&file(""));
+    lab.write("stack.toml", file("metadata.peer = '{{ instance.peer.private_ip }}'"));
+    lab.run("plan stack.toml --out plan.json").exits(0);
+    lab.alter("instance", |it| it["network_interfaces"][0]["primary_v4_address"]["address"] = "10.10.0.9".into());
+    lab.run(APPLY).exits(1).says("what the plan hides");
+}
+
+#[test]
+fn no_part_of_secret_keys_passes_for_a_user_name() {
+    let variables = "[variables]\nkeys = { secret = true, required = true }";
+    let lab = Lab::new(&stack(&format!(
+        "{variables}\n{BASE}[instance.web]\n{MACHINE}metadata.ssh-keys = '{{{{ var.keys }}}}'"
+    )));
+    lab.run("apply stack.toml --yes --var keys=hush:key").exits(0).never_says("hush");
+    lab.run("plan stack.toml --var keys=quiet:key --format json").exits(0).never_says("hush").never_says("quiet");
 }

@@ -114,3 +114,18 @@ fn a_losers_delete_waits_for_a_winner_that_is_being_changed() {
     lab.apply().exits(0).says("is waiting: it is still changing");
     assert_eq!(lab.the("vpc gateway", "main")["id"], winner["id"]);
 }
+
+#[test]
+fn an_update_keeps_the_twins_that_a_faster_apply_has_attached() {
+    use crate::lab::{BASE, MACHINE};
+    let file = |more| stack(&format!("{BASE}[instance.web]\n{MACHINE}{more}"));
+    let mut lab = Lab::applied(&file(""));
+    lab.set("EARMARK_SIM_READINGS", "disk-namesakes,address-namesakes");
+    lab.write("stack.toml", file("disks.data.size_gib = 10\naddress = 'web'\n[address.web]"));
+    lab.hook("*\" create \"*) if ! marked; then mark; \"$EARMARK\" apply stack.toml --yes --provider sim >/dev/null 2>&1; fi;;");
+    lab.run("apply stack.toml --yes --parallelism 1").exits(0);
+    let mut mutations = lab.take_mutations();
+    mutations.sort();
+    assert_eq!(mutations, ["address create", "address delete", "disk create", "disk delete"]);
+    assert_eq!(lab.the("compute disk", "web-data")["instance_ids"][0], lab.the("compute instance", "web")["id"]);
+}

@@ -6,7 +6,7 @@ use earmark::driver::Driver;
 use earmark::driver::yandex::{Yandex, Yc};
 use earmark::exec::{Account, Cloud, Limits, Run, Verdict};
 use earmark::model::Stack;
-use earmark::plan::{self, Aim, Plan};
+use earmark::plan::{Aim, Plan};
 
 use crate::actor::Actor;
 use crate::bystanders::FOLDER;
@@ -40,7 +40,7 @@ fn connected<T>(actor: &Actor, work: impl FnOnce(Cloud<'_>) -> T) -> T {
 }
 
 pub fn plan(actor: &Actor, stack: &Stack) -> Plan {
-    connected(actor, |cloud| plan::converge(stack, cloud.world(&stack.identity, &cloud.survey_in_full(stack))))
+    connected(actor, |cloud| cloud.plan(stack, &cloud.survey_in_full(stack)))
 }
 
 pub fn run(actor: &Actor, command: Command, stack: &Stack, operation: String) -> Ran {
@@ -60,7 +60,7 @@ pub fn run(actor: &Actor, command: Command, stack: &Stack, operation: String) ->
 
 fn apply(cloud: Cloud<'_>, stack: &Stack, operation: &str, rollback: bool) -> Result<Account, String> {
     let survey = cloud.survey_for_apply(stack);
-    let plan = plan::converge(stack, cloud.world(&stack.identity, &survey));
+    let plan = cloud.plan(stack, &survey);
     if !(survey.gaps.is_empty() && plan.conflicts.is_empty() && plan.unsettled.is_empty()) {
         let conflicts: Vec<_> = plan.conflicts.iter().map(ToString::to_string).collect();
         return Err(format!("{:?}", (&survey.gaps, conflicts, &plan.unsettled)));

@@ -143,6 +143,12 @@ impl Request {
         Self { service: "operation", words: vec!["get"], flags: vec![id.to_owned()], secrets: Vec::new() }
     }
 
+    /// A positional argument, before any flag. It must not start with `-`.
+    pub fn word(mut self, word: &str) -> Self {
+        self.flags.push(word.to_owned());
+        self
+    }
+
     pub fn flag(mut self, name: &str, value: impl Display) -> Self {
         match value.to_string() {
             // Joined to its flag, it cannot be taken for another.

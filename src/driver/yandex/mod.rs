@@ -18,6 +18,7 @@ mod network;
 mod operation;
 mod paging;
 mod part;
+mod prerequisite;
 mod reply;
 mod role_binding;
 mod route_table;
@@ -36,9 +37,9 @@ use self::codec::{Codec, Request};
 use self::paging::List;
 use self::part::PartCodec;
 pub use self::yc::{Trace, Yc};
-use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Reason};
+use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Prerequisite, Reason};
 use crate::kinds::grammar::is_cloud_id;
-use crate::model::{Capability, Kind, Labels, Object};
+use crate::model::{Capability, Kind, Labels, Object, Resource};
 
 const CODECS: &[&Codec] = &[
     &network::CODEC,
@@ -153,6 +154,14 @@ impl Driver for Yandex {
     fn documents(&self, kind: Kind, timeout: Duration) -> Result<Vec<Json>, CloudError> {
         let (documents, gap) = self.list_documents(codec(kind)?, timeout);
         gap.map_or(Ok(documents), Err)
+    }
+
+    fn prerequisites(&self, resource: &Resource) -> Vec<Prerequisite> {
+        prerequisite::of(resource)
+    }
+
+    fn lacks(&self, prerequisite: &Prerequisite, timeout: Duration) -> bool {
+        self.is_without(prerequisite, timeout)
     }
 
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object> {

@@ -6,6 +6,7 @@ use crate::sim::cloud::{Cloud, number};
 use crate::sim::error::{Code, Error};
 use crate::sim::reading::Reading;
 use crate::sim::session::Session;
+use crate::sim::verbs::{ADD_LABELS, REMOVE_LABELS};
 
 pub const KIND: Kind = Kind {
     noun: "image",
@@ -21,11 +22,13 @@ pub const KIND: Kind = Kind {
         "--source-family",
         "--source-image-folder-id",
     ],
+    verbs: &[ADD_LABELS, REMOVE_LABELS, ("get-latest-from-family", latest)],
     create_seconds: 20.0,
     delete_seconds: 5.0,
     create_statuses: Some(("CREATING", "READY")),
     names: Names::UniqueUnless(Reading::DiskNamesakes),
     create,
+    public: |cloud, id| (id.starts_with("fd8") && !cloud.has_issued(id)).then(|| public(id)),
     not_found: |id| format!("Image {id} not found"),
     ..COMPUTE
 };
@@ -63,6 +66,16 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, _: &Json) -> Result<Json, Er
         "status": "CREATING",
         "os": { "type": "LINUX" },
     }))
+}
+
+fn latest(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[])?;
+    let found = find(&*session.read()?, None, session.positional, session.line.text("--folder-id"))?;
+    found.map(|(id, _)| public(&id)).ok_or_else(|| Error::run("image family is required"))
+}
+
+fn public(id: &str) -> Json {
+    json!({ "id": id, "folder_id": "standard-images", "min_disk_size": PUBLIC_SIZE.to_string(), "status": "READY" })
 }
 
 /// An image's id and least size. Any id that looks like an image's is taken for a public one, so that real stack files

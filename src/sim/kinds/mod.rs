@@ -84,6 +84,8 @@ pub struct Kind {
     pub obstacle: fn(&Session<'_>, &Cloud, &Json) -> Option<String>,
     /// Removes what goes with a deleted object.
     pub take_along: fn(&mut Cloud, &Json),
+    /// An object that everyone may read, and that is not stored.
+    pub public: fn(&Cloud, &str) -> Option<Json>,
     pub not_found: fn(&str) -> String,
 }
 
@@ -121,6 +123,7 @@ const VPC: Kind = Kind {
     present: |_, _| {},
     obstacle: |_, _, _| None,
     take_along: |_, _| {},
+    public: |_, _| None,
     not_found: |id| format!("Resource {id} not found"),
 };
 const COMPUTE: Kind =
