@@ -144,6 +144,10 @@ impl Spec for Instance {
             },
         }
     }
+
+    fn clash_within(&self, own: &Fields) -> Option<String> {
+        self.interfaces.iter().find_map(|interface| interface.clash_within(&self.interfaces, own))
+    }
 }
 
 impl Instance {

@@ -86,10 +86,22 @@ impl Interface {
 
     /// Whether a live instance has this one's fixed address.
     pub(super) fn clash(&self, other: &Fields) -> Option<String> {
+        self.holder_in(other).map(|(_, ip)| format!("it already has the address {ip}"))
+    }
+
+    /// An interface that stays in its subnet and sets no address keeps the one that it has.
+    pub(super) fn clash_within(&self, siblings: &[Self], own: &Fields) -> Option<String> {
+        let (index, ip) = self.holder_in(own)?;
+        siblings.get(index).filter(|holder| holder.subnet == self.subnet && holder.private_ip.is_none())?;
+        Some(format!("its interface {index} keeps the address {ip} unless the file gives it another"))
+    }
+
+    fn holder_in(&self, live: &Fields) -> Option<(usize, String)> {
         let (ip, subnet) = (self.private_ip?.to_string(), Value::from(self.subnet.clone()?));
-        let has_it =
-            |at| other.get(&field(at, "subnet")) == Some(&subnet) && other.text(&field(at, PRIVATE_IP)) == Some(&ip);
-        (0..MOST_INTERFACES).any(has_it).then(|| format!("it already has the address {ip}"))
+        let has_it = |&at: &usize| {
+            live.get(&field(at, "subnet")) == Some(&subnet) && live.text(&field(at, PRIVATE_IP)) == Some(&ip)
+        };
+        Some(((0..MOST_INTERFACES).find(has_it)?, ip))
     }
 }
 

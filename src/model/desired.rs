@@ -54,6 +54,11 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
         None
     }
 
+    /// Why its own live object keeps, in one place, what is wanted in another.
+    fn clash_within(&self, _own: &Fields) -> Option<String> {
+        None
+    }
+
     /// Why it cannot be created in `host`, a live object that it uses.
     fn misfit(&self, _host: &Key, _fields: &Fields) -> Option<String> {
         None

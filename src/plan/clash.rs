@@ -128,6 +128,10 @@ impl<'a> Search<'a, '_> {
         if !decision.takes_room() {
             return;
         }
+        if let Some(own) = decision.updated() {
+            let why = resource.spec.clash_within(&own.fields.with_keys(&|id| around.bindings.key_of(id)));
+            self.conflicts.extend(why.map(|why| clash(resource, own, why)));
+        }
         let used = resource.uses.iter().filter_map(|key| Some((key, *around.bindings.live.get(key)?)));
         for (key, host) in used.clone().filter(|(_, it)| !matches!(around.world.claim(it), Claim::Ours(_))) {
             let why = resource.spec.misfit(key, &host.fields);

@@ -173,3 +173,47 @@ fn a_renewal_in_doubt_is_not_sent_again_where_it_could_strip_a_new_protection() 
     lab.faults("late=600:address-update");
     lab.change_to(&file("protect = true").replace("1h", "2h")).exits(3);
 }
+
+/// An instance with an interface for each subnet and address; an empty address is left to the cloud.
+fn wired(interfaces: &[(&str, &str)]) -> String {
+    let table = |(subnet, ip): &(&str, &str)| match *ip {
+        "" => format!("{{ subnet = '{subnet}' }}"),
+        ip => format!("{{ subnet = '{subnet}', private_ip = '{ip}' }}"),
+    };
+    stack(&format!(
+        "{BASE}[subnet.back]\nnetwork = 'main'\ncidr = '10.20.0.0/24'\n\
+         [instance.web]\nboot_disk.image_family = 'debian-12'\ninterfaces = [{}]",
+        interfaces.iter().map(table).collect::<Vec<_>>().join(", ")
+    ))
+}
+
+#[test]
+fn the_interfaces_of_one_instance_pass_addresses_to_each_other() {
+    let (front, next, back) = (("main", "10.10.0.9"), ("main", "10.10.0.8"), ("back", "10.20.0.9"));
+    let first_free = ("back", "10.20.0.3");
+    for (before, after, calls) in [
+        ([front, back], [back, front], 3),
+        ([front, next], [next, front], 3),
+        ([front, back], [back, next], 2),
+        ([front, back], [back, ("main", "")], 2),
+        ([front, next], [("back", ""), first_free], 2),
+    ] {
+        let lab = Lab::applied(&wired(&before));
+        lab.change_to(&wired(&after)).exits(0);
+        let calls = [vec!["instance stop"], vec!["instance update-network-interface"; calls], vec!["instance start"]];
+        assert_eq!(lab.take_mutations(), calls.concat(), "{after:?}");
+        for (index, (subnet, ip)) in after.into_iter().enumerate() {
+            let live = &lab.the("compute instance", "web")["network_interfaces"][index];
+            assert_eq!(live["subnet_id"], lab.the("vpc subnet", subnet)["id"], "{after:?}");
+            assert!(ip.is_empty() || live["primary_v4_address"]["address"] == ip, "{after:?}: {live}");
+        }
+    }
+}
+
+#[test]
+fn an_address_that_another_interface_of_the_instance_keeps_is_a_conflict() {
+    let lab = Lab::applied(&wired(&[("main", "10.10.0.9"), ("back", "")]));
+    let ran = lab.change_to(&wired(&[("main", ""), ("main", "10.10.0.9")])).exits(1);
+    ran.says("its interface 0 keeps the address 10.10.0.9");
+    assert!(lab.take_mutations().is_empty());
+}

@@ -40,7 +40,15 @@ pub const CODEC: Codec = Codec {
         ],
         // Without a group it falls into the network's default one, which admits SSH from anywhere.
         guarding_fields: &["security_groups", "interfaces.*.security_groups"],
-        two_call_fields: &["disks.*", "address", "public_ip", "interfaces.*.address", "interfaces.*.public_ip"],
+        two_call_fields: &[
+            "disks.*",
+            "address",
+            "public_ip",
+            "private_ip",
+            "interfaces.*.address",
+            "interfaces.*.public_ip",
+            "interfaces.*.private_ip",
+        ],
         ..Capability::of(KIND)
     },
     has_label_verbs: true,

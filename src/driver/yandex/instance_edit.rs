@@ -11,6 +11,8 @@ use crate::model::{FieldChange, Fields, Object, PRIVATE_IP, PUBLIC_IP, Value};
 const ATTACH_DISK: &str = "attach-disk";
 const INDEX: &str = "--network-interface-index";
 const GROUPS: &str = "security_groups";
+const CONNECTION: [&str; 3] = ["subnet", PRIVATE_IP, GROUPS];
+const ANY_ADDRESS: &str = "auto";
 const SHAPE: [&str; 5] = ["platform", "cores", "core_fraction", "memory_gib", "preemptible"];
 
 type Call = Option<Result<Request, CloudError>>;
@@ -20,7 +22,7 @@ pub fn amend(instance: &Object, amendment: &Amendment<'_>) -> Result<Option<Requ
     let each_interface = || 0..MOST_INTERFACES;
     (edit.detach_disk())
         .or_else(|| each_interface().rev().find_map(|index| edit.strip_interface(index)))
-        .or_else(|| each_interface().find_map(|index| edit.connect_interface(index)))
+        .or_else(|| edit.connect_interfaces())
         .or_else(|| each_interface().find_map(|index| edit.add_public_address(index)))
         .or_else(|| edit.reshape())
         .or_else(|| edit.change_account())
@@ -81,10 +83,34 @@ impl Edit<'_> {
         Some(Ok(self.request(verb).flag(INDEX, cloud_index)))
     }
 
+    /// Fixed addresses go first, or the cloud might choose one of them for another interface.
+    fn connect_interfaces(&self) -> Call {
+        let is_changed = |index: &usize| CONNECTION.iter().any(|name| self.change(*index, name).is_some());
+        // New ones are numbered as they are attached, so only the next of them has its turn.
+        let is_due = |index: &usize| index.checked_sub(1).is_none_or(|before| self.cloud_index(before).is_some());
+        let changed = (0..MOST_INTERFACES).filter(is_changed).filter(is_due);
+        let (fixed, others): (Vec<_>, Vec<_>) = changed.partition(|&index| self.change(index, PRIVATE_IP).is_some());
+        let ready = fixed.iter().find(|&&index| self.holder_of_address_for(index).is_none()).or(others.first());
+        // Where they wait for each other, one steps aside to an address of the cloud's choice.
+        let aside = fixed.iter().filter_map(|&index| self.holder_of_address_for(index)).find(|it| fixed.contains(it));
+        Some(Ok(match (ready, aside) {
+            (None, Some(index)) => self.connect_interface(index, Some(ANY_ADDRESS)),
+            _ => {
+                let index = *ready.or(fixed.first())?;
+                self.connect_interface(index, self.change(index, PRIVATE_IP).map(new_word))
+            }
+        }))
+    }
+
+    /// The interface that now has the private address that this one is to get.
+    fn holder_of_address_for(&self, index: usize) -> Option<usize> {
+        let same = |at, name| self.instance.fields.get(&field(at, name)) == self.wanted.get(&field(index, name));
+        (0..MOST_INTERFACES).find(|&at| same(at, "subnet") && same(at, PRIVATE_IP))
+    }
+
     /// A subnet and the groups of its network go in one call.
-    fn connect_interface(&self, index: usize) -> Call {
-        let [subnet, ip, regrouping] = ["subnet", PRIVATE_IP, GROUPS].map(|name| self.change(index, name));
-        subnet.or(ip).or(regrouping)?;
+    fn connect_interface(&self, index: usize, ip: Option<&str>) -> Request {
+        let [subnet, _, regrouping] = CONNECTION.map(|name| self.change(index, name));
         let groups = words(self.wanted.members(&field(index, GROUPS)));
         let request = match self.cloud_index(index) {
             Some(cloud_index) => (self.request("update-network-interface").flag(INDEX, cloud_index))
@@ -94,10 +120,10 @@ impl Edit<'_> {
                 self.request("attach-network-interface").flag(INDEX, taken.max().map_or(0, |last| last + 1))
             }
         };
-        Some(Ok(request
+        request
             .flag_some("--subnet-id", subnet.map(new_word))
-            .flag_some("--ipv4-address", ip.map(new_word).or(subnet.map(|_| "auto")))
-            .flag_some("--security-group-id", (!groups.is_empty()).then(|| join(groups)))))
+            .flag_some("--ipv4-address", ip.or(subnet.map(|_| ANY_ADDRESS)))
+            .flag_some("--security-group-id", (!groups.is_empty()).then(|| join(groups)))
     }
 
     fn add_public_address(&self, index: usize) -> Call {
