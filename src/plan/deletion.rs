@@ -47,6 +47,12 @@ pub struct Doomed<'a> {
     pub motive: Motive,
 }
 
+impl Doomed<'_> {
+    fn winner(&self) -> Option<&String> {
+        if let Motive::Twin { winner } = &self.motive { Some(winner) } else { None }
+    }
+}
+
 pub fn twins<'a>(bindings: &Bindings<'a>) -> impl Iterator<Item = Doomed<'a>> {
     bindings.twins.iter().filter_map(|(key, object)| {
         Some(Doomed { key: key.clone(), object, motive: Motive::Twin { winner: bindings.live.get(key)?.id.clone() } })
@@ -80,8 +86,7 @@ pub fn taken_along(doomed: &[Doomed<'_>], matters: impl Fn(&String) -> bool) -> 
 ///
 /// A user that `lets_go` is seen to by another step.
 pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>, lets_go: impl Fn(&Object) -> bool) -> Vec<Change> {
-    doomed
-        .sort_by(|a, b| (&a.key, a.object.created_at, &a.object.id).cmp(&(&b.key, b.object.created_at, &b.object.id)));
+    doomed.sort_by_cached_key(|it| (it.key.clone(), it.winner().is_none(), it.object.created_at, &it.object.id));
     let positions: HashMap<_, _> = doomed.iter().enumerate().map(|(at, entry)| (&entry.object.id, at)).collect();
     let mut users = vec![Vec::new(); doomed.len()];
     let mut held_by = vec![Vec::new(); doomed.len()];
@@ -95,8 +100,10 @@ pub fn order(mut doomed: Vec<Doomed<'_>>, world: World<'_>, lets_go: impl Fn(&Ob
         }
     }
 
-    for (position, Doomed { object, .. }) in doomed.iter().enumerate() {
-        object.leans_on.iter().filter_map(|id| positions.get(id)).for_each(|&used| users[used].push(position));
+    // A twin is deleted only while its winner stands.
+    for (position, entry) in doomed.iter().enumerate() {
+        let outlasting = entry.object.leans_on.iter().chain(entry.winner());
+        outlasting.filter_map(|id| positions.get(id)).for_each(|&used| users[used].push(position));
     }
 
     // Parts of one name in one parent may share their content, which the last to go takes with it.

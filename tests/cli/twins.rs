@@ -129,3 +129,14 @@ fn an_update_keeps_the_twins_that_a_faster_apply_has_attached() {
     assert_eq!(mutations, ["address create", "address delete", "disk create", "disk delete"]);
     assert_eq!(lab.the("compute disk", "web-data")["instance_ids"][0], lab.the("compute instance", "web")["id"]);
 }
+
+#[test]
+fn a_loser_goes_before_a_winner_that_is_replaced() {
+    let lab = Lab::applied(&stack(DISK));
+    lab.alter("disk", |disk| disk["created_at"] = "2001-01-01T00:00:00Z".into());
+    let winner = lab.the("compute disk", "main");
+    let loser = lab.yc(&format!("compute disk create --labels {}", our_labels("main")));
+    lab.run("apply stack.toml --yes --allow-data-loss --replace disk.main --parallelism 1").exits(0);
+    let left = lab.all("compute disk");
+    assert!(left.len() == 1 && ![id(&winner), id(&loser)].contains(&id(&left[0])), "{left:?}");
+}
