@@ -60,12 +60,17 @@ fn another_run_s_loser_is_reported_and_left_for_a_plan_with_consent() {
     assert_eq!(lab.the("compute disk", "main"), disks[1]);
 }
 
-#[test]
-fn a_loser_stays_when_its_winner_has_gone_since_the_plan() {
+fn with_winner_and_loser() -> (Lab, serde_json::Value, serde_json::Value) {
     let lab = Lab::applied(&stack(DISK));
     lab.alter("disk", |disk| disk["created_at"] = "2001-01-01T00:00:00Z".into());
     let winner = lab.the("compute disk", "main");
     let loser = lab.yc(&format!("compute disk create --labels {}", our_labels("main")));
+    (lab, winner, loser)
+}
+
+#[test]
+fn a_loser_stays_when_its_winner_has_gone_since_the_plan() {
+    let (lab, winner, loser) = with_winner_and_loser();
     let delete = format!("unheard compute disk delete --id {}", id(&winner));
     lab.hook(&format!("*\"get --id {}\"*) if marked; then {delete}; fi; mark;;", id(&loser)));
     lab.run("apply stack.toml --yes --allow-data-loss").exits(1).says("the reason to delete it has gone");
@@ -132,10 +137,7 @@ fn an_update_keeps_the_twins_that_a_faster_apply_has_attached() {
 
 #[test]
 fn a_loser_goes_before_a_winner_that_is_replaced() {
-    let lab = Lab::applied(&stack(DISK));
-    lab.alter("disk", |disk| disk["created_at"] = "2001-01-01T00:00:00Z".into());
-    let winner = lab.the("compute disk", "main");
-    let loser = lab.yc(&format!("compute disk create --labels {}", our_labels("main")));
+    let (lab, winner, loser) = with_winner_and_loser();
     lab.run("apply stack.toml --yes --allow-data-loss --replace disk.main --parallelism 1").exits(0);
     let left = lab.all("compute disk");
     assert!(left.len() == 1 && ![id(&winner), id(&loser)].contains(&id(&left[0])), "{left:?}");
