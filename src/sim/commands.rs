@@ -12,6 +12,7 @@ use super::{Reply, Simulator, fault, verbs};
 
 const VERSION: &str = "Yandex Cloud CLI 1.21.0 (simulated by earmark)";
 const NOTICE: &str = "There is a new yc version '1.34.0' available. Current version: '1.21.0'.\n";
+const ROUND_TRIP_SECONDS: f64 = 0.4;
 
 pub fn verbs(kind: &Kind) -> impl Iterator<Item = &Verb> {
     verbs::COMMON.iter().filter(|_| kind.is_stored).chain(kind.verbs)
@@ -28,9 +29,15 @@ pub fn run(simulator: Simulator<'_>, line: &CommandLine) -> Result<Reply, Error>
     let session = Session::new(simulator, line, &words, Mishaps::draw(simulator, noun, verb)?);
     session.mishaps.at_the_start()?;
     let result = if fault::is_change(verb) {
-        session.mishaps.delay_request(line).and_then(|()| dispatch(&session, &words))
+        session.mishaps.delay_request(line)?;
+        let result = dispatch(&session, &words);
+        // An operation's time includes the way there and back, and a refusal has no operation.
+        simulator.pass(if matches!(result, Err(Error::Rpc(..))) { ROUND_TRIP_SECONDS } else { 0.0 }).and(result)
     } else {
-        session.mishaps.midway(None).and_then(|()| dispatch(&session, &words))
+        session.mishaps.midway(None)?;
+        simulator.pass(ROUND_TRIP_SECONDS / 2.0)?;
+        let result = dispatch(&session, &words);
+        simulator.pass(ROUND_TRIP_SECONDS / 2.0).and(result)
     };
     let mut result = result.map_err(|error| match error {
         Error::Rpc(Code::NotFound, _) if settings.reads(Reading::BareNotFound) => Code::NotFound.says("Not found"),

@@ -56,6 +56,12 @@ impl Simulator<'_> {
     pub(super) fn update<T>(self, change: impl FnOnce(&mut Cloud) -> Result<T, Error>) -> Result<T, Error> {
         self.store.update(|| self.caller.now(), change)
     }
+
+    /// Lets time pass, at the scale of the settings.
+    pub(super) fn pass(self, real_seconds: f64) -> Result<(), Error> {
+        let duration = Duration::from_millis(self.settings.milliseconds(real_seconds).unsigned_abs());
+        (duration.is_zero() || self.caller.sleep(duration)).then_some(()).ok_or(Error::Killed)
+    }
 }
 
 impl<'a> Session<'a> {

@@ -123,5 +123,6 @@ fn an_unfinished_object_whose_name_only_begins_alike_is_not_waited_for() {
     let mut lab = Lab::new("");
     lab.set("EARMARK_SIM_TIME_SCALE", "100");
     lab.yc("compute disk create demo-gateway2-main --async");
+    lab.set("EARMARK_SIM_TIME_SCALE", "0");
     lab.run("destroy --project demo --stack gateway --yes --timeout 2s --settle 0").exits(0).never_says("waiting");
 }

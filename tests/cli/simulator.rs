@@ -92,6 +92,7 @@ fn an_operation_has_transient_states_and_outlives_its_caller() {
     let mut lab = with_subnet();
     lab.set("EARMARK_SIM_TIME_SCALE", "100");
     let operation = lab.yc(&format!("{VM} --name slow --async"));
+    lab.set("EARMARK_SIM_TIME_SCALE", "0");
     let slow = lab.yc("compute instance get slow");
     assert_eq!((&slow["status"], &slow["id"]), (&json!("PROVISIONING"), &operation["metadata"]["instance_id"]));
     assert_eq!(lab.yc(&format!("operation get {}", id(&operation)))["done"], json!(null));

@@ -58,7 +58,7 @@ class Cloud:
 
     def slow_down(self):
         """Operations started from now on outlast the test."""
-        self.environment["EARMARK_SIM_TIME_SCALE"] = "100"
+        self.environment["EARMARK_SIM_FAULTS"] = "slow=200:change:all"
 
 
 @pytest.fixture
