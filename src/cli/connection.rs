@@ -6,7 +6,7 @@ use super::console::Console;
 use super::failure::Failure;
 use crate::driver::yandex::{Trace, Yandex, Yc};
 use crate::driver::{Driver, Reason, watchdog};
-use crate::exec::{Cloud, Limits, Survey, SystemClock};
+use crate::exec::{Cloud, Limits, Permits, Survey, SystemClock};
 use crate::model::{Kind, Stack};
 use crate::plan::Plan;
 use crate::report::text::{PLAIN, line, shell_command};
@@ -18,6 +18,7 @@ pub struct Connection<'a> {
     pub place: Place,
     driver: Box<dyn Driver>,
     limits: Limits,
+    reads: Permits,
     console: &'a Console,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Connection<'a> {
         if let Some(header) = header {
             console.stack_json.get_or_init(|| place.stack_json(&header.identity));
         }
-        Ok(Self { place, driver, limits, console })
+        Ok(Self { place, driver, limits, reads: Permits::new(limits.reads_at_once()), console })
     }
 
     /// As [`Self::open`], and sure to search every kind that the stack declares.
@@ -69,6 +70,7 @@ impl<'a> Connection<'a> {
             driver: self.driver.as_ref(),
             kinds: &place.kinds,
             limits: self.limits,
+            reads: &self.reads,
             clock: &SystemClock,
             interrupt: &self.console.interrupt,
             progress: self.console.progress.as_ref(),

@@ -34,7 +34,7 @@ use self::args::{Arguments, Command, SimCommand};
 use self::console::Console;
 use self::failure::{Exit, Failure};
 use self::options::{Format, Options};
-use crate::driver::watchdog;
+use crate::driver::{launcher, watchdog};
 use crate::sim;
 
 pub fn main() -> ExitCode {
@@ -43,6 +43,9 @@ pub fn main() -> ExitCode {
     match &arguments[..] {
         [program, rest @ ..] if Path::new(program).file_name() == Some(OsStr::new("yc")) => return sim::yc(rest),
         [_, sim, yc, rest @ ..] if sim == "sim" && yc == "yc" => return sim::yc(rest),
+        [_, first, parent, program, rest @ ..] if first == launcher::ARGUMENT => {
+            return launcher::serve(parent, program, rest);
+        }
         [_, only] if only == watchdog::ARGUMENT => {
             watchdog::serve();
             return ExitCode::SUCCESS;

@@ -14,7 +14,7 @@ use super::console::Console;
 use super::failure::Failure;
 use super::options::Format;
 use super::terminal_loan::TerminalLoan;
-use crate::driver::process;
+use crate::driver::launcher;
 use crate::driver::watchdog::Guard;
 use crate::exec::Progress;
 use crate::report::Complaint;
@@ -47,7 +47,7 @@ impl<'a> Workload<'a> {
             command.stdout(io::stderr());
         }
         // In a group of its own, a signal reaches all that it starts.
-        process::die_with_parent(command.process_group(0));
+        launcher::die_with_parent(command.process_group(0));
         command.spawn().and_then(|child| supervise(&child, console)).map_err(|error| {
             let complaint = Complaint::new(format!("cannot run {}: {error}", self.path.display()));
             complaint.hint("check that it is a program, or a script with a working #! line")

@@ -18,6 +18,8 @@ pub enum Reason {
     Quota,
     /// Waiting helps.
     Busy,
+    /// The scope has as many operations going as it allows.
+    Crowded,
     /// No usable reply came: it was lost, late or unreadable.
     NoAnswer,
 }

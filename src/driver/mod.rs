@@ -2,6 +2,7 @@
 
 mod error;
 mod interrupt;
+pub mod launcher;
 mod private_file;
 pub mod process;
 pub mod watchdog;
@@ -74,6 +75,7 @@ pub struct Prerequisite {
     pub value: String,
 }
 
+#[derive(Clone)]
 pub struct Listing {
     pub objects: Vec<Object>,
     /// Why there may be more. Without one, what is not listed is absent.

@@ -5,15 +5,15 @@ use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::Interrupt;
 use super::watchdog::Guard;
+use super::{Interrupt, launcher};
 
 const MOST_STDOUT: usize = 128 << 20;
 const MOST_STDERR: usize = 1 << 20;
@@ -70,22 +70,23 @@ impl Program {
 
 impl Tool for Program {
     fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError> {
-        let mut command = Command::new(&self.path);
+        let mut command = launcher::command(&self.path);
         command.args(self.prefix).args(arguments).envs(self.variables.iter().map(|(name, value)| (name, value)));
         // A stack's variables may be secrets, and are none of a cloud tool's business.
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"EARMARK_VAR_")) {
             command.env_remove(name);
         }
-        run(command, timeout, || self.interrupt.is_past(grace, Instant::now()))
+        // In a group of its own, a wrapper script can be killed with all that it started.
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        let not_started = |error| RunError::NotStarted(self.path.clone(), error);
+        let child = command.spawn().map_err(not_started)?;
+        let output = see_out(child, timeout, || self.interrupt.is_past(grace, Instant::now()))?;
+        launcher::failure(&output).map(not_started).map_or(Ok(output), Err)
     }
 }
 
 /// `abandon` is asked often; once it says yes, the tool is killed.
-fn run(mut command: Command, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
-    // In a group of its own, a wrapper script can be killed with all that it started.
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-    die_with_parent(&mut command);
-    let mut child = command.spawn().map_err(|error| RunError::NotStarted(command.get_program().into(), error))?;
+fn see_out(mut child: Child, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
     let _guard = Guard::group(&child);
     let result = collect(&mut child, timeout, abandon);
     if result.is_err() {
@@ -95,19 +96,6 @@ fn run(mut command: Command, timeout: Duration, abandon: impl Fn() -> bool) -> R
     }
     result
 }
-
-/// Covers the moment before the watchdog knows of the child, and a watchdog that was killed too.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-pub fn die_with_parent(command: &mut Command) {
-    // SAFETY: the closure makes one system call and allocates nothing, as code between fork and exec must.
-    unsafe {
-        command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?));
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn die_with_parent(_: &mut Command) {}
 
 struct Stream {
     pipe: Option<File>,

@@ -20,7 +20,7 @@ pub struct Alteration<'a> {
 
 impl<'a> Alteration<'a> {
     pub fn begin(target: Target<'a>) -> Result<Self, Outcome> {
-        let cloud = target.cloud;
+        let cloud = target.run.cloud;
         let mut patience = Patience::before_acting(cloud, cloud.limits.timeout);
         let object = loop {
             match cloud.sound(target.key.kind, target.id) {
@@ -56,7 +56,7 @@ impl<'a> Alteration<'a> {
 
     pub fn stop(&mut self, repeat: Repeat) -> Result<(), Outcome> {
         if self.object.status == Status::Running {
-            self.target.cloud.progress.note(&format!("stopping {}", self.target.key));
+            self.target.run.cloud.progress.note(&format!("stopping {}", self.target.key));
             self.note(self.target.edit(&Edit::Stop, &|it| it.status == Status::Stopped, repeat))?;
             self.has_stopped_it = true;
         }
@@ -89,7 +89,7 @@ impl<'a> Alteration<'a> {
             } else if self.calls >= most_calls {
                 return Err(StepError::Unyielding(names()).into());
             }
-            let takes_two = self.target.cloud.capability(self.object.kind).takes_two_calls(changes);
+            let takes_two = self.target.run.cloud.capability(self.object.kind).takes_two_calls(changes);
             let has_moved = &|object: &Object| changes.iter().any(|it| object.setting(&it.field) != it.old);
             let edit = Edit::Amend(Amendment { changes, related: self.target.related });
             self.note(self.target.edit(&edit, has_moved, if takes_two { Repeat::NotInDoubt } else { repeat }))?;

@@ -17,13 +17,13 @@ impl Run<'_> {
             return account;
         }
         account.steps.extend(self.renew_all(plan));
-        let steps = self.execute(&plan.changes, &plan.bindings);
+        let (steps, listed) = self.execute_and_look(&plan.changes, &plan.bindings, || self.list_kinds_of(stack));
         account.leftovers.extend(left_unguarded(plan, &steps).map(Leftover::Unguarded));
         account.steps.extend(steps);
         if account.steps.is_empty() {
             account.outputs = stack.read_outputs(|key| plan.facts.get(key).cloned());
         } else {
-            self.take_last_look(stack, plan, &mut account);
+            self.take_last_look(stack, plan, listed, &mut account);
         }
         account
     }

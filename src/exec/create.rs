@@ -7,7 +7,6 @@ use super::delete::Deletions;
 use super::dependencies::{Dependencies, complete};
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
-use super::parallel::Permits;
 use super::patience::Patience;
 use super::trail::Trail;
 use super::{Cloud, Outcome, Run, Step, StepError};
@@ -16,12 +15,11 @@ use crate::model::{Key, Object, Resource, Status, mark};
 use crate::plan::{Binding, Change, Deletion, Motive};
 
 impl Run<'_> {
-    pub(super) fn create(&self, change: &Change, resource: &Resource, used: &[Binding], checks: &Permits) -> Step {
+    pub(super) fn create(&self, change: &Change, resource: &Resource, used: &[Binding]) -> Step {
         let mut create = Create {
             run: self,
             resource,
             used,
-            checks,
             dependencies: Dependencies::new(),
             found: None,
             gone: HashSet::new(),
@@ -31,7 +29,7 @@ impl Run<'_> {
             doubted_at: None,
             is_unaccounted_for: false,
         };
-        let mut outcome = mutation::carry_out(self.cloud, &resource.key, &mut create);
+        let mut outcome = mutation::carry_out(self, &resource.key, &mut create);
         let mut object = create.found.or(create.wreck);
         // The next plan would refuse to replace it.
         let is_stuck = |it: &mut Object| it.status == Status::Failed && it.is_protected() && self.has_made(it);
@@ -49,8 +47,9 @@ impl Run<'_> {
         Step { id, facts, loose_end, ..Step::new(change, outcome) }
     }
 
+    /// Within the create's slot, which the delete must not release.
     fn scrap(&self, key: &Key, wreck: &Object) -> Outcome {
-        self.delete(key, &Deletion::of(wreck, Motive::Wreck), &Deletions::default())
+        Run { slot: None, ..*self }.delete(key, &Deletion::of(wreck, Motive::Wreck), &Deletions::default())
     }
 }
 
@@ -58,7 +57,6 @@ struct Create<'a> {
     run: &'a Run<'a>,
     resource: &'a Resource,
     used: &'a [Binding],
-    checks: &'a Permits,
     dependencies: Dependencies,
     /// The latest sight of the object, which another apply of this stack may have made.
     found: Option<Object>,
@@ -85,7 +83,7 @@ impl Mutation for Create<'_> {
                 Outcome::Failed(_) | Outcome::Skipped(_) => return StepError::Wreck.into(),
             }
         }
-        match run.read_dependencies(self.used, self.checks) {
+        match run.read_dependencies(self.used) {
             _ if run.cloud.is_interrupted() => return StepError::Interrupted.into(),
             Err(error @ StepError::DependencyUnusable(_, Status::Creating | Status::Changing)) => {
                 return Attempt::Held(Setback { error, retry: Retry::WhenFree });
@@ -150,6 +148,10 @@ impl Mutation for Create<'_> {
             }
             None => self.judge(object),
         }))
+    }
+
+    fn has_only_reads_left(&self) -> bool {
+        self.found.as_ref().is_some_and(|reply| reply.status.is_usable())
     }
 
     /// Promise 3. Without unique names, only once every send is known to have left nothing.

@@ -7,8 +7,8 @@ use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
 use super::patience::Patience;
 use super::trail::Trail;
-use super::{Cloud, Outcome, Run, StepError};
-use crate::driver::{Answer, CloudError, Reason};
+use super::{Cloud, Outcome, Run, StepError, parallel};
+use crate::driver::{Answer, CloudError, Listing, Reason};
 use crate::model::{Claim, Key, Kind, Object, Status};
 use crate::plan::{Change, Deletion, Motive};
 
@@ -33,7 +33,7 @@ impl<'a> Deletions<'a> {
 
 impl Run<'_> {
     pub(super) fn delete(&self, key: &Key, deletion: &Deletion, all: &Deletions<'_>) -> Outcome {
-        mutation::carry_out(self.cloud, key, &mut Delete { run: self, key, deletion, all })
+        mutation::carry_out(self, key, &mut Delete { run: self, key, deletion, all })
     }
 }
 
@@ -47,13 +47,14 @@ struct Delete<'a> {
 impl Mutation for Delete<'_> {
     fn attempt(&mut self, step_time: &Patience<'_>) -> Attempt {
         let (cloud, kind, id) = (self.run.cloud, self.key.kind, self.deletion.id.as_str());
-        let object = match cloud.get(kind, id) {
+        let (object, neighbours) = self.read();
+        let object = match object {
             Ok(Some(object)) => object,
             Ok(None) => return Attempt::Over(Outcome::Done),
             Err(_) if cloud.is_interrupted() => return StepError::Interrupted.into(),
             Err(error) => return StepError::unchecked("its ownership", error).into(),
         };
-        match self.authorise(&object) {
+        match self.authorise(&object, neighbours) {
             _ if cloud.is_interrupted() => return StepError::Interrupted.into(),
             Err(error @ StepError::InMotion(_)) => return Attempt::Held(Setback { error, retry: Retry::WhenFree }),
             Err(error) => {
@@ -86,6 +87,10 @@ impl Mutation for Delete<'_> {
         })
     }
 
+    fn has_only_reads_left(&self) -> bool {
+        true
+    }
+
     /// The words for "in use" are not known for every kind, so any precondition is taken for one.
     fn setback(&mut self, cause: CloudError) -> Setback {
         if !matches!(cause.reason, Reason::InUse | Reason::Precondition) {
@@ -108,8 +113,22 @@ impl Mutation for Delete<'_> {
 }
 
 impl Delete<'_> {
+    /// The object, and at the same time the listing that the plan expects it to need.
+    fn read(&self) -> (Result<Option<Object>, CloudError>, Option<Listing>) {
+        let (run, kind) = (self.run, self.key.kind);
+        let get = || run.cloud.get(kind, &self.deletion.id);
+        match self.deletion.may_take_along.filter(|&other| !self.has_as_part(other)) {
+            Some(other) => parallel::both(run.cloud.limits.reads_at_once(), get, || Some(run.list_shared(other))),
+            None => (get(), None),
+        }
+    }
+
+    fn has_as_part(&self, kind: Kind) -> bool {
+        self.run.cloud.capability(kind).parent == Some(self.key.kind)
+    }
+
     /// Promise 1. `object` must come from a read made just now.
-    fn authorise(&self, object: &Object) -> Result<(), StepError> {
+    fn authorise(&self, object: &Object, neighbours: Option<Listing>) -> Result<(), StepError> {
         // The key of a part that borrows its labels changes when its parent is renamed.
         let borrowed = object.key().filter(|_| object.kind.borrows_labels());
         self.run.check_ownership(object, borrowed.as_ref().unwrap_or(self.key))?;
@@ -119,7 +138,7 @@ impl Delete<'_> {
         if self.deletion.motive.is_barred_by_protection(object) && !is_scrap {
             return Err(StepError::Protected);
         }
-        for (kind, id) in self.taken_along(object)? {
+        for (kind, id) in self.taken_along(object, neighbours)? {
             let victim =
                 self.run.cloud.get(kind, &id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))?;
             if let Some(victim) = victim.filter(|victim| !self.may_go_along(victim)) {
@@ -159,11 +178,14 @@ impl Delete<'_> {
     }
 
     /// Asks the cloud now, whatever the plan saw or searched.
-    fn taken_along(&self, object: &Object) -> Result<Vec<(Kind, String)>, StepError> {
+    fn taken_along(&self, object: &Object, neighbours: Option<Listing>) -> Result<Vec<(Kind, String)>, StepError> {
         let Some(kind) = object.may_take_along else { return Ok(object.takes_along.clone()) };
         let cloud = self.run.cloud;
-        let is_its_part = cloud.capability(kind).parent == Some(object.kind);
-        let listing = if is_its_part { cloud.list_within(kind, &[object]) } else { cloud.list(kind) };
+        let listing = match neighbours.filter(|_| self.deletion.may_take_along == Some(kind)) {
+            Some(listing) => listing,
+            None if self.has_as_part(kind) => cloud.list_within(kind, &[object]),
+            None => cloud.list(kind),
+        };
         if let Some(gap) = listing.gap {
             return Err(StepError::unchecked(format!("the {kind} that might go with it"), gap));
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::parallel::{self, Permits};
+use super::parallel;
 use super::{Run, StepError};
 use crate::model::{Claim, Key, Object, Resource};
 use crate::plan::Binding;
@@ -11,13 +11,9 @@ use crate::plan::Binding;
 pub type Dependencies = BTreeMap<Key, Object>;
 
 impl Run<'_> {
-    /// `checks` is shared by all steps, since each read may cost a process.
-    pub(super) fn read_dependencies(&self, used: &[Binding], checks: &Permits) -> Result<Dependencies, StepError> {
-        let (cloud, scope) = (self.cloud, self.cloud.driver.scope());
-        let reads = parallel::map(used, cloud.limits.parallelism, |binding| {
-            let _permit = checks.take();
-            cloud.get(binding.key.kind, &binding.id)
-        });
+    pub(super) fn read_dependencies(&self, used: &[Binding]) -> Result<Dependencies, StepError> {
+        let (limits, scope) = (self.cloud.limits, self.cloud.driver.scope());
+        let reads = parallel::map(used, limits.reads_at_once(), |it| self.get_shared(it.key.kind, &it.id));
         let check = |(Binding { key, owned, .. }, read): (&Binding, Result<Option<Object>, _>)| {
             let is_as_planned = |object: &Object| match object.claim(self.identity, scope) {
                 Claim::Ours(claimed) => *owned && claimed == *key,

@@ -14,7 +14,7 @@ impl Run<'_> {
     pub(super) fn renew(&self, key: &Key, id: &str, repeat: Repeat) -> Outcome {
         let labels = [(mark::EXPIRES.to_owned(), self.lease.map(|lease| mark::expiry(lease.until)))].into();
         let permit = &|object: &Object| self.check_ownership(object, key);
-        let target = Target { cloud: self.cloud, key, id, related: &[], permit };
+        let target = Target { run: self, key, id, related: &[], permit };
         target.edit(&Edit::Labels(&labels), &|object| self.has_our_expiry(object), repeat).0
     }
 
@@ -30,7 +30,7 @@ impl Run<'_> {
             Some(from) => self.check_ownership(object, from),
             None => is_free(object).then_some(()).ok_or(StepError::NoLongerFree),
         };
-        Target { cloud: self.cloud, key, id, related: &[], permit }.set_labels(labels, repeat).0
+        Target { run: self, key, id, related: &[], permit }.set_labels(labels, repeat).0
     }
 
     pub(super) fn check_ownership(&self, object: &Object, key: &Key) -> Result<(), StepError> {
@@ -44,7 +44,7 @@ fn bears(object: &Object, labels: &LabelChanges) -> bool {
 
 #[derive(Clone, Copy)]
 pub struct Target<'a> {
-    pub cloud: Cloud<'a>,
+    pub run: &'a Run<'a>,
     pub key: &'a Key,
     pub id: &'a str,
     /// The objects without which its references cannot be told.
@@ -70,7 +70,7 @@ impl Target<'_> {
     /// With the object as it was seen to be done.
     pub fn edit(self, edit: &Edit<'_>, is_done: &dyn Fn(&Object) -> bool, repeat: Repeat) -> (Outcome, Option<Object>) {
         let mut editing = Editing { target: self, edit, is_done, repeat, next_id: None, seen: None };
-        (mutation::carry_out(self.cloud, self.key, &mut editing), editing.seen)
+        (mutation::carry_out(self.run, self.key, &mut editing), editing.seen)
     }
 
     pub fn set_labels(self, labels: &LabelChanges, repeat: Repeat) -> (Outcome, Option<Object>) {
@@ -78,7 +78,7 @@ impl Target<'_> {
     }
 
     pub fn link(&self, object: Object) -> Object {
-        self.cloud.linked(object, self.related.iter().cloned())
+        self.run.cloud.linked(object, self.related.iter().cloned())
     }
 }
 
@@ -104,7 +104,7 @@ impl Editing<'_> {
 
 impl Mutation for Editing<'_> {
     fn attempt(&mut self, step_time: &Patience<'_>) -> Attempt {
-        let cloud = self.target.cloud;
+        let cloud = self.target.run.cloud;
         let object = match self.read(cloud) {
             _ if cloud.is_interrupted() => return StepError::Interrupted.into(),
             Err(error) => return StepError::unchecked("its ownership", error).into(),

@@ -4,14 +4,19 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::patience::Patience;
-use super::{Account, Cloud, Gap, Leftover, Outcome, Run, Step, StepError};
+use super::{Account, Cloud, Gap, Leftover, Outcome, Run, Step, StepError, Survey};
 use crate::model::{Key, Kind, LiveOutput, Object, Resource, STATE, Stack, Status};
 use crate::plan::{self, Bindings, Conflict, Plan, Work};
 
 impl Run<'_> {
-    pub(super) fn take_last_look(&self, stack: &Stack, plan: &Plan, account: &mut Account) {
+    pub(super) fn list_kinds_of(&self, stack: &Stack) -> Survey {
         let kinds: Vec<Kind> = stack.keys().map(|key| key.kind).collect::<BTreeSet<_>>().into_iter().collect();
-        let cloud = Cloud { kinds: &kinds, ..self.cloud };
+        Cloud { kinds: &kinds, ..self.cloud }.list_all(Some(self.identity), false)
+    }
+
+    /// `listed` is from [`Self::list_kinds_of`], where that has been asked since the last operation.
+    pub(super) fn take_last_look(&self, stack: &Stack, plan: &Plan, mut listed: Option<Survey>, account: &mut Account) {
+        let cloud = self.cloud;
         let mut known = account.created();
         known.extend(plan.bindings.iter().map(|binding| (binding.key.kind, binding.id.clone())));
         let mut patience = Patience::before_acting(cloud, cloud.limits.settle);
@@ -20,7 +25,7 @@ impl Run<'_> {
             let deletes = account.steps.iter().filter(|step| step.is_delete());
             let tried: HashSet<_> = deletes.filter_map(|step| step.id.clone()).collect();
             known.retain(|(_, id)| !tried.contains(id));
-            let mut survey = cloud.survey_including(&known);
+            let mut survey = cloud.complete(listed.take().unwrap_or_else(|| self.list_kinds_of(stack)), &known);
             survey.objects.retain(|object| !tried.contains(&object.id));
             cloud.confirm_twins(self.identity, &mut survey);
             if !survey.gaps.is_empty() {

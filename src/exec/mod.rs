@@ -14,10 +14,14 @@ mod mutation;
 mod outcome;
 mod parallel;
 mod patience;
+mod precedence;
 mod preflight;
 mod pretence;
+mod priority;
 mod queue;
 mod reads;
+mod sharing;
+mod slots;
 mod stack_survey;
 mod survey;
 mod trail;
@@ -30,15 +34,19 @@ use jiff::Timestamp;
 
 pub use account::{Account, Leftover, Rollback, Verdict};
 pub use outcome::{Outcome, Step, StepError};
+pub use parallel::Permits;
 pub use patience::{Clock, SystemClock};
 pub use survey::{Gap, Survey};
 
+use self::sharing::SharedReads;
+use self::slots::Slot;
 use crate::driver::{Driver, Interrupt};
 use crate::model::{Capability, Claim, Identity, Key, Kind, Object, mark};
 use crate::plan::{Change, World};
 
 #[derive(Clone, Copy)]
 pub struct Limits {
+    /// Operations at once.
     pub parallelism: usize,
     /// For one step.
     pub timeout: Duration,
@@ -50,6 +58,11 @@ impl Limits {
     /// A short `--timeout` is meant for changes, and must not keep us from finding out what became of them.
     const SHORTEST_READ: Duration = Duration::from_secs(5);
     const LONGEST_READ: Duration = Duration::from_secs(120);
+
+    /// The cloud counts no reads, but each may cost a process. A `parallelism` of one means one call at a time.
+    pub fn reads_at_once(&self) -> usize {
+        if self.parallelism == 1 { 1 } else { 2 * self.parallelism }
+    }
 
     pub fn read_timeout(&self) -> Duration {
         self.timeout.clamp(Self::SHORTEST_READ, Self::LONGEST_READ)
@@ -71,6 +84,8 @@ pub struct Cloud<'a> {
     /// The kinds that are searched.
     pub kinds: &'a [Kind],
     pub limits: Limits,
+    /// As many as [`Limits::reads_at_once`].
+    pub reads: &'a Permits,
     pub clock: &'a dyn Clock,
     pub interrupt: &'a Interrupt,
     pub progress: &'a dyn Progress,
@@ -111,6 +126,9 @@ pub struct Run<'a> {
     lease: Option<Lease>,
     /// It takes over nothing that another run made, since it will destroy the stack.
     is_exclusive: bool,
+    /// Within a step of the queue: its slot, and the reads that it shares with the others.
+    slot: Option<&'a Slot<'a>>,
+    shared: Option<&'a SharedReads>,
 }
 
 /// The expiry that a run gives to all that it creates or renews.
@@ -142,6 +160,8 @@ impl<'a> Run<'a> {
             operation,
             lease: ttl.map(|ttl| Lease::starting(cloud.clock.time(), ttl)),
             is_exclusive: false,
+            slot: None,
+            shared: None,
         }
     }
 

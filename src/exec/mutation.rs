@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::outcome::Sighting;
 use super::patience::Patience;
+use super::slots::Slot;
 use super::trail::Trail;
-use super::{Cloud, Outcome, StepError};
+use super::{Cloud, Outcome, Run, StepError};
 use crate::driver::{CloudError, Reason};
 use crate::model::{Key, Status};
 
@@ -21,6 +22,11 @@ pub trait Mutation {
 
     /// `is_last` says that no attempt can follow.
     fn look(&mut self, cloud: Cloud<'_>, trail: &Trail, is_last: bool) -> Result<Look, CloudError>;
+
+    /// Whether, once a send has been accepted, its step should need the cloud for no other operation.
+    fn has_only_reads_left(&self) -> bool {
+        false
+    }
 
     /// Whether sending it again can do no harm, whatever became of the sends so far.
     fn may_repeat(&self, _trail: &Trail) -> bool {
@@ -65,12 +71,15 @@ pub enum Retry {
     Soon,
     /// For as long as `--timeout`: the cause is known to pass.
     WhenFree,
+    /// The same, but in turn with the other steps that the cloud has no room for.
+    InTurn,
 }
 
 impl From<CloudError> for Setback {
     fn from(error: CloudError) -> Self {
         let retry = match error.reason {
             Reason::Busy => Retry::WhenFree,
+            Reason::Crowded => Retry::InTurn,
             Reason::InUse | Reason::AlreadyExists => Retry::Soon,
             Reason::NoAnswer => Retry::Again,
             _ => Retry::Never,
@@ -94,6 +103,7 @@ enum Watched {
 
 struct Course<'a> {
     cloud: Cloud<'a>,
+    slot: Option<&'a Slot<'a>>,
     key: &'a Key,
     trail: Trail,
     step_time: Patience<'a>,
@@ -106,9 +116,10 @@ struct Course<'a> {
     notes: HashSet<String>,
 }
 
-pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> Outcome {
+pub fn carry_out(&Run { cloud, slot, .. }: &Run<'_>, key: &Key, mutation: &mut impl Mutation) -> Outcome {
     let mut course = Course {
         cloud,
+        slot,
         key,
         trail: Trail::default(),
         step_time: Patience::before_acting(cloud, cloud.limits.timeout),
@@ -118,7 +129,9 @@ pub fn carry_out(cloud: Cloud<'_>, key: &Key, mutation: &mut impl Mutation) -> O
         notes: HashSet::new(),
     };
     loop {
-        let watched = match mutation.attempt(&course.step_time) {
+        let has_turn = slot.is_none_or(|slot| slot.wait_for_turn(&mut course.step_time));
+        let attempt = if has_turn { mutation.attempt(&course.step_time) } else { StepError::Interrupted.into() };
+        let watched = match attempt {
             Attempt::Over(outcome) => return outcome,
             Attempt::Sent(doubt) => course.watch_send(doubt, mutation),
             // An earlier send may be the very cause of this refusal, and may still land.
@@ -146,6 +159,12 @@ impl Course<'_> {
         if let Some(doubt) = doubt.as_ref().filter(|doubt| !doubt.operation_failed) {
             self.note(format!("looking for {}: {doubt}", self.key));
         }
+        if let Some(slot) = self.slot {
+            slot.note_sent();
+            if doubt.is_none() && !self.trail.is_open() && mutation.has_only_reads_left() {
+                slot.release();
+            }
+        }
         self.trail.record(doubt);
         self.looking = Patience::for_settling(self.cloud);
         self.watch(mutation)
@@ -162,11 +181,11 @@ impl Course<'_> {
         self.note(format!("still looking for {}: {error}", self.key));
         match retry {
             // A busy cloud is waited for as ever, and uses up no repeat.
-            Retry::WhenFree if self.step_time.pause() => {
+            Retry::WhenFree | Retry::InTurn if self.step_time.pause() => {
                 self.repeats_left += 1;
                 self.looking.extend_to(&self.step_time);
             }
-            Retry::WhenFree | Retry::Never => self.repeats_left = 0,
+            Retry::WhenFree | Retry::InTurn | Retry::Never => self.repeats_left = 0,
             Retry::Again | Retry::Soon => {}
         }
     }
@@ -247,7 +266,12 @@ impl Course<'_> {
                 self.note(format!("{key} is waiting: {error}"));
                 self.clearing.get_or_insert_with(|| Patience::before_acting(cloud, cloud.limits.settle)).pause()
             }
-            Retry::WhenFree => {
+            Retry::InTurn if let Some(slot) = self.slot => {
+                self.note(format!("{key} is waiting: {error}"));
+                slot.note_turned_away(cloud.clock.now());
+                !self.step_time.is_up() && !cloud.is_interrupted()
+            }
+            Retry::WhenFree | Retry::InTurn => {
                 self.note(format!("{key} is waiting: {error}"));
                 self.step_time.pause()
             }

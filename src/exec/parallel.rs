@@ -1,6 +1,6 @@
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// `work` over `items` on up to `width` threads, with the results in the order of the items.
@@ -27,6 +27,19 @@ pub fn map<T: Sync, R: Send>(items: &[T], width: usize, work: impl Fn(&T) -> R +
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Side by side, unless `width` is one.
+pub fn both<A, B: Send>(width: usize, first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    thread::scope(|scope| {
+        let helper = (width > 1).then(|| thread::Builder::new().spawn_scoped(scope, &second).ok()).flatten();
+        (first(), helper.map_or_else(&second, |it| it.join().unwrap_or_else(|panic| resume_unwind(panic))))
+    })
+}
+
+/// A step that panics is reported as such, and the others go on.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Bounds work across threads that know nothing of each other.
 pub struct Permits {
     free: Mutex<usize>,
@@ -41,7 +54,7 @@ impl Permits {
     }
 
     pub fn take(&self) -> Permit<'_> {
-        let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = lock(&self.free);
         *self.returned.wait_while(free, |free| *free == 0).unwrap_or_else(PoisonError::into_inner) -= 1;
         Permit(self)
     }
@@ -49,7 +62,7 @@ impl Permits {
 
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+        *lock(&self.0.free) += 1;
         self.0.returned.notify_one();
     }
 }

@@ -17,6 +17,11 @@ pub trait Clock: Sync {
     /// The time of day, for expiry.
     fn time(&self) -> Timestamp;
     fn sleep(&self, duration: Duration);
+
+    /// As [`Self::sleep`], but it may end early when the thread is unparked.
+    fn doze(&self, duration: Duration) {
+        self.sleep(duration);
+    }
 }
 
 pub struct SystemClock;
@@ -33,12 +38,27 @@ impl Clock for SystemClock {
     fn sleep(&self, duration: Duration) {
         std::thread::sleep(duration);
     }
+
+    fn doze(&self, duration: Duration) {
+        std::thread::park_timeout(duration);
+    }
+}
+
+#[derive(Default)]
+pub struct Backoff(Duration);
+
+impl Backoff {
+    pub fn next_pause(&mut self) -> Duration {
+        self.0 = (self.0 * 2).clamp(FIRST_PAUSE, LONGEST_PAUSE);
+        self.0
+    }
 }
 
 pub struct Patience<'a> {
     cloud: Cloud<'a>,
     deadline: Instant,
-    next_pause: Duration,
+    span: Duration,
+    backoff: Backoff,
     /// How long it lasts after a signal.
     grace: Duration,
 }
@@ -46,7 +66,7 @@ pub struct Patience<'a> {
 impl<'a> Patience<'a> {
     /// For work that has not been sent yet. A signal ends it at once.
     pub fn before_acting(cloud: Cloud<'a>, span: Duration) -> Self {
-        Self { cloud, deadline: cloud.clock.now() + span, next_pause: FIRST_PAUSE, grace: Duration::ZERO }
+        Self { cloud, deadline: cloud.clock.now() + span, span, backoff: Backoff::default(), grace: Duration::ZERO }
     }
 
     /// For finding out what became of work that was sent.
@@ -56,6 +76,18 @@ impl<'a> Patience<'a> {
 
     pub fn extend_to(&mut self, other: &Self) {
         self.deadline = self.deadline.max(other.deadline);
+    }
+
+    pub fn start_over(&mut self) {
+        self.deadline = self.now() + self.span;
+    }
+
+    pub fn now(&self) -> Instant {
+        self.cloud.clock.now()
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.remaining().is_zero()
     }
 
     fn remaining(&self) -> Duration {
@@ -77,9 +109,14 @@ impl<'a> Patience<'a> {
 
     /// Waits a little longer than last time. False when it is time to give up instead.
     pub fn pause(&mut self) -> bool {
-        let pause = self.next_pause.min(self.remaining());
-        self.next_pause = (self.next_pause * 2).min(LONGEST_PAUSE);
+        let pause = self.backoff.next_pause().min(self.remaining());
         !pause.is_zero() && self.sleep(pause)
+    }
+
+    /// Until the thread is unparked, for a moment at most. False after a signal.
+    pub fn doze(&self, longest: Option<Duration>) -> bool {
+        self.cloud.clock.doze(longest.map_or(SLICE, |longest| longest.min(SLICE)));
+        !self.cloud.interrupt.is_past(self.grace, self.now())
     }
 
     /// False if a signal cut it short.

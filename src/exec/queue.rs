@@ -1,6 +1,6 @@
-//! The ready queue: each change starts as soon as all that it needs is done.
+//! The ready queue: each change starts as soon as all that it needs is done, and an operation slot is free.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
 use std::thread;
@@ -8,9 +8,11 @@ use std::time::Duration;
 
 use super::delete::Deletions;
 use super::edit::Repeat;
-use super::parallel::Permits;
-use super::{Outcome, Run, Step, StepError};
-use crate::model::{Key, Kind};
+use super::precedence::{Precedence, Ready};
+use super::sharing::SharedReads;
+use super::slots::Slots;
+use super::{Outcome, Run, Step, StepError, priority};
+use crate::model::{Capability, Key};
 use crate::plan::{Binding, Change, Update, Work};
 
 impl Step {
@@ -18,7 +20,7 @@ impl Step {
         Self {
             resource: change.resource.clone(),
             action: change.work.verb(),
-            id: change.work.id().filter(|_| !is_create(change)).map(str::to_owned),
+            id: change.work.id().filter(|_| !change.work.creates()).map(str::to_owned),
             outcome,
             facts: Default::default(),
             took: Duration::ZERO,
@@ -30,17 +32,34 @@ impl Step {
 impl Run<'_> {
     /// One step for each change, in their order.
     pub(super) fn execute(&self, changes: &[Change], bindings: &[Binding]) -> Vec<Step> {
-        let mut queue = Queue::new(changes);
+        self.execute_and_look(changes, bindings, || ()).0
+    }
+
+    /// Begins to `look` once the last operation has ended, while its step still verifies it. That counts only if no step
+    /// then has to send again.
+    pub(super) fn execute_and_look<T>(
+        &self,
+        changes: &[Change],
+        bindings: &[Binding],
+        look: impl FnOnce() -> T,
+    ) -> (Vec<Step>, Option<T>) {
+        let (limits, precedence) = (self.cloud.limits, &Precedence::of(changes));
+        let seconds: Vec<_> = changes.iter().map(|change| self.typical_seconds(change)).collect();
+        let ranks = &priority::ranks(precedence, &seconds, limits.parallelism);
+        let mut queue =
+            Queue { changes, steps: changes.iter().map(|_| None).collect(), ready: Ready::new(precedence, ranks) };
         let mut bindings: HashMap<_, _> = bindings.iter().map(|it| (it.key.clone(), it.clone())).collect();
-        let deletions = &Deletions::of(changes);
-        let checks = &Permits::new(self.cloud.limits.parallelism);
-        let (sender, receiver) = mpsc::channel();
+        let (deletions, shared) = (&Deletions::of(changes), &SharedReads::default());
+        let (slots, dispatcher) = (&Slots::new(limits.parallelism), &thread::current());
+        let (sender, receiver) = &mpsc::channel();
+        let (mut look, mut seen) = (Some(look).filter(|_| limits.reads_at_once() > 1), None);
         thread::scope(|scope| {
-            let mut running = 0;
+            let (mut running, mut unbegun) = (0, changes.len());
             loop {
-                while running < self.cloud.limits.parallelism
-                    && let Some(position) = queue.ready.pop_first()
+                while running < limits.reads_at_once()
+                    && let Some((position, slot)) = slots.hand_out(|| queue.ready.pop().map(|it| (it, ranks[it])))
                 {
+                    unbegun -= 1;
                     let change = &changes[position];
                     let skip = deletions.is_renewed().then_some(StepError::Renewed);
                     let skip = skip.or_else(|| queue.blocker(position).map(StepError::Blocked));
@@ -49,8 +68,14 @@ impl Run<'_> {
                         continue;
                     }
                     self.cloud.progress.started(position, change);
-                    let (sender, used) = (sender.clone(), bindings_for(change, &bindings));
-                    let work = move || _ = sender.send((position, self.perform(change, &used, deletions, checks)));
+                    let used = bindings_for(change, &bindings);
+                    let work = move || {
+                        let run = Run { slot: Some(&slot), shared: Some(shared), ..*self };
+                        let step = run.perform(change, &used, deletions);
+                        // The slot goes with it, so that what this step makes ready can have it.
+                        _ = sender.send((position, step, slot));
+                        dispatcher.unpark();
+                    };
                     match thread::Builder::new().spawn_scoped(scope, work) {
                         Ok(_) => running += 1,
                         Err(_) => {
@@ -61,8 +86,15 @@ impl Run<'_> {
                 if running == 0 {
                     break;
                 }
-                let Ok((position, step)) = receiver.recv() else { break };
+                let Ok((position, step, _slot)) = receiver.try_recv() else {
+                    match look.take_if(|_| unbegun == 0 && slots.is_idle()) {
+                        Some(look) => seen = Some(look()),
+                        None => thread::park(),
+                    }
+                    continue;
+                };
                 running -= 1;
+                step.id.iter().for_each(|id| shared.outdate(step.resource.kind, id));
                 if let (Work::Create { .. }, Outcome::Done, Some(id)) =
                     (&changes[position].work, &step.outcome, &step.id)
                 {
@@ -73,18 +105,27 @@ impl Run<'_> {
             }
         });
         let never_ready = |change| Step::new(change, Outcome::Skipped(StepError::Internal));
-        queue.steps.into_iter().zip(changes).map(|(step, change)| step.unwrap_or_else(|| never_ready(change))).collect()
+        let steps = queue.steps.into_iter().zip(changes).map(|(step, it)| step.unwrap_or_else(|| never_ready(it)));
+        let steps: Vec<_> = steps.collect();
+        let is_current = !slots.has_seen_a_return() && steps.iter().all(|step| step.outcome.is_done());
+        (steps, seen.filter(|_| is_current))
     }
 
-    fn perform(&self, change: &Change, used: &[Binding], deletions: &Deletions<'_>, checks: &Permits) -> Step {
+    /// A stop and a start take about as long as a create.
+    fn typical_seconds(&self, Change { resource, work, .. }: &Change) -> u64 {
+        let is_slow = work.creates() || work.deletes() || work.stops();
+        if is_slow { self.cloud.capability(resource.kind).typical_seconds } else { Capability::BRIEF_SECONDS }
+    }
+
+    fn perform(&self, change: &Change, used: &[Binding], deletions: &Deletions<'_>) -> Step {
         let started = self.cloud.clock.now();
         let (key, settled) = (&change.resource, |result| Step::new(change, Result::unwrap_or_else(result, |it| it)));
         let repeat = Repeat::unless_reversed(change.is_written_over);
         let work = || match &change.work {
-            Work::Create { resource, .. } => self.create(change, resource, used, checks),
+            Work::Create { resource, .. } => self.create(change, resource, used),
             Work::Renew { id } => Step::new(change, self.renew(key, id, repeat)),
             Work::Relabel(relabelling) => Step::new(change, self.relabel(key, relabelling, repeat)),
-            Work::Update(update) => settled(self.update(update, &change.fields, used, checks)),
+            Work::Update(update) => settled(self.update(update, &change.fields, used)),
             Work::Finish(resource) => {
                 let Some((own, used)) = used.split_last() else { return settled(Err(StepError::Internal.into())) };
                 let update = Update {
@@ -94,7 +135,7 @@ impl Run<'_> {
                     stops: true,
                     follows_a_step: true,
                 };
-                Step { id: Some(own.id.clone()), ..settled(self.update(&update, &[], used, checks)) }
+                Step { id: Some(own.id.clone()), ..settled(self.update(&update, &[], used)) }
             }
             Work::Detach(detachment) => settled(self.detach(key, detachment)),
             Work::Delete(deletion) => Step::new(change, self.delete(key, deletion, deletions)),
@@ -107,7 +148,8 @@ impl Run<'_> {
 
     fn finish(&self, queue: &mut Queue<'_>, position: usize, step: Step) {
         self.cloud.progress.finished(position, &step);
-        queue.finish(position, step);
+        queue.steps[position] = Some(step);
+        queue.ready.finish(position);
     }
 }
 
@@ -125,43 +167,10 @@ fn bindings_for(change: &Change, bindings: &HashMap<Key, Binding>) -> Vec<Bindin
 struct Queue<'a> {
     changes: &'a [Change],
     steps: Vec<Option<Step>>,
-    ready: BTreeSet<usize>,
-    /// How many things each change still waits for.
-    waiting: Vec<usize>,
-    dependents: Vec<Vec<usize>>,
-    /// Deletions free quota, ranges and attachments, so the creates of a kind wait for them, however they end.
-    deletions_left: HashMap<Kind, usize>,
-    /// A deletion that itself waits for a create holds none back.
-    follows_a_create: Vec<bool>,
+    ready: Ready<'a>,
 }
 
-impl<'a> Queue<'a> {
-    fn new(changes: &'a [Change]) -> Self {
-        let mut deletions_left = HashMap::new();
-        let mut dependents = vec![Vec::new(); changes.len()];
-        let mut follows_a_create = vec![false; changes.len()];
-        for (position, change) in changes.iter().enumerate() {
-            follows_a_create[position] = is_create(change) || change.needs.iter().any(|&it| follows_a_create[it]);
-            change.needs.iter().for_each(|&needed| dependents[needed].push(position));
-            if change.work.deletes() && !follows_a_create[position] {
-                *deletions_left.entry(change.resource.kind).or_default() += 1;
-            }
-        }
-        let held_back = |change: &Change| is_create(change) && deletions_left.contains_key(&change.resource.kind);
-        let waiting: Vec<_> =
-            changes.iter().map(|change| change.needs.len() + usize::from(held_back(change))).collect();
-        let ready = (0..changes.len()).filter(|&position| waiting[position] == 0).collect();
-        Self {
-            changes,
-            steps: changes.iter().map(|_| None).collect(),
-            ready,
-            waiting,
-            dependents,
-            deletions_left,
-            follows_a_create,
-        }
-    }
-
+impl Queue<'_> {
     /// The resource whose own failure keeps this change from starting.
     fn blocker(&self, position: usize) -> Option<Key> {
         let mut needed = self.changes[position].needs.iter().filter_map(|&needed| self.steps[needed].as_ref());
@@ -171,29 +180,4 @@ impl<'a> Queue<'a> {
             _ => Some(step.resource.clone()),
         })
     }
-
-    fn finish(&mut self, position: usize, step: Step) {
-        self.steps[position] = Some(step);
-        let mut released = std::mem::take(&mut self.dependents[position]);
-        let Change { resource: Key { kind, .. }, work, .. } = &self.changes[position];
-        if let Some(left) =
-            self.deletions_left.get_mut(kind).filter(|_| work.deletes() && !self.follows_a_create[position])
-        {
-            *left -= 1;
-            if *left == 0 {
-                let held_back = |&at: &usize| is_create(&self.changes[at]) && self.changes[at].resource.kind == *kind;
-                released.extend((0..self.changes.len()).filter(held_back));
-            }
-        }
-        for position in released {
-            self.waiting[position] -= 1;
-            if self.waiting[position] == 0 {
-                self.ready.insert(position);
-            }
-        }
-    }
-}
-
-fn is_create(change: &Change) -> bool {
-    matches!(change.work, Work::Create { .. })
 }

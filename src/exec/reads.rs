@@ -1,9 +1,9 @@
 //! Single reads, asked again while the cloud gives no answer.
 
-use super::Cloud;
 use super::patience::Patience;
+use super::{Cloud, parallel};
 use crate::driver::{CloudError, Listing, Reason};
-use crate::model::{Kind, Object, Status};
+use crate::model::{Identity, Kind, Object, Status};
 
 const MOST_TRIES: usize = 6;
 
@@ -14,31 +14,34 @@ impl Cloud<'_> {
 
     pub(super) fn list(&self, kind: Kind) -> Listing {
         match self.capability(kind).parent {
-            Some(parent) => self.list_parts(kind, &self.list(parent)),
+            Some(parent) => self.list_parts(kind, &self.list(parent), None),
             None => self.list_within(kind, &[]),
         }
     }
 
     /// They are known in full only if their parents are.
-    pub(super) fn list_parts(&self, kind: Kind, parents: &Listing) -> Listing {
-        match &holders(kind, parents)[..] {
-            // Most logins can then do without the right to read parts.
-            [] => Listing { objects: Vec::new(), gap: parents.gap.clone() },
-            holders => {
-                let listing = self.list_within(kind, holders);
-                Listing { gap: parents.gap.clone().or(listing.gap), ..listing }
-            }
+    pub(super) fn list_parts(&self, kind: Kind, parents: &Listing, owner: Option<&Identity>) -> Listing {
+        // Without a holder there is no call, so most logins can do without the right to read parts.
+        let holders = holders(kind, parents, owner);
+        let batches: Vec<_> = holders.chunks(if kind.borrows_labels() { usize::MAX } else { 1 }).collect();
+        let mut whole = Listing { objects: Vec::new(), gap: parents.gap.clone() };
+        for Listing { objects, gap } in
+            parallel::map(&batches, self.limits.reads_at_once(), |it| self.list_within(kind, it))
+        {
+            whole.objects.extend(objects);
+            whole.gap = whole.gap.or(gap);
         }
+        whole
     }
 
     /// A part shows nowhere until its operation has ended, so only the parent can tell that one is coming.
-    pub(super) fn wait_for_parts(&self, kind: Kind, parents: &Listing) {
+    pub(super) fn wait_for_parts(&self, kind: Kind, parents: &Listing, owner: Option<&Identity>) {
+        let holders = holders(kind, parents, owner);
+        let in_motion = parallel::map(&holders, self.limits.reads_at_once(), |it| self.is_in_motion(kind, &it.id));
         let mut patience = Patience::before_acting(*self, self.limits.timeout);
-        for parent in holders(kind, parents) {
-            if self.is_in_motion(kind, &parent.id) {
-                self.progress.note(&format!("waiting for an operation that may bring a {kind} to {parent}"));
-                while patience.pause() && self.is_in_motion(kind, &parent.id) {}
-            }
+        for (parent, _) in holders.iter().zip(in_motion).filter(|(_, is_in_motion)| *is_in_motion) {
+            self.progress.note(&format!("waiting for an operation that may bring a {kind} to {parent}"));
+            while patience.pause() && self.is_in_motion(kind, &parent.id) {}
         }
     }
 
@@ -60,10 +63,15 @@ impl Cloud<'_> {
     }
 
     fn persist<T>(&self, read: impl Fn() -> T, error_of: impl Fn(&T) -> Option<&CloudError>) -> T {
+        let read = || {
+            let _permit = self.reads.take();
+            read()
+        };
         let mut result = read();
         let mut patience = Patience::before_acting(*self, self.limits.settle);
         for _ in 1..MOST_TRIES {
-            let may_pass = error_of(&result).is_some_and(|it| matches!(it.reason, Reason::NoAnswer | Reason::Busy));
+            let may_pass = error_of(&result)
+                .is_some_and(|it| matches!(it.reason, Reason::NoAnswer | Reason::Busy | Reason::Crowded));
             if !may_pass || !patience.pause() {
                 break;
             }
@@ -73,7 +81,8 @@ impl Cloud<'_> {
     }
 }
 
-/// The parents in which any stack can have such a part.
-fn holders(kind: Kind, parents: &Listing) -> Vec<&Object> {
-    parents.objects.iter().filter(|it| !it.cloud_made && (!kind.borrows_labels() || it.identity().is_some())).collect()
+/// The parents in which that stack, or any, can have such a part.
+fn holders<'a>(kind: Kind, parents: &'a Listing, owner: Option<&Identity>) -> Vec<&'a Object> {
+    let lends = |parent: &Object| parent.identity().is_some_and(|it| owner.is_none_or(|owner| it == *owner));
+    parents.objects.iter().filter(|it| !it.cloud_made && (!kind.borrows_labels() || lends(it))).collect()
 }

@@ -23,7 +23,7 @@ impl Cloud<'_> {
     fn look_in_full(&self, stack: &Stack, waits_for_parts: bool) -> Survey {
         let mut patience = Patience::before_acting(*self, self.limits.settle);
         loop {
-            let survey = self.fill_in(self.list_all(waits_for_parts), stack);
+            let survey = self.fill_in(self.list_all(Some(&stack.identity), waits_for_parts), stack);
             let ours: HashMap<_, _> = self.world(&stack.identity, &survey).ours().collect();
             let lagging = stack.resources.iter().find_map(|resource| {
                 let user = ours.get(&resource.key).filter(|it| it.holds_unlisted)?;
@@ -58,7 +58,8 @@ impl Cloud<'_> {
     fn check_right_to_parts(&self, stack: &Stack, survey: &mut Survey) {
         for &kind in self.kinds.iter().filter(|kind| kind.borrows_labels()) {
             let is_parent = |other: Kind| self.capability(kind).parent == Some(other);
-            let is_tried = survey.objects.iter().any(|it| is_parent(it.kind) && it.identity().is_some());
+            let is_tried =
+                survey.objects.iter().any(|it| is_parent(it.kind) && it.identity().as_ref() == Some(&stack.identity));
             if !is_tried && stack.resources.iter().any(|resource| is_parent(resource.key.kind)) {
                 survey.gaps.extend(self.list_within(kind, &[]).gap.map(|error| Gap::new(kind, error)));
             }

@@ -30,20 +30,11 @@ impl Gap {
 
 impl Cloud<'_> {
     pub fn survey(&self) -> Survey {
-        self.survey_including(&[])
+        self.complete(self.list_all(None, false), &[])
     }
 
-    /// As [`Self::survey`]. A listing may lag, so each of `known` that it lacks is asked for by id.
-    pub fn survey_including(&self, known: &[(Kind, String)]) -> Survey {
-        self.complete(self.list_all(false), known)
-    }
-
-    /// As [`Self::survey_including`], once no part is on its way.
-    pub(super) fn survey_for_teardown(&self, known: &[(Kind, String)]) -> Survey {
-        self.complete(self.list_all(true), known)
-    }
-
-    fn complete(&self, mut survey: Survey, known: &[(Kind, String)]) -> Survey {
+    /// A listing may lag, so each of `known` that it lacks is asked for by id.
+    pub(super) fn complete(&self, mut survey: Survey, known: &[(Kind, String)]) -> Survey {
         let mut listed: HashSet<_> = survey.objects.iter().map(|object| object.id.clone()).collect();
         let unlisted: Vec<_> = known.iter().filter(|(_, id)| listed.insert(id.clone())).cloned().collect();
         if survey.gaps.is_empty() {
@@ -127,7 +118,7 @@ impl Cloud<'_> {
         ids: &[(Kind, String)],
         read: fn(&Self, Kind, &str) -> Result<Option<Object>, CloudError>,
     ) {
-        let reads = parallel::map(ids, self.limits.parallelism, |(kind, id)| read(self, *kind, id));
+        let reads = parallel::map(ids, self.limits.reads_at_once(), |(kind, id)| read(self, *kind, id));
         for (&(kind, _), read) in ids.iter().zip(reads) {
             match read {
                 Ok(fresh) => survey.objects.extend(fresh),
@@ -136,19 +127,20 @@ impl Cloud<'_> {
         }
     }
 
-    pub(super) fn list_all(&self, waits_for_parts: bool) -> Survey {
+    /// With an `owner`, parts that can only be another's are left out.
+    pub(super) fn list_all(&self, owner: Option<&Identity>, waits_for_parts: bool) -> Survey {
         // A kind's parts are listed straight after it, and from its listing.
         let parent_of = |kind: &Kind| self.capability(*kind).parent.filter(|parent| self.kinds.contains(parent));
         let list = |&kind: &Kind| {
             let listing = self.list(kind);
             let parts = self.kinds.iter().filter(|part| parent_of(part) == Some(kind));
-            parts.clone().filter(|_| waits_for_parts).for_each(|&part| self.wait_for_parts(part, &listing));
-            let parts: Vec<_> = parts.map(|&part| (part, self.list_parts(part, &listing))).collect();
+            parts.clone().filter(|_| waits_for_parts).for_each(|&part| self.wait_for_parts(part, &listing, owner));
+            let parts: Vec<_> = parts.map(|&part| (part, self.list_parts(part, &listing, owner))).collect();
             [(kind, listing)].into_iter().chain(parts)
         };
         let wholes: Vec<_> = self.kinds.iter().copied().filter(|kind| parent_of(kind).is_none()).collect();
         let mut survey = Survey::default();
-        for (kind, listing) in parallel::map(&wholes, self.limits.parallelism, list).into_iter().flatten() {
+        for (kind, listing) in parallel::map(&wholes, self.limits.reads_at_once(), list).into_iter().flatten() {
             // One object listed twice must not pass for a pair of twins, one of which would be deleted.
             let mut seen = HashSet::new();
             survey.objects.extend(listing.objects.into_iter().filter(|object| seen.insert(object.id.clone())));

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::alteration::Alteration;
 use super::dependencies::{Dependencies, complete};
 use super::edit::{Repeat, Target};
-use super::parallel::Permits;
 use super::patience::Patience;
 use super::{Outcome, Run, StepError};
 use crate::driver::with_ids;
@@ -18,14 +17,13 @@ impl Run<'_> {
         update: &Update,
         planned: &[FieldChange],
         used: &[Binding],
-        checks: &Permits,
     ) -> Result<Outcome, Outcome> {
-        let dependencies = &self.with_twins_in_use(update, self.dependencies_at_rest(used, checks)?)?;
+        let dependencies = &self.with_twins_in_use(update, self.dependencies_at_rest(used)?)?;
         let (resource, key) = (&*complete(&update.resource, dependencies)?, &update.resource.key);
         let others = update.held.iter().filter(|(_, id)| dependencies.values().all(|it| it.id != *id));
         let related = &[dependencies.values().cloned().collect(), self.read_related(others)?].concat();
         let permit = &|object: &Object| self.check_ownership(object, key);
-        let mut alteration = Alteration::begin(Target { cloud: self.cloud, key, id: &update.id, related, permit })?;
+        let mut alteration = Alteration::begin(Target { run: self, key, id: &update.id, related, permit })?;
 
         // What has drifted since the plan was shown is left for the next plan.
         let [planned_on, known] = [&update.resource, resource].map(|it| it.spec.fields());
@@ -77,7 +75,7 @@ impl Run<'_> {
             _ => Ok(()),
         };
         let related = &self.read_related(from.iter())?;
-        let mut alteration = match Alteration::begin(Target { cloud: self.cloud, key, id, related, permit }) {
+        let mut alteration = match Alteration::begin(Target { run: self, key, id, related, permit }) {
             Err(Outcome::Failed(StepError::Gone)) => return Ok(Outcome::Done),
             Err(Outcome::Failed(StepError::Renewed)) => return Ok(Outcome::Skipped(StepError::Renewed)),
             begun => begun?,
@@ -111,10 +109,10 @@ impl Run<'_> {
         changes.into_iter().map(in_ids).collect()
     }
 
-    fn dependencies_at_rest(&self, used: &[Binding], checks: &Permits) -> Result<Dependencies, Outcome> {
+    fn dependencies_at_rest(&self, used: &[Binding]) -> Result<Dependencies, Outcome> {
         let mut patience = Patience::before_acting(self.cloud, self.cloud.limits.timeout);
         loop {
-            match self.read_dependencies(used, checks) {
+            match self.read_dependencies(used) {
                 Err(StepError::DependencyUnusable(_, Status::Creating | Status::Changing)) if patience.pause() => {}
                 _ if self.cloud.is_interrupted() => return Err(Outcome::Skipped(StepError::Interrupted)),
                 read => return Ok(read?),

@@ -11,7 +11,7 @@ impl Cloud<'_> {
         let is_partial =
             |it: &mut Object| is_chosen(it) && (self.capability(it.kind).needs_full_read || it.status.is_in_motion());
         let partial: Vec<_> = survey.objects.extract_if(.., is_partial).collect();
-        let reads = parallel::map(&partial, self.limits.parallelism, |object| self.read_at_rest(object));
+        let reads = parallel::map(&partial, self.limits.reads_at_once(), |object| self.read_at_rest(object));
         for (object, read) in partial.iter().zip(reads) {
             match read {
                 Ok(fresh) => survey.objects.extend(fresh),

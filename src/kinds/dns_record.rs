@@ -67,6 +67,10 @@ impl Spec for DnsRecord {
         (kind == KIND && other.holds(self.zone.as_ref()?) && is_in_the_way)
             .then(|| format!("another {theirs} record has the name {name}"))
     }
+
+    fn contested(&self) -> Option<Vec<Value>> {
+        Some(vec![self.name.as_str().into(), companion_name(&self.name, &self.record_type).into()])
+    }
 }
 
 /// `_earmark-a.www.example.com.` for the A record of `www.example.com.`

@@ -145,6 +145,13 @@ impl Spec for Instance {
         }
     }
 
+    fn contested(&self) -> Option<Vec<Value>> {
+        let addresses = self.interfaces.iter().filter_map(Interface::reserved);
+        let links = self.boot_disk.iter().chain(self.disks.values()).chain(addresses).cloned().map(Value::from);
+        let private_ips = self.interfaces.iter().filter_map(|interface| Some(interface.private_ip?.to_string().into()));
+        Some(links.chain(private_ips).chain(self.hostname.as_deref().map(|it| short_hostname(it).into())).collect())
+    }
+
     fn clash_within(&self, own: &Fields) -> Option<String> {
         self.interfaces.iter().find_map(|interface| interface.clash_within(&self.interfaces, own))
     }

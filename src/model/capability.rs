@@ -10,6 +10,8 @@ pub struct Capability {
     pub shows_progress: bool,
     /// Some fields come only from a read by id, not from a listing or a create's reply.
     pub needs_full_read: bool,
+    /// Roughly what a create or a delete takes. It only decides which step goes first.
+    pub typical_seconds: u64,
     /// The kind whose objects must be listed to find these.
     pub parent: Option<Kind>,
     /// Fields that no other list names change in place. `*` stands for any one part of a dotted name.
@@ -26,12 +28,15 @@ pub struct Capability {
 }
 
 impl Capability {
+    pub const BRIEF_SECONDS: u64 = 3;
+
     pub const fn of(kind: Kind) -> Self {
         Self {
             kind,
             unique_names: false,
             shows_progress: false,
             needs_full_read: false,
+            typical_seconds: Self::BRIEF_SECONDS,
             parent: None,
             replace_fields: &[],
             restart_fields: &[],

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{ChangeMode, Facts, FieldChange, Fields, Formula, Identity, Key, Kind, Labels, Object, Output};
+use super::{ChangeMode, Facts, FieldChange, Fields, Formula, Identity, Key, Kind, Labels, Object, Output, Value};
 
 /// The name under which a zone is shown and compared.
 pub const ZONE: &str = "zone";
@@ -51,6 +51,12 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
 
     /// Why it cannot stand beside a live object that uses something that it uses.
     fn clash(&self, _kind: Kind, _other: &Fields) -> Option<String> {
+        None
+    }
+
+    /// Texts and links, of which an object that clashes with it has at least one as a field. Without them, a plan compares it
+    /// with every neighbour.
+    fn contested(&self) -> Option<Vec<Value>> {
         None
     }
 

@@ -133,6 +133,11 @@ pub enum Claim {
     Unlabelled,
 }
 
+fn identity_of(parts: [&str; 3]) -> Identity {
+    let [project, stack, owner] = parts.map(str::to_owned);
+    Identity { project, stack, owner }
+}
+
 impl Object {
     fn label(&self, key: &str) -> Option<&str> {
         self.labels.get(key).map(String::as_str)
@@ -140,11 +145,15 @@ impl Object {
 
     /// The stack that the labels name. Labels on what the cloud made by itself were copied, and prove nothing.
     pub fn identity(&self) -> Option<Identity> {
+        self.identity_parts().map(identity_of)
+    }
+
+    fn identity_parts(&self) -> Option<[&str; 3]> {
         if self.cloud_made || self.label(MANAGED_BY) != Some(TOOL) {
             return None;
         }
-        let part = |key| self.label(key).filter(|value| !value.is_empty()).map(str::to_owned);
-        Some(Identity { project: part(PROJECT)?, stack: part(STACK)?, owner: part(OWNER)? })
+        let part = |key| self.label(key).filter(|value| !value.is_empty());
+        Some([part(PROJECT)?, part(STACK)?, part(OWNER)?])
     }
 
     /// The resource that the labels name, whoever owns it.
@@ -154,10 +163,11 @@ impl Object {
 
     /// The one test of ownership. Access by id ignores the scope on some clouds, so it is part of the test.
     pub fn claim(&self, identity: &Identity, scope: &str) -> Claim {
-        match (self.identity(), self.key()) {
+        let ours = [&identity.project, &identity.stack, &identity.owner];
+        match (self.identity_parts(), self.key()) {
             (None, _) if self.scope == scope && self.has_lost_a_part_of(identity) => Claim::Unreadable,
             (None, _) => Claim::Unlabelled,
-            (Some(other), _) if other != *identity || self.scope != scope => Claim::Other(other),
+            (Some(other), _) if other != ours || self.scope != scope => Claim::Other(identity_of(other)),
             (Some(_), Some(key)) if self.label(FORMAT) == Some(CURRENT_FORMAT) => Claim::Ours(key),
             (Some(_), _) => Claim::Unreadable,
         }

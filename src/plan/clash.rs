@@ -1,11 +1,12 @@
 //! Live objects that stand in the way of a change, such as a subnet that has its range or an instance that has its disk.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::decision::Decision;
 use super::deletion::Doomed;
 use super::{Bindings, Conflict, World};
-use crate::model::{ChangeMode, Claim, Fields, Kind, NAME, Object, Resource, Stack, Value};
+use crate::model::{ChangeMode, Claim, Fields, Kind, Link, NAME, Object, Resource, Stack, Value};
 
 pub struct Neighbourhood<'a> {
     pub world: World<'a>,
@@ -14,6 +15,8 @@ pub struct Neighbourhood<'a> {
     users: HashMap<&'a str, Vec<&'a Object>>,
     by_id: HashMap<&'a str, &'a Object>,
     undeclared: HashSet<&'a str>,
+    /// By each text and link among their fields. Most plans never ask.
+    bearers: OnceCell<BTreeMap<&'a Value, Vec<&'a Object>>>,
 }
 
 /// One of our own objects has what a change needs, and gives it up in this plan.
@@ -40,7 +43,7 @@ impl<'a> Neighbourhood<'a> {
         }
         let undeclared = bindings.undeclared.iter().chain(&bindings.twins).map(|(_, it)| it.id.as_str()).collect();
         let by_id = world.objects.iter().map(|object| (object.id.as_str(), object)).collect();
-        Self { world, bindings, users, by_id, undeclared }
+        Self { world, bindings, users, by_id, undeclared, bearers: OnceCell::new() }
     }
 
     pub fn users(&self, id: &str) -> &[&'a Object] {
@@ -56,6 +59,36 @@ impl<'a> Neighbourhood<'a> {
     pub fn linked_with(&self, object: &Object) -> impl Iterator<Item = &'a Object> {
         let held = object.uses.iter().filter_map(|id| self.by_id.get(id.as_str()).copied());
         held.filter(|it| Some(it.kind) == object.may_take_along)
+    }
+
+    /// The users of `used` that could clash with `wanted`, in the order of their ids.
+    fn rivals(&self, wanted: &Resource, used: &[&Object]) -> Vec<&'a Object> {
+        let mut rivals: Vec<_> = match wanted.spec.contested() {
+            None => used.iter().flat_map(|object| self.users(&object.id)).copied().collect(),
+            Some(values) => {
+                let id_of = |link: &Link| match link {
+                    Link::Resource(key) => Some(Link::Id(self.bindings.live.get(key)?.id.clone())),
+                    Link::Id(_) => None,
+                };
+                let bearers = values.iter().flat_map(|value| self.bearers(&value.relinked(&id_of)));
+                bearers.copied().filter(|it| used.iter().any(|object| it.uses.contains(&object.id))).collect()
+            }
+        };
+        rivals.sort_by_key(|object| &object.id);
+        rivals.dedup_by_key(|object| &object.id);
+        rivals
+    }
+
+    fn bearers(&self, value: &Value) -> &[&'a Object] {
+        let index = || {
+            let mut bearers: BTreeMap<_, Vec<_>> = BTreeMap::new();
+            for object in self.world.objects.iter().filter(|object| !object.cloud_made && !object.uses.is_empty()) {
+                let values = object.fields.iter().filter(|(_, it)| matches!(it, Value::Text(_) | Value::Link(_)));
+                values.for_each(|(_, value)| bearers.entry(value).or_default().push(object));
+            }
+            bearers
+        };
+        self.bearers.get_or_init(index).get(value).map_or(&[], Vec::as_slice)
     }
 
     /// What has to wait for what, and a conflict for all that would wait in vain.
@@ -138,9 +171,9 @@ impl<'a> Search<'a, '_> {
             self.conflicts.extend(why.map(|why| clash(resource, host, why)));
         }
         let used: Vec<_> = used.map(|(_, object)| object).collect();
-        let near = used.iter().flat_map(|object| around.users(&object.id));
-        let near: BTreeMap<_, _> = near.map(|&object| (&object.id, object)).collect();
-        for holder in near.into_values().filter(|it| decision.live.is_none_or(|own| own.id != it.id)) {
+        for holder in
+            around.rivals(resource, &used).into_iter().filter(|it| decision.live.is_none_or(|own| own.id != it.id))
+        {
             match self.held_by(holder, resource, &used) {
                 Ok(held) => self.obstacles.extend(held.map(|held| Obstacle { waiter, holder, held })),
                 Err(why) => self.conflicts.push(clash(resource, holder, why)),

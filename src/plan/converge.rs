@@ -40,7 +40,7 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
 }
 
 /// `None` where it has found a pressure that earlier decisions did not know of.
-fn attempt(stack: &Stack, around: &Neighbourhood<'_>, pressures: &mut Pressures) -> Option<Plan> {
+fn attempt<'a>(stack: &'a Stack, around: &'a Neighbourhood<'a>, pressures: &mut Pressures) -> Option<Plan> {
     let known = pressures.len();
     let Decisions { changed, mut conflicts, unsettled, unchanged } = Decisions::new(stack, around, pressures);
     if pressures.len() > known {

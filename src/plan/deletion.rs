@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Bindings, Change, Conflict, Detachment, Work, World};
-use crate::model::{ChangeMode, Key, Object, graph};
+use crate::model::{ChangeMode, Key, Kind, Object, graph};
 
 #[derive(Debug)]
 pub struct Deletion {
@@ -14,6 +14,8 @@ pub struct Deletion {
     pub held_by: Vec<String>,
     /// Objects that the cloud would delete with it and that this plan does not delete. The step will refuse.
     pub endangers: Vec<String>,
+    /// The kind that the step will probably have to list, to know what would go with it.
+    pub may_take_along: Option<Kind>,
 }
 
 /// Why an object is to go. The step checks on its fresh read that this still holds.
@@ -37,7 +39,14 @@ impl Motive {
 
 impl Deletion {
     pub fn of(object: &Object, motive: Motive) -> Self {
-        Self { id: object.id.clone(), name: object.name.clone(), motive, held_by: Vec::new(), endangers: Vec::new() }
+        Self {
+            id: object.id.clone(),
+            name: object.name.clone(),
+            motive,
+            held_by: Vec::new(),
+            endangers: Vec::new(),
+            may_take_along: object.may_take_along,
+        }
     }
 }
 

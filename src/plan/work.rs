@@ -109,6 +109,10 @@ impl Work {
         }
     }
 
+    pub fn creates(&self) -> bool {
+        matches!(self, Self::Create { .. })
+    }
+
     pub fn deletes(&self) -> bool {
         matches!(self, Self::Delete(_))
     }

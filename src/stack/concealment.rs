@@ -1,10 +1,13 @@
 //! Keeps secrets out of the excerpts that diagnostics show. Blanking keeps every byte's offset.
 
+use std::collections::HashMap;
+
 use crate::kinds::{find_private_key, grammar::is_content};
 use crate::source::{Content, Entry, Node, Span, closest};
 
 /// Tables of kinds and of resources hold no secret, whatever their names.
 const SETTINGS_DEPTH: usize = 2;
+const FOR_A_GUEST: [&str; 4] = ["metadata", "user_data", "cloud_init", "ssh_public_key"];
 
 pub fn blank(text: &mut String, span: &Span) {
     let Some(secret) = text.get(span.clone()) else { return };
@@ -50,7 +53,7 @@ pub fn blank_variables(text: &mut String) {
 /// The defaults of secret variables and the values that are meant for a guest, even where the key is misspelt.
 /// In file order.
 pub fn secret_values(root: &Node) -> Vec<Span> {
-    let mut found = Vec::new();
+    let (mut found, mut verdicts) = (Vec::new(), HashMap::new());
     let mut pending = vec![(root, 0, false)];
     while let Some((node, depth, is_secret)) = pending.pop() {
         match &node.content {
@@ -58,7 +61,7 @@ pub fn secret_values(root: &Node) -> Vec<Span> {
                 let is_declared_secret = depth == SETTINGS_DEPTH && entries.iter().any(declares_secret);
                 pending.extend(entries.iter().map(|entry| {
                     let is_its_value = is_declared_secret && !is_about_a_variable(entry);
-                    let is_for_a_guest = depth >= SETTINGS_DEPTH && holds_secret(entry);
+                    let is_for_a_guest = depth >= SETTINGS_DEPTH && holds_secret(entry, &mut verdicts);
                     (&entry.node, depth + 1, is_secret || is_its_value || is_for_a_guest)
                 }))
             }
@@ -80,12 +83,13 @@ fn is_about_a_variable(entry: &Entry) -> bool {
     declares_secret(entry) || matches!(entry.key.as_str(), "type" | "required" | "description")
 }
 
-fn holds_secret(Entry { key, node, .. }: &Entry) -> bool {
+/// Telling a misspelling is slow, and a large file has the same few keys throughout.
+fn holds_secret<'a>(Entry { key, node, .. }: &'a Entry, verdicts: &mut HashMap<&'a str, bool>) -> bool {
     match (key.as_str(), &node.content) {
         ("user_data_file" | "user_data_template" | "user_data_sha256" | "ssh_public_key_file", Content::Text(text)) => {
             is_content(text)
         }
         ("ssh_username", _) => false,
-        _ => closest(key, ["metadata", "user_data", "cloud_init", "ssh_public_key"]).is_some(),
+        _ => *verdicts.entry(key).or_insert_with(|| closest(key, FOR_A_GUEST).is_some()),
     }
 }

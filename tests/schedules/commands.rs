@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use earmark::driver::Driver;
 use earmark::driver::yandex::{Yandex, Yc};
-use earmark::exec::{Account, Cloud, Limits, Run, Verdict};
+use earmark::exec::{Account, Cloud, Limits, Permits, Run, Verdict};
 use earmark::model::Stack;
 use earmark::plan::{Aim, Plan};
 
@@ -35,7 +35,8 @@ fn connected<T>(actor: &Actor, work: impl FnOnce(Cloud<'_>) -> T) -> T {
         let driver = &Yandex::connect(Yc::new(Box::new(actor.clone()), None), Some(FOLDER.to_owned()), LIMITS.timeout);
         let driver = driver.as_ref().unwrap();
         let kinds = &driver.capabilities().iter().map(|capability| capability.kind).collect::<Vec<_>>();
-        work(Cloud { driver, kinds, limits: LIMITS, clock: actor, interrupt: &actor.interrupt, progress: actor })
+        let reads = &Permits::new(LIMITS.reads_at_once());
+        work(Cloud { driver, kinds, limits: LIMITS, reads, clock: actor, interrupt: &actor.interrupt, progress: actor })
     })
 }
 

@@ -14,6 +14,7 @@ use crate::model::{Capability, Object, Value, ZONE, mark};
 pub const CODEC: Codec = Codec {
     capability: Capability {
         shows_progress: true,
+        typical_seconds: 20,
         replace_fields: &[ZONE, "type", "empty", IMAGE_FAMILY, IMAGE_ID, "image", "snapshot"],
         grow_only_fields: &["size_gib"],
         ..Capability::of(KIND)

@@ -78,7 +78,7 @@ fn read_sets(call: Call<'_>, zone: &str) -> Result<Sets, CloudError> {
         List { request: &|| request("list-records", zone), wrapper: Some("record_sets"), takes_page_token: true };
     let keyed = |set: RecordSet| ((set.name.to_ascii_lowercase(), set.record_type.to_ascii_uppercase()), set);
     match call.driver.list_to_the_end(&list, call.timeout) {
-        (items, None) => items.iter().map(|item| reply::read(item).map(keyed)).collect(),
+        (items, None) => items.parsed().map(|item| reply::read(&item?).map(keyed)).collect(),
         (_, Some(gap)) if gap.reason != Reason::NotFound => Err(gap),
         (_, Some(gap)) => call.driver.get(dns_zone::KIND, zone, call.timeout)?.map_or(Ok(Sets::new()), |_| Err(gap)),
     }

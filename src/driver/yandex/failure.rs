@@ -92,10 +92,10 @@ fn local(line: &str) -> CloudError {
 fn remote(code: &str, text: &str, folder: &str) -> Option<CloudError> {
     let lower = text.to_lowercase();
     let error = |reason, message: String, remedy: &str| Some(CloudError::new(reason, message).with_remedy(remedy));
-    let busy = || error(Reason::Busy, text.to_owned(), "run it again when the cloud is less busy");
+    let busy = |reason| error(reason, text.to_owned(), "run it again when the cloud is less busy");
     match code {
-        _ if lower.contains("conflicting operation") => busy(),
-        "ResourceExhausted" if lower.contains("active operations") => busy(),
+        _ if lower.contains("conflicting operation") => busy(Reason::Busy),
+        "ResourceExhausted" if lower.contains("active operations") => busy(Reason::Crowded),
         "ResourceExhausted" if lower.contains(".rate exceeded") => {
             error(Reason::Busy, text.to_owned(), "run it again later; such a limit can last for hours")
         }
@@ -179,7 +179,7 @@ mod tests {
                 Unauthenticated,
             ),
             (rpc("ResourceExhausted: The limit on maximum number of instances has exceeded."), Quota),
-            (rpc("ResourceExhausted: The limit on maximum number of active operations has exceeded"), Busy),
+            (rpc("ResourceExhausted: The limit on maximum number of active operations has exceeded"), Crowded),
             (rpc("ResourceExhausted: Quota limit vpc.externalAddressesCreation.rate exceeded"), Busy),
             (rpc("FailedPrecondition: Conflicting operation op1 detected"), Busy),
             (format!("execute command: run command: {}", rpc("FailedPrecondition: Network enp1 is not empty")), InUse),

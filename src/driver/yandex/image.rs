@@ -12,6 +12,7 @@ pub const PUBLIC_IMAGES: &str = "standard-images";
 pub const CODEC: Codec = Codec {
     capability: Capability {
         shows_progress: true,
+        typical_seconds: 60,
         replace_fields: &["family", SOURCES[0], SOURCES[1], SOURCES[2], SOURCES[3]],
         ..Capability::of(KIND)
     },

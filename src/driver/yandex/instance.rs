@@ -16,6 +16,7 @@ use crate::model::{Capability, Link, Object, PUBLIC_IP, Secret, Status, Value, Z
 pub const CODEC: Codec = Codec {
     capability: Capability {
         shows_progress: true,
+        typical_seconds: 60,
         unique_names: true,
         needs_full_read: true,
         replace_fields: &[ZONE, "hostname", "boot_disk"],

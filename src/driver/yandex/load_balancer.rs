@@ -15,6 +15,7 @@ const GROUPS: &str = "target_groups";
 pub const CODEC: Codec = Codec {
     capability: Capability {
         shows_progress: true,
+        typical_seconds: 10,
         replace_fields: &["subnet"],
         detachable_fields: &[ADDRESS, GROUPS],
         ..Capability::of(KIND)

@@ -34,7 +34,7 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use self::codec::{Codec, Request};
-use self::paging::List;
+use self::paging::{Items, List};
 use self::part::PartCodec;
 pub use self::yc::{Trace, Yc};
 use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Prerequisite, Reason};
@@ -86,14 +86,14 @@ impl Yandex {
         request.map_or_else(Answer::Refused, |request| self.yc.mutate(&request, &self.folder, timeout).without_reply())
     }
 
-    fn list_documents(&self, codec: &Codec, timeout: Duration) -> (Vec<Json>, Option<CloudError>) {
+    fn list_documents(&self, codec: &Codec, timeout: Duration) -> (Items, Option<CloudError>) {
         let list = List { request: &|| Request::new(codec, "list"), wrapper: None, takes_page_token: false };
         self.list_to_the_end(&list, timeout)
     }
 
     fn list_whole(&self, codec: &Codec, timeout: Duration) -> Result<Listing, CloudError> {
         let (items, gap) = self.list_documents(codec, timeout);
-        let objects: Vec<_> = items.iter().map(|item| codec.decode(item)).collect::<Result<_, _>>()?;
+        let objects: Vec<_> = items.parsed().map(|item| codec.decode(&item?)).collect::<Result<_, _>>()?;
         match objects.iter().find(|object| object.scope != self.folder) {
             Some(stray) => {
                 let message = format!("asked for folder {}, `yc` listed {stray} of {}", self.folder, stray.scope);
@@ -153,7 +153,7 @@ impl Driver for Yandex {
 
     fn documents(&self, kind: Kind, timeout: Duration) -> Result<Vec<Json>, CloudError> {
         let (documents, gap) = self.list_documents(codec(kind)?, timeout);
-        gap.map_or(Ok(documents), Err)
+        gap.map_or_else(|| documents.parsed().collect(), Err)
     }
 
     fn prerequisites(&self, resource: &Resource) -> Vec<Prerequisite> {

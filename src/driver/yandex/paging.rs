@@ -1,8 +1,10 @@
 //! Reads a list to its end, or says why there may be more.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 use super::codec::Request;
 use super::{Yandex, reply};
@@ -19,14 +21,32 @@ pub struct List<'a> {
     pub takes_page_token: bool,
 }
 
+/// Kept as text, since thousands of parsed objects would take ten times the memory.
+#[derive(Default)]
+pub struct Items(Vec<Box<RawValue>>);
+
+impl Items {
+    pub fn parsed(self) -> impl Iterator<Item = Result<Json, CloudError>> {
+        self.0.into_iter().map(|item| reply::parse(item.get().as_bytes()))
+    }
+
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 struct Page {
-    items: Vec<Json>,
+    items: Items,
     next: Option<String>,
 }
 
 impl Yandex {
-    pub(super) fn list_to_the_end(&self, list: &List<'_>, timeout: Duration) -> (Vec<Json>, Option<CloudError>) {
-        let mut items = Vec::new();
+    pub(super) fn list_to_the_end(&self, list: &List<'_>, timeout: Duration) -> (Items, Option<CloudError>) {
+        let mut items = Items::default();
         let mut cause = String::new();
         for limit in LIMITS {
             match self.pages(list, limit, timeout) {
@@ -49,13 +69,13 @@ impl Yandex {
     }
 
     /// With whether that is all.
-    fn pages(&self, list: &List<'_>, limit: usize, timeout: Duration) -> Result<(Vec<Json>, bool), CloudError> {
-        let (mut items, mut token) = (Vec::new(), None);
+    fn pages(&self, list: &List<'_>, limit: usize, timeout: Duration) -> Result<(Items, bool), CloudError> {
+        let (mut items, mut token) = (Items::default(), None);
         for _ in 0..MOST_PAGES {
             let request = (list.request)().flag("--limit", limit).flag_some("--page-token", token.as_ref());
-            let page = read_page(reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?, list.wrapper)?;
+            let page = read_page(reply::parse_as(&self.yc.read(&request, &self.folder, timeout)?)?, list.wrapper)?;
             let is_whole = page.next.is_none() && (token.is_some() || page.items.len() < limit);
-            items.extend(page.items);
+            items.0.extend(page.items.0);
             if !list.takes_page_token || page.next.is_none() || page.next == token {
                 return Ok((items, is_whole));
             }
@@ -65,14 +85,15 @@ impl Yandex {
     }
 }
 
-fn read_page(json: Json, wrapper: Option<&str>) -> Result<Page, CloudError> {
-    let (items, next) = match (json, wrapper) {
-        (Json::Object(mut fields), Some(wrapper)) => {
-            let next = fields.remove("next_page_token").and_then(|token| Some(token.as_str()?.to_owned()));
-            let none = fields.is_empty().then(|| Json::Array(Vec::new()));
-            (fields.remove(wrapper).or(none).unwrap_or_default(), next.filter(|token| !token.is_empty()))
+fn read_page(reply: &RawValue, wrapper: Option<&str>) -> Result<Page, CloudError> {
+    let fields: Option<HashMap<String, &RawValue>> = wrapper.and_then(|_| serde_json::from_str(reply.get()).ok());
+    let (items, next) = match fields.zip(wrapper) {
+        Some((mut fields, wrapper)) => {
+            let next = fields.remove("next_page_token").and_then(|it| serde_json::from_str::<String>(it.get()).ok());
+            let none = fields.is_empty().then_some("[]");
+            (fields.remove(wrapper).map(RawValue::get).or(none).unwrap_or_default(), next.filter(|it| !it.is_empty()))
         }
-        (json, _) => (json, None),
+        None => (reply.get(), None),
     };
-    if let Json::Array(items) = items { Ok(Page { items, next }) } else { Err(reply::unreadable("it is not a list")) }
+    Ok(Page { items: Items(serde_json::from_str(items).map_err(|_| reply::unreadable("it is not a list"))?), next })
 }

@@ -18,6 +18,11 @@ pub fn unreadable(why: impl Display) -> CloudError {
 
 /// Exactly one JSON value, with nothing around it but the notice of a new version.
 pub fn parse(stdout: &[u8]) -> Result<Json, CloudError> {
+    parse_as(stdout)
+}
+
+/// For a `T` that any JSON fits.
+pub fn parse_as<'a, T: Deserialize<'a>>(stdout: &'a [u8]) -> Result<T, CloudError> {
     let mut rest = stdout.trim_ascii_start();
     if rest.starts_with(UPDATE_NOTICE) {
         let start = rest.windows(2).position(|pair| matches!(pair, b"\n[" | b"\n{"));

@@ -63,8 +63,8 @@ fn list(call: Call<'_>, accounts: &[&Object]) -> Result<Vec<Object>, CloudError>
     let (items, gap) = call.driver.list_to_the_end(&list, call.timeout);
     gap.map_or(Ok(()), Err)?;
     let mut bindings = Vec::new();
-    for item in &items {
-        let Wire { role_id: role, subject } = reply::read(item)?;
+    for item in items.parsed() {
+        let Wire { role_id: role, subject } = reply::read(&item?)?;
         let Some((account, key)) = marked.get(&subject.id) else { continue };
         let mut binding = Object::new(KIND, format!("{}/{role}", account.id), account.scope.clone());
         binding.labels = mark::lend(&account.labels, &role_binding::key(&key.name, &role));

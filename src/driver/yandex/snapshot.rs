@@ -10,7 +10,12 @@ use crate::model::{Capability, Object};
 
 /// Nothing promises that snapshot names are unique.
 pub const CODEC: Codec = Codec {
-    capability: Capability { shows_progress: true, replace_fields: &["disk"], ..Capability::of(KIND) },
+    capability: Capability {
+        shows_progress: true,
+        typical_seconds: 60,
+        replace_fields: &["disk"],
+        ..Capability::of(KIND)
+    },
     encode,
     decode,
     ..Codec::of(KIND, ["compute", "snapshot"])
