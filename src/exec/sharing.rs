@@ -57,3 +57,25 @@ impl<K: Clone + Eq + Hash, V: Clone> Flights<K, V> {
         flight.get_or_init(read_and_land).clone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No run of the binary can be made to ask at just this moment.
+    #[test]
+    fn a_read_that_began_before_a_change_is_not_joined_after_it() {
+        let (shared, kind) = (&SharedReads::default(), Kind::new("thing", "service"));
+        let key = &(kind, "id".to_owned());
+        let is_under_way = || (lock(&shared.objects.0).len(), lock(&shared.listings.0).len());
+        shared.listings.join_or(&kind, || {
+            let _ = shared.objects.join_or(key, || {
+                assert_eq!(is_under_way(), (1, 1));
+                shared.outdate(kind, "id");
+                assert_eq!(is_under_way(), (0, 0));
+                Ok(None)
+            });
+            Listing { objects: Vec::new(), gap: None }
+        });
+    }
+}

@@ -110,45 +110,6 @@ fn a_failure_skips_only_its_dependents_and_is_reported_once() {
 }
 
 #[test]
-fn fifteen_operations_run_at_once_and_no_more() {
-    let lab = Lab::new(&stack(&(0..20).map(|number| format!("[address.a{number}]\n")).collect::<String>()));
-    // Each create holds its slot until fifteen are in, and then notes how many there are.
-    lab.hook(
-        r#"*create*)
-            count() { set -- "$LAB"/slot.*; echo $#; }
-            : >"$LAB/slot.$$"
-            until marked || [ "$(count)" -ge 15 ]; do /bin/sleep 0.05; done
-            marked || /bin/sleep 0.3
-            count >>"$LAB/counts"; mark
-            cloud "$@"; /bin/rm "$LAB/slot.$$"; exit;;"#,
-    );
-    lab.run("apply stack.toml --yes --timeout 30s --settle 0").exits(0);
-    let counts = std::fs::read_to_string(lab.path("counts")).unwrap();
-    assert_eq!(counts.lines().map(|count| count.parse::<u32>().unwrap()).max(), Some(15));
-}
-
-#[test]
-fn reads_of_dependencies_keep_to_the_parallelism_too() {
-    let lab = Lab::applied(GATEWAY.split("[instance.").next().unwrap());
-    lab.write("stack.toml", GATEWAY);
-    lab.hook(
-        r#"*" get --id"*)
-            count() { set -- "$LAB"/slot.*; echo $#; }
-            : >"$LAB/slot.$$"; /bin/sleep 0.2; count >>"$LAB/counts"; /bin/rm "$LAB/slot.$$";;"#,
-    );
-    lab.run("apply stack.toml --yes --parallelism 2").exits(0);
-    let counts = std::fs::read_to_string(lab.path("counts")).unwrap();
-    assert!(counts.lines().count() >= 4 && counts.lines().all(|count| count <= "2"), "{counts}");
-}
-
-#[test]
-fn a_step_waits_only_for_what_it_needs() {
-    let lab = Lab::new(GATEWAY);
-    lab.hook("*\"disk create\"*) until marked; do /bin/sleep 0.05; done;;\n*\"subnet create\"*) mark;;");
-    lab.run("apply stack.toml --yes --timeout 30s --settle 0").exits(0);
-}
-
-#[test]
 fn a_dependency_that_changed_hands_is_not_used() {
     let lab = Lab::applied(&stack(NETWORK));
     lab.write("stack.toml", stack(&format!("{NETWORK}{SUBNET}")));

@@ -110,3 +110,12 @@ fn json_is_one_document_on_failure_too() {
         assert!(document["errors"][0]["hint"].is_string(), "{document}");
     }
 }
+
+#[test]
+fn a_yc_that_can_no_longer_be_started_has_changed_nothing() {
+    let lab = Lab::new(&stack("[address.first]\n[address.second]\n"));
+    lab.hook("*create*) /bin/rm \"$LAB/bin/yc\";;");
+    let ran = lab.run("apply stack.toml --yes --parallelism 1 --format json").exits(1);
+    let outcomes = ran.says("bin/yc could not be started: No such file or directory").outcomes();
+    assert_eq!(outcomes.into_values().collect::<Vec<_>>(), ["done", "failed"]);
+}

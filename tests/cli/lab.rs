@@ -35,6 +35,15 @@ pub fn stack(resources: &str) -> String {
     format!("{HEADER}{resources}")
 }
 
+/// A network, a subnet and a group, and so many machines, each with its address and its disk.
+pub fn fleet(machines: usize) -> String {
+    let group = "[security_group.main]\nnetwork = \"main\"\n";
+    let own = "security_groups = [\"main\"]\naddress = \"main-{{ each.key }}\"\n";
+    stack(&format!(
+        "{BASE}{group}[address.main]\ncount = {machines}\n[instance.main]\ncount = {machines}\n{MACHINE}{own}"
+    ))
+}
+
 /// The labels that earmark would give a resource of the gateway.
 pub fn our_labels(resource: &str) -> String {
     format!(
@@ -238,6 +247,16 @@ impl Lab {
         self.write("home/sim/cloud.json", cloud.to_string());
     }
 
+    /// Of the calls that a hook gave to `count_beside`.
+    pub fn most_at_once(&self) -> usize {
+        fs::read_to_string(self.path("counts")).unwrap().lines().map(|count| count.parse().unwrap()).max().unwrap()
+    }
+
+    /// While a command runs.
+    pub fn calls_so_far(&self, verb: &str) -> usize {
+        fs::read_to_string(self.path("calls")).unwrap_or_default().matches(&format!("\u{1f}{verb}\u{1f}")).count()
+    }
+
     /// The `yc` command lines since the last time, each checked against the reference.
     pub fn take_calls(&self) -> Vec<Vec<String>> {
         let log = fs::read_to_string(self.path("calls")).unwrap_or_default();
@@ -266,6 +285,7 @@ impl Drop for Lab {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             self.take_calls();
+            assert_eq!(fs::read_to_string(self.path("awaited")).ok(), None, "a hook waited in vain for calls");
             assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0, "a temporary file was left");
         }
     }

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod apply;
+mod calls;
 mod change_sweep;
 #[path = "../common/changes.rs"]
 mod changes;
@@ -42,6 +43,7 @@ mod services;
 mod settling;
 mod signals;
 mod simulator;
+mod slots;
 mod sweep;
 mod terminal;
 mod twins;

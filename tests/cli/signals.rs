@@ -90,6 +90,32 @@ fn a_second_signal_or_a_kill_stops_it_at_once_and_leaves_no_process_and_no_file(
     }
 }
 
+#[test]
+fn yc_dies_with_earmark_even_if_the_watchdog_is_killed_first() {
+    let lab = Lab::new(GATEWAY);
+    lab.hook("*\"disk list\"*) echo $$ >\"$LAB/yc\"; exec /bin/sleep 600;;");
+    let apply = lab.spawn("apply stack.toml --yes");
+    let yc = noted(&lab, "yc");
+    let children = fs::read_to_string(format!("/proc/{0}/task/{0}/children", apply.id())).unwrap();
+    let is_watchdog =
+        |pid: &&str| fs::read_to_string(format!("/proc/{pid}/cmdline")).is_ok_and(|it| it.contains("--watchdog"));
+    let watchdog = children.split_whitespace().find(is_watchdog).unwrap();
+    kill_process(Pid::from_raw(watchdog.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+    send(&apply, Signal::KILL);
+    assert_eq!(Ran::from(apply).code, None);
+    wait_until("yc dies", || is_dead(yc));
+}
+
+#[test]
+fn a_call_whose_caller_died_while_it_was_being_launched_is_not_made() {
+    let lab = Lab::new("");
+    let launch = |parent: u32| lab.run(&format!("--launch {parent} yc vpc network create --name launched"));
+    launch(1_000_000_000).exits(127);
+    assert!(lab.inventory().is_empty());
+    launch(std::process::id()).exits(0);
+    assert_eq!(lab.all("vpc network").len(), 1);
+}
+
 /// Where a temporary file must have a name, as it must without /proc.
 #[test]
 fn the_watchdog_removes_the_files_that_were_still_held() {

@@ -10,6 +10,7 @@ mod change_sweep;
 #[path = "../common/changes.rs"]
 mod changes;
 mod commands;
+mod durations;
 mod evolution;
 #[path = "../common/likeness.rs"]
 mod likeness;
