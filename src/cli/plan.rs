@@ -23,13 +23,16 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
         PlanFile::new(&report, &stack, new_operation_id()?).write(path).map_err(Failure::PlanFile)?;
     }
     console.finish(&report, &complaints);
-    Ok(if !complaints.is_empty() {
+    let exit = if !complaints.is_empty() {
         Exit::Failed
     } else if arguments.check && !(plan.visible().next().is_none() && plan.unsettled.is_empty()) {
         Exit::Changes
     } else {
         Exit::Done
-    })
+    };
+    // The process is about to end, and freeing a large stack piece by piece would add a tenth to its time.
+    std::mem::forget((plan, survey, stack));
+    Ok(exit)
 }
 
 pub fn ask_to_replace(stack: &mut Stack, keys: Vec<Key>) -> Result<(), Failure> {

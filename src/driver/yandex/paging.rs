@@ -1,6 +1,5 @@
 //! Reads a list to its end, or says why there may be more.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use serde_json::Value as Json;
@@ -73,7 +72,7 @@ impl Yandex {
         let (mut items, mut token) = (Items::default(), None);
         for _ in 0..MOST_PAGES {
             let request = (list.request)().flag("--limit", limit).flag_some("--page-token", token.as_ref());
-            let page = read_page(reply::parse_as(&self.yc.read(&request, &self.folder, timeout)?)?, list.wrapper)?;
+            let page = read_page(&self.yc.read(&request, &self.folder, timeout)?, list.wrapper)?;
             let is_whole = page.next.is_none() && (token.is_some() || page.items.len() < limit);
             items.0.extend(page.items.0);
             if !list.takes_page_token || page.next.is_none() || page.next == token {
@@ -85,15 +84,15 @@ impl Yandex {
     }
 }
 
-fn read_page(reply: &RawValue, wrapper: Option<&str>) -> Result<Page, CloudError> {
-    let fields: Option<HashMap<String, &RawValue>> = wrapper.and_then(|_| serde_json::from_str(reply.get()).ok());
-    let (items, next) = match fields.zip(wrapper) {
-        Some((mut fields, wrapper)) => {
-            let next = fields.remove("next_page_token").and_then(|it| serde_json::from_str::<String>(it.get()).ok());
-            let none = fields.is_empty().then_some("[]");
-            (fields.remove(wrapper).map(RawValue::get).or(none).unwrap_or_default(), next.filter(|it| !it.is_empty()))
-        }
-        None => (reply.get(), None),
-    };
-    Ok(Page { items: Items(serde_json::from_str(items).map_err(|_| reply::unreadable("it is not a list"))?), next })
+fn read_page(stdout: &[u8], wrapper: Option<&str>) -> Result<Page, CloudError> {
+    if let Ok(items) = reply::parse_as(stdout) {
+        return Ok(Page { items: Items(items), next: None });
+    }
+    let (reply, not_a_list) = (reply::parse(stdout)?, || reply::unreadable("it is not a list"));
+    let (Json::Object(mut fields), Some(wrapper)) = (reply, wrapper) else { return Err(not_a_list()) };
+    let next = fields.remove("next_page_token").and_then(|token| Some(token.as_str()?.to_owned()));
+    let none = fields.is_empty().then(|| Json::Array(Vec::new()));
+    let items =
+        serde_json::from_value(fields.remove(wrapper).or(none).unwrap_or_default()).map_err(|_| not_a_list())?;
+    Ok(Page { items: Items(items), next: next.filter(|token| !token.is_empty()) })
 }

@@ -21,7 +21,7 @@ pub fn parse(stdout: &[u8]) -> Result<Json, CloudError> {
     parse_as(stdout)
 }
 
-/// For a `T` that any JSON fits.
+/// Its error is worded for a `T` that any JSON fits.
 pub fn parse_as<'a, T: Deserialize<'a>>(stdout: &'a [u8]) -> Result<T, CloudError> {
     let mut rest = stdout.trim_ascii_start();
     if rest.starts_with(UPDATE_NOTICE) {
