@@ -72,6 +72,7 @@ def usages(binary: Path, machines: int, runs: int) -> dict[str, Usage]:
         results = {
             "validate": median("valid", "validate", "stack.toml"),
             "plan, all new": median(f"{total} to create", "plan", "stack.toml"),
+            "plan, all new, as JSON": median(f"instance.machine-{machines - 1}", "plan", "stack.toml", "--format=json"),
         }
         record_replies(lab, machines)
         return results | {

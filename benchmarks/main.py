@@ -45,7 +45,7 @@ def main() -> None:
     binary, scale, parts = arguments.binary.resolve(), arguments.time_scale, arguments.parts
     runs = {tool: 1 if tool == "f-layer" else arguments.runs for tool in arguments.tools}
     courses = [(name, course, runs) for name, course in race.COURSES.items() if name in parts]
-    # The others give up when the folder turns them away.
+    # Only for earmark: a provisioner that is turned away fails, and F-Layer never fills five slots.
     courses += [("crowded", race.CROWDED, {"earmark": arguments.runs})] if "crowded" in parts else []
     if courses:
         rows = (row for course in courses for row in race.rows(binary, scale, *course))

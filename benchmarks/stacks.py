@@ -95,11 +95,20 @@ def for_opentofu(machines: int) -> str:
     within = f"--network-id {reply('network')}"
     add("network", "network", "")
     add("subnet", "subnet", f"{within} --zone {ZONE} --range {RANGE}", "network")
-    add("group", "security-group", f"{within} --rule direction=ingress,protocol=tcp,port=22,v4-cidrs={ADMINS}", "network")
+    add(
+        "group",
+        "security-group",
+        f"{within} --rule direction=ingress,protocol=tcp,port=22,v4-cidrs={ADMINS}",
+        "network",
+    )
     for number in range(machines):
         address, disk = f"address-{number}", f"disk-{number}"
-        interface = f"subnet-id={reply('subnet')},security-group-ids={reply('group')},nat-address={reply(address, 'address')}"
-        flags = f"--zone {ZONE} --cores 2 --memory 2 --network-interface {interface} --use-boot-disk disk-id={reply(disk)}"
+        interface = (
+            f"subnet-id={reply('subnet')},security-group-ids={reply('group')},nat-address={reply(address, 'address')}"
+        )
+        flags = (
+            f"--zone {ZONE} --cores 2 --memory 2 --network-interface {interface} --use-boot-disk disk-id={reply(disk)}"
+        )
         add(address, "address", f"--external-ipv4 zone={ZONE}")
         add(disk, "disk", f"--zone {ZONE} --size 20 --source-image-id {IMAGE}")
         add(f"instance-{number}", "instance", flags, "subnet", "group", address, disk)

@@ -188,8 +188,8 @@ impl Console {
 
     pub fn write_document(&self, body: Json, complaints: &[Complaint]) {
         let mut document = json!({ "format": 1 });
-        for (key, value) in body.as_object().into_iter().flatten() {
-            document[key] = value.clone();
+        if let Json::Object(fields) = body {
+            fields.into_iter().for_each(|(key, value)| document[key] = value);
         }
         if let Some(diagnostics) = self.diagnostics_json.get() {
             document["diagnostics"] = diagnostics.clone();

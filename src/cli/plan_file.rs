@@ -77,7 +77,7 @@ impl PlanFile {
             ttl_seconds: stack.ttl.map(|ttl| ttl.as_secs()),
             replace: stack.to_replace.iter().map(Key::to_string).collect(),
             existing: existing.map(|binding| (binding.key.to_string(), json!(binding.id))).collect(),
-            changes: serde_json::from_value(document["changes"].take()).unwrap_or_default(),
+            changes: document["changes"].as_array_mut().map(std::mem::take).unwrap_or_default(),
             sources: (!hidden.is_empty()).then(|| digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
             salt,
         }

@@ -87,15 +87,18 @@ impl Report for PlanReport<'_> {
             json!({ "resource": resource, "action": work.action(), "id": work.id(), "fields": fields, "stops": work.stops(), "notes": change.notes })
         };
         let unsettled = self.plan.unsettled.iter();
-        json!({
+        let mut document = json!({
             "stack": self.place.stack_json(self.identity),
             "searched": self.place.kind_names(),
-            "changes": self.plan.visible().map(change).collect::<Json>(),
+            "changes": [],
             "conflicts": conflicts_json(&self.plan.conflicts),
             "unsettled": unsettled.map(|(key, status)| json!({ "resource": key.to_string(), "status": status.to_string() })).collect::<Json>(),
             "needs": self.consents().iter().map(|(flag, _)| *flag).collect::<Json>(),
             "kept": kept_json(self.kept),
-        })
+        });
+        // `json!` would copy them, and a large plan's take tens of megabytes.
+        document["changes"] = self.plan.visible().map(change).collect();
+        document
     }
 
     fn rows(&self) -> Rows {
