@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::delete::Deletions;
 use super::dependencies::{Dependencies, complete};
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
@@ -11,8 +10,8 @@ use super::patience::Patience;
 use super::trail::Trail;
 use super::{Cloud, Outcome, Run, Step, StepError};
 use crate::driver::{Answer, CloudError, Creation, Reason};
-use crate::model::{Key, Object, Resource, Status, mark};
-use crate::plan::{Binding, Change, Deletion, Motive};
+use crate::model::{Object, Resource, Status, mark};
+use crate::plan::{Binding, Change};
 
 impl Run<'_> {
     pub(super) fn create(&self, change: &Change, resource: &Resource, used: &[Binding]) -> Step {
@@ -45,11 +44,6 @@ impl Run<'_> {
         let (id, facts) = object.map(|object| (object.id, object.facts)).unzip();
         let (facts, loose_end) = (facts.unwrap_or_default(), create.doubted_at.filter(|_| is_loose));
         Step { id, facts, loose_end, ..Step::new(change, outcome) }
-    }
-
-    /// Within the create's slot, which the delete must not release.
-    fn scrap(&self, key: &Key, wreck: &Object) -> Outcome {
-        Run { slot: None, ..*self }.delete(key, &Deletion::of(wreck, Motive::Wreck), &Deletions::default())
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use super::mutation::{self, Attempt, Look, Mutation, Retry, Setback};
 use super::outcome::Sighting;
-use super::patience::Patience;
+use super::patience::{MOMENT, Patience};
 use super::trail::Trail;
 use super::{Cloud, Outcome, Run, StepError, parallel};
 use crate::driver::{Answer, CloudError, Listing, Reason};
@@ -33,7 +34,13 @@ impl<'a> Deletions<'a> {
 
 impl Run<'_> {
     pub(super) fn delete(&self, key: &Key, deletion: &Deletion, all: &Deletions<'_>) -> Outcome {
-        mutation::carry_out(self, key, &mut Delete { run: self, key, deletion, all })
+        mutation::carry_out(self, key, &mut Delete { run: self, key, deletion, all, is_whole_step: true })
+    }
+
+    /// Within the create that made the wreck.
+    pub(super) fn scrap(&self, key: &Key, wreck: &Object) -> Outcome {
+        let (deletion, all) = (&Deletion::of(wreck, Motive::Wreck), &Deletions::default());
+        mutation::carry_out(self, key, &mut Delete { run: self, key, deletion, all, is_whole_step: false })
     }
 }
 
@@ -42,29 +49,21 @@ struct Delete<'a> {
     key: &'a Key,
     deletion: &'a Deletion,
     all: &'a Deletions<'a>,
+    is_whole_step: bool,
 }
 
 impl Mutation for Delete<'_> {
     fn attempt(&mut self, step_time: &Patience<'_>) -> Attempt {
         let (cloud, kind, id) = (self.run.cloud, self.key.kind, self.deletion.id.as_str());
-        let (object, neighbours) = self.read();
-        let object = match object {
-            Ok(Some(object)) => object,
-            Ok(None) => return Attempt::Over(Outcome::Done),
-            Err(_) if cloud.is_interrupted() => return StepError::Interrupted.into(),
-            Err(error) => return StepError::unchecked("its ownership", error).into(),
-        };
-        match self.authorise(&object, neighbours) {
-            _ if cloud.is_interrupted() => return StepError::Interrupted.into(),
-            Err(error @ StepError::InMotion(_)) => return Attempt::Held(Setback { error, retry: Retry::WhenFree }),
-            Err(error) => {
-                self.all.is_renewed.fetch_or(matches!(error, StepError::Renewed), Ordering::SeqCst);
-                return error.into();
+        // A read that stalls ages the others. The allowance grows, so that a cloud which is always slow gets its deletes.
+        let mut allowance = MOMENT;
+        let object = loop {
+            match self.check() {
+                Err(instead) => return *instead,
+                Ok((object, since)) if cloud.clock.now() <= since + allowance => break object,
+                Ok(_) => allowance = allowance.saturating_mul(4),
             }
-            Ok(()) if self.all.is_renewed() => return StepError::Renewed.into(),
-            Ok(()) if object.status == Status::Deleting => return Attempt::Underway,
-            Ok(()) => {}
-        }
+        };
         match cloud.driver.delete(kind, id, step_time.mutation_timeout()) {
             Answer::Accepted(()) => Attempt::Sent(None),
             Answer::Unknown(doubt) => Attempt::Sent(Some(doubt)),
@@ -88,7 +87,7 @@ impl Mutation for Delete<'_> {
     }
 
     fn has_only_reads_left(&self) -> bool {
-        true
+        self.is_whole_step
     }
 
     /// The words for "in use" are not known for every kind, so any precondition is taken for one.
@@ -113,14 +112,40 @@ impl Mutation for Delete<'_> {
 }
 
 impl Delete<'_> {
-    /// The object, and at the same time the listing that the plan expects it to need.
-    fn read(&self) -> (Result<Option<Object>, CloudError>, Option<Listing>) {
-        let (run, kind) = (self.run, self.key.kind);
-        let get = || run.cloud.get(kind, &self.deletion.id);
-        match self.deletion.may_take_along.filter(|&other| !self.has_as_part(other)) {
-            Some(other) => parallel::both(run.cloud.limits.reads_at_once(), get, || Some(run.list_shared(other))),
-            None => (get(), None),
-        }
+    /// The object, if it may be deleted, and when the first of the answers came that say so.
+    fn check(&self) -> Result<(Object, Instant), Box<Attempt>> {
+        let cloud = self.run.cloud;
+        let (object, neighbours, since) = self.read();
+        let object = match object {
+            Ok(Some(object)) => object,
+            Ok(None) => return Err(Attempt::Over(Outcome::Done).into()),
+            Err(_) if cloud.is_interrupted() => return Err(Box::new(StepError::Interrupted.into())),
+            Err(error) => return Err(Box::new(StepError::unchecked("its ownership", error).into())),
+        };
+        Err(Box::new(match self.authorise(&object, neighbours) {
+            _ if cloud.is_interrupted() => StepError::Interrupted.into(),
+            Err(error @ StepError::InMotion(_)) => Attempt::Held(Setback { error, retry: Retry::WhenFree }),
+            Err(error) => {
+                self.all.is_renewed.fetch_or(matches!(error, StepError::Renewed), Ordering::SeqCst);
+                error.into()
+            }
+            Ok(()) if self.all.is_renewed() => StepError::Renewed.into(),
+            Ok(()) if object.status == Status::Deleting => Attempt::Underway,
+            Ok(()) => return Ok((object, since)),
+        }))
+    }
+
+    /// The object, at the same time the listing that the plan expects it to need, and when the first of them came.
+    fn read(&self) -> (Result<Option<Object>, CloudError>, Option<Listing>, Instant) {
+        let (run, clock) = (self.run, self.run.cloud.clock);
+        let get = || (run.cloud.get(self.key.kind, &self.deletion.id), clock.now());
+        let Some(other) = self.deletion.may_take_along.filter(|&other| !self.has_as_part(other)) else {
+            let (object, got_at) = get();
+            return (object, None, got_at);
+        };
+        let list = || (run.list_shared(other), clock.now());
+        let ((object, got_at), (listing, listed_at)) = parallel::both(run.cloud.limits.reads_at_once(), get, list);
+        (object, Some(listing), got_at.min(listed_at))
     }
 
     fn has_as_part(&self, kind: Kind) -> bool {

@@ -181,7 +181,7 @@ impl Course<'_> {
         self.note(format!("still looking for {}: {error}", self.key));
         match retry {
             // A busy cloud is waited for as ever, and uses up no repeat.
-            Retry::WhenFree | Retry::InTurn if self.step_time.pause() => {
+            Retry::WhenFree | Retry::InTurn if self.waits_for_the_cloud(*retry) => {
                 self.repeats_left += 1;
                 self.looking.extend_to(&self.step_time);
             }
@@ -266,16 +266,18 @@ impl Course<'_> {
                 self.note(format!("{key} is waiting: {error}"));
                 self.clearing.get_or_insert_with(|| Patience::before_acting(cloud, cloud.limits.settle)).pause()
             }
-            Retry::InTurn if let Some(slot) = self.slot => {
-                self.note(format!("{key} is waiting: {error}"));
-                slot.note_turned_away(cloud.clock.now());
-                !self.step_time.is_up() && !cloud.is_interrupted()
-            }
             Retry::WhenFree | Retry::InTurn => {
                 self.note(format!("{key} is waiting: {error}"));
-                self.step_time.pause()
+                self.waits_for_the_cloud(*retry)
             }
         }
+    }
+
+    /// False when it is time to give up instead. The wait for a turn comes before the next attempt.
+    fn waits_for_the_cloud(&mut self, retry: Retry) -> bool {
+        let Some(slot) = self.slot.filter(|_| retry == Retry::InTurn) else { return self.step_time.pause() };
+        slot.note_turned_away(self.cloud.clock.now());
+        !self.step_time.is_up() && !self.cloud.is_interrupted()
     }
 
     fn give_up(&self, setback: Setback) -> Outcome {

@@ -8,7 +8,9 @@ use super::{Cloud, Limits};
 use crate::driver::Interrupt;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+/// How long an answer counts as just given, while other reads are awaited.
+pub const MOMENT: Duration = Duration::from_secs(2);
 /// How often a pause checks for a signal.
 const SLICE: Duration = Duration::from_millis(100);
 

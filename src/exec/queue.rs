@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::delete::Deletions;
 use super::edit::Repeat;
+use super::patience::MOMENT;
 use super::precedence::{Precedence, Ready};
 use super::sharing::SharedReads;
 use super::slots::Slots;
@@ -36,14 +37,14 @@ impl Run<'_> {
     }
 
     /// Begins to `look` once the last operation has ended, while its step still verifies it. That counts only if no step
-    /// then has to send again.
+    /// then has to send again, or takes much longer.
     pub(super) fn execute_and_look<T>(
         &self,
         changes: &[Change],
         bindings: &[Binding],
         look: impl FnOnce() -> T,
     ) -> (Vec<Step>, Option<T>) {
-        let (limits, precedence) = (self.cloud.limits, &Precedence::of(changes));
+        let (limits, clock, precedence) = (self.cloud.limits, self.cloud.clock, &Precedence::of(changes));
         let seconds: Vec<_> = changes.iter().map(|change| self.typical_seconds(change)).collect();
         let ranks = &priority::ranks(precedence, &seconds, limits.parallelism);
         let mut queue =
@@ -88,7 +89,7 @@ impl Run<'_> {
                 }
                 let Ok((position, step, _slot)) = receiver.try_recv() else {
                     match look.take_if(|_| unbegun == 0 && slots.is_idle()) {
-                        Some(look) => seen = Some(look()),
+                        Some(look) => seen = Some((look(), clock.now())),
                         None => thread::park(),
                     }
                     continue;
@@ -108,7 +109,7 @@ impl Run<'_> {
         let steps = queue.steps.into_iter().zip(changes).map(|(step, it)| step.unwrap_or_else(|| never_ready(it)));
         let steps: Vec<_> = steps.collect();
         let is_current = !slots.has_seen_a_return() && steps.iter().all(|step| step.outcome.is_done());
-        (steps, seen.filter(|_| is_current))
+        (steps, seen.filter(|(_, at)| is_current && clock.now() <= *at + MOMENT).map(|(seen, _)| seen))
     }
 
     /// A stop and a start take about as long as a create.

@@ -5,10 +5,11 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Condvar, Mutex};
 
 use super::Run;
 use super::parallel::lock;
+use super::patience::LONGEST_PAUSE;
 use crate::driver::{CloudError, Listing};
 use crate::model::{Kind, Object};
 
@@ -29,16 +30,21 @@ impl SharedReads {
 impl Run<'_> {
     pub(super) fn get_shared(&self, kind: Kind, id: &str) -> Result<Option<Object>, CloudError> {
         let read = || self.cloud.get(kind, id);
-        self.shared.map_or_else(read, |shared| shared.objects.join_or(&(kind, id.to_owned()), read))
+        self.shared.map_or_else(read, |shared| shared.objects.join_or(&(kind, id.to_owned()), read, Result::is_ok))
     }
 
     pub(super) fn list_shared(&self, kind: Kind) -> Listing {
         let read = || self.cloud.list(kind);
-        self.shared.map_or_else(read, |shared| shared.listings.join_or(&kind, read))
+        self.shared.map_or_else(read, |shared| shared.listings.join_or(&kind, read, |it| it.gap.is_none()))
     }
 }
 
-struct Flights<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+struct Flights<K, V>(Mutex<HashMap<K, Arc<Flight<V>>>>);
+
+struct Flight<V> {
+    answer: Mutex<Option<V>>,
+    landed: Condvar,
+}
 
 impl<K, V> Default for Flights<K, V> {
     fn default() -> Self {
@@ -47,14 +53,22 @@ impl<K, V> Default for Flights<K, V> {
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Flights<K, V> {
-    fn join_or(&self, key: &K, read: impl FnOnce() -> V) -> V {
-        let flight = Arc::clone(lock(&self.0).entry(key.clone()).or_default());
-        let read_and_land = || {
+    /// One call that fails or stalls must not take every step with it, so those that had joined it then read for themselves.
+    fn join_or(&self, key: &K, read: impl FnOnce() -> V, is_sound: impl FnOnce(&V) -> bool) -> V {
+        let own = Arc::new(Flight { answer: Mutex::new(None), landed: Condvar::new() });
+        let flight = Arc::clone(lock(&self.0).entry(key.clone()).or_insert_with(|| Arc::clone(&own)));
+        let forget = || lock(&self.0).retain(|_, other| !Arc::ptr_eq(other, &flight));
+        if Arc::ptr_eq(&flight, &own) {
             let answer = read();
-            lock(&self.0).retain(|_, other| !Arc::ptr_eq(other, &flight));
-            answer
-        };
-        flight.get_or_init(read_and_land).clone()
+            forget();
+            *lock(&flight.answer) = Some(answer.clone());
+            flight.landed.notify_all();
+            return answer;
+        }
+        let waited = flight.landed.wait_timeout_while(lock(&flight.answer), LONGEST_PAUSE, |it| it.is_none());
+        let answer = waited.ok().and_then(|(answer, _)| answer.clone());
+        forget();
+        answer.filter(is_sound).unwrap_or_else(read)
     }
 }
 
@@ -68,14 +82,13 @@ mod tests {
         let (shared, kind) = (&SharedReads::default(), Kind::new("thing", "service"));
         let key = &(kind, "id".to_owned());
         let is_under_way = || (lock(&shared.objects.0).len(), lock(&shared.listings.0).len());
-        shared.listings.join_or(&kind, || {
-            let _ = shared.objects.join_or(key, || {
-                assert_eq!(is_under_way(), (1, 1));
-                shared.outdate(kind, "id");
-                assert_eq!(is_under_way(), (0, 0));
-                Ok(None)
-            });
-            Listing { objects: Vec::new(), gap: None }
-        });
+        let get = || {
+            assert_eq!(is_under_way(), (1, 1));
+            shared.outdate(kind, "id");
+            assert_eq!(is_under_way(), (0, 0));
+            Ok(None)
+        };
+        let list = || Listing { objects: Vec::new(), gap: shared.objects.join_or(key, get, Result::is_ok).err() };
+        shared.listings.join_or(&kind, list, |_| true);
     }
 }

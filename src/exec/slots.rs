@@ -10,7 +10,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use super::parallel::lock;
-use super::patience::{Backoff, Patience};
+use super::patience::{Backoff, LONGEST_PAUSE, Patience};
 
 pub struct Slots {
     most: usize,
@@ -95,6 +95,11 @@ impl State {
         self.returning.values().chain(self.line.values().take(1)).for_each(Thread::unpark);
     }
 
+    /// The last to leave the line must not lose its turn to a step that never stood there.
+    fn is_crowded(&self, now: Instant) -> bool {
+        !self.line.is_empty() || self.probe.due.is_some_and(|due| now < due)
+    }
+
     /// Whether the first in line may go.
     fn lets_one_go(&mut self, now: Instant) -> bool {
         let probe = &mut self.probe;
@@ -118,7 +123,7 @@ impl Slot<'_> {
             return false;
         }
         // The next call of a step takes the place of its last one.
-        let must_wait = is_turned_away || (place.is_new && !lock(&self.slots.state).line.is_empty());
+        let must_wait = is_turned_away || (place.is_new && lock(&self.slots.state).is_crowded(step_time.now()));
         let has_turn = !must_wait || self.wait_in_line(place, step_time);
         let mut standing = lock(&self.standing);
         (standing.is_turned_away, standing.attempt_began) = (false, Some(step_time.now()));
@@ -174,7 +179,8 @@ impl Slot<'_> {
     pub fn note_turned_away(&self, now: Instant) {
         let (probe, mut standing) = (&mut lock(&self.slots.state).probe, lock(&self.standing));
         standing.is_turned_away = true;
-        probe.hearing = now.saturating_duration_since(standing.attempt_began.unwrap_or(now)).saturating_mul(2);
+        let took = now.saturating_duration_since(standing.attempt_began.unwrap_or(now));
+        probe.hearing = took.saturating_mul(2).min(LONGEST_PAUSE);
         // Several that are turned away together count as one.
         if std::mem::take(&mut probe.followers) > 0 || probe.due.is_none_or(|due| due <= now) {
             probe.due = Some(now + probe.backoff.next_pause());

@@ -120,3 +120,38 @@ fn the_last_look_runs_beside_the_last_check_and_again_if_that_leads_to_more_work
         "{verbs:?}"
     );
 }
+
+#[test]
+fn a_read_that_stalls_does_not_let_a_delete_go_by_an_old_answer() {
+    for (stalled, meddling, complaint) in [
+        ("instance get", "vpc address update mine --reserved=false", "would take along address"),
+        ("address list", "compute instance add-labels mine --labels earmark-owner=other", "no longer"),
+    ] {
+        let named = GATEWAY.replace("[address.gateway]", "[address.gateway]\nname = \"mine\"") + "name = \"mine\"\n";
+        let lab = Lab::applied(&named);
+        lab.write("stack.toml", named.split("[instance.").next().unwrap());
+        // The delete's two reads are the only get of the instance, and the second listing of addresses.
+        let is_the_step = "! marked && [ \"$(calls instance.get)\" = 1 -o \"$(calls address.list)\" = 2 ]";
+        lab.hook(&format!("*\"{stalled}\"*) if {is_the_step}; then mark; /bin/sleep 3; unheard {meddling}; fi;;"));
+        lab.apply().exits(1).says(complaint);
+        assert_eq!(KINDS.map(|kind| lab.all(kind).len()), [1; 6], "{stalled}");
+    }
+}
+
+#[test]
+fn a_last_look_that_has_grown_old_is_taken_again() {
+    let lab = Lab::new(&format!("{GATEWAY}[network.extra]\nname = \"extra\"\n"));
+    lab.hook("*\"instance get\"*) await 2 network.list; /bin/sleep 4; unheard vpc network delete extra;;");
+    lab.apply().exits(1).says("network.extra has been deleted");
+}
+
+#[test]
+fn a_shared_read_that_fails_or_stalls_costs_only_the_step_that_made_it() {
+    let subnets = "[subnet.s]\ncount = 5\nnetwork = \"main\"\ncidr = \"10.0.{{ each.key }}.0/24\"\n";
+    for (mishap, code, made) in [("/bin/sleep 0.5; rpc PermissionDenied no", 1, 4), ("await 4 subnet.create", 0, 5)] {
+        let lab = Lab::new(&stack(&format!("[network.main]\n{subnets}")));
+        lab.hook(&format!("*\"network get\"*) marked || {{ mark; {mishap}; }};;"));
+        lab.apply().exits(code);
+        assert_eq!(lab.all("vpc subnet").len(), made);
+    }
+}

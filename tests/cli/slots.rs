@@ -125,6 +125,25 @@ fn the_time_in_a_line_that_moves_is_not_held_against_a_step() {
 }
 
 #[test]
+fn a_step_in_doubt_goes_to_the_front_of_the_line() {
+    let mut lab = Lab::new(&stack("[network.n]\ncount = 24\n"));
+    lab.set("EARMARK_SIM_QUOTAS", "operations=2");
+    lab.faults("lose-request:create:1,slow=0.7:create:all");
+    lab.run(&format!("{APPLY} --timeout 4s --settle 2s --parallelism 6")).exits(0);
+    assert_eq!(lab.all("vpc network").len(), 24);
+}
+
+#[test]
+fn a_slow_refusal_does_not_keep_the_line_from_asking() {
+    let lab = Lab::new(&stack(&addresses(3)));
+    // Twice its time would be longer than a hook awaits.
+    lab.hook(&format!(
+        "*create*) marked || {{ /bin/sleep 11; mark; {CROWDED}; }}; echo in >>\"$LAB/in\"; await 3 in in;;"
+    ));
+    lab.run(APPLY).exits(0);
+}
+
+#[test]
 fn a_line_that_never_moves_ends_with_the_cause_or_with_a_signal() {
     let mut lab = Lab::new(&stack(&addresses(20)));
     lab.faults("busy:create:all");
