@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from ipaddress import IPv4Address
 from pathlib import Path
+from statistics import median
 
 import stacks
 from lab import SERVICES, Lab, open_lab
@@ -17,6 +18,18 @@ LIST_LIMITS = (1000, 10_000, 100_000)
 PER_MACHINE = ("address", "disk", "instance")
 # A stack and one that is ten times as large: 501 and 5,010 resources.
 SIZES = (166, 1669)
+RUNS = 11
+# A title, a command line, and what it must say.
+IN_AN_EMPTY_FOLDER = [
+    ("validate", "validate stack.toml", "stack.toml: valid"),
+    ("plan, all new", "plan stack.toml", "{all} to create"),
+    ("plan, all new, as JSON", "plan stack.toml --format json", "instance.machine-{last}"),
+]
+ONCE_APPLIED = [
+    ("plan, no changes", "plan stack.toml", "No changes: {all} resources"),
+    ("plan, every machine replaced", "plan changed.toml", "{replaced} to replace"),
+    ("destroy --dry-run", "destroy stack.toml --dry-run", "{all} to delete"),
+]
 
 
 def resources(machines: int) -> int:
@@ -25,7 +38,7 @@ def resources(machines: int) -> int:
 
 def head(sizes: tuple[int, int]) -> list[str]:
     small, large = (f"{resources(machines):,}" for machines in sizes)
-    return ["Command", f"CPU for {small}, s", f"CPU for {large}, s", "Growth", "Memory, MB"]
+    return ["Command", f"CPU for {small}, s", f"CPU for {large}, s", "Range", "Growth", "Memory, MB"]
 
 
 def record_replies(lab: Lab, machines: int) -> None:
@@ -53,38 +66,37 @@ def record_replies(lab: Lab, machines: int) -> None:
     lab.answer_with(FROM_FILES)
 
 
-def usages(binary: Path, machines: int, runs: int) -> dict[str, Usage]:
-    with open_lab(binary, 0) as lab:
+def prepare(lab: Lab, machines: int) -> None:
+    stack = stacks.for_earmark(machines)
+    lab.write("stack.toml", stack)
+    lab.write("changed.toml", stack.replace("size_gib = 20", "size_gib = 10"))
+    (lab.root / "replies").mkdir()
+    lab.write("replies/empty", "[]")
+    lab.answer_with(FROM_FILES)
 
-        def median(verdict: str, *arguments: str) -> Usage:
-            results = [lab.earmark(*arguments, sample_every=0.002) for _ in range(runs)]
-            if verdict not in results[0].stdout:
-                raise BenchmarkError(f'`{" ".join(arguments)}` did not say "{verdict}":\n{results[0].stdout[-2000:]}')
-            return sorted(results, key=lambda it: it.cpu_seconds)[runs // 2]
 
-        stack = stacks.for_earmark(machines)
-        lab.write("stack.toml", stack)
-        lab.write("changed.toml", stack.replace("size_gib = 20", "size_gib = 10"))
-        (lab.root / "replies").mkdir()
-        lab.write("replies/empty", "[]")
-        lab.answer_with(FROM_FILES)
-        total = resources(machines)
-        results = {
-            "validate": median("valid", "validate", "stack.toml"),
-            "plan, all new": median(f"{total} to create", "plan", "stack.toml"),
-            "plan, all new, as JSON": median(f"instance.machine-{machines - 1}", "plan", "stack.toml", "--format=json"),
-        }
-        record_replies(lab, machines)
-        return results | {
-            "plan, no changes": median(f"No changes: {total} resources", "plan", "stack.toml"),
-            "plan, every machine replaced": median(f"{2 * machines} to replace", "plan", "changed.toml"),
-            "destroy --dry-run": median(f"{total} to delete", "destroy", "stack.toml", "--dry-run"),
-        }
+def run(lab: Lab, machines: int, line: str, verdict: str) -> Usage:
+    usage = lab.earmark(*line.split(), sample_every=0.005)
+    verdict = verdict.format(all=resources(machines), replaced=2 * machines, last=machines - 1)
+    if verdict not in usage.stdout:
+        raise BenchmarkError(f'`earmark {line}` did not say "{verdict}":\n{usage.stdout[-2000:]}')
+    return usage
+
+
+def row(labs: dict[int, Lab], runs: int, title: str, line: str, verdict: str) -> list[str]:
+    """The sizes take turns, so that a slow spell of the machine strikes both."""
+    pairs = [[run(lab, machines, line, verdict) for machines, lab in labs.items()] for _ in range(runs)]
+    small, large = ([usage.cpu_seconds for usage in usages] for usages in zip(*pairs, strict=True))
+    growth = median(more / less for less, more in zip(small, large, strict=True))
+    spread = f"{min(large):.2f} to {max(large):.2f}"
+    megabytes = max(usage.peak_megabytes for _, usage in pairs)
+    return [title, f"{median(small):.3f}", f"{median(large):.2f}", spread, f"{growth:.1f} ×", f"{megabytes:.0f}"]
 
 
 def rows(binary: Path, sizes: tuple[int, int], runs: int) -> Iterator[list[str]]:
-    smaller, larger = (usages(binary, machines, runs) for machines in sizes)
-    for command, large in larger.items():
-        seconds = [smaller[command].cpu_seconds, large.cpu_seconds]
-        growth = f"{seconds[1] / seconds[0]:.1f} ×"
-        yield [command, *(f"{it:.3f}" for it in seconds), growth, f"{large.peak_megabytes:.0f}"]
+    with open_lab(binary, 0) as first, open_lab(binary, 0) as second:
+        labs = dict(zip(sizes, (first, second), strict=True))
+        for stage, cases in ((prepare, IN_AN_EMPTY_FOLDER), (record_replies, ONCE_APPLIED)):
+            for machines, lab in labs.items():
+                stage(lab, machines)
+            yield from (row(labs, runs, *case) for case in cases)

@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="default: all")
     parser.add_argument("--tools", nargs="+", choices=list(race.TOOLS), default=list(race.TOOLS), help="default: all")
     parser.add_argument("--time-scale", type=float, default=0.15, help="of the cloud's durations; default: 0.15")
-    parser.add_argument("--runs", type=int, default=3, help="for a median; F-Layer always gets one; default: 3")
+    parser.add_argument("--runs", type=int, default=3, help="of each apply and destroy; F-Layer gets one; default: 3")
     arguments = parser.parse_args()
     if not 0 < arguments.time_scale <= 1 or arguments.runs < 1:
         parser.error("--time-scale is above 0 and at most 1, and --runs is at least 1")
@@ -53,7 +53,7 @@ def main() -> None:
     if "plan" in parts:
         print_table("A plan of the fleet that finds no change", planning.HEAD, planning.rows(binary))
     if "growth" in parts:
-        print_table("Large stacks", growth.head(growth.SIZES), growth.rows(binary, growth.SIZES, arguments.runs))
+        print_table("Large stacks", growth.head(growth.SIZES), growth.rows(binary, growth.SIZES, growth.RUNS))
     if "startup" in parts:
         print_table("Start-up", startup.HEAD, startup.rows(binary))
 
