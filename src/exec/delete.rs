@@ -1,6 +1,7 @@
 //! One delete: read the object again, check that it is ours, delete it by id, and see it gone.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
@@ -59,9 +60,9 @@ impl Mutation for Delete<'_> {
         let mut allowance = MOMENT;
         let object = loop {
             match self.check() {
-                Err(instead) => return *instead,
-                Ok((object, since)) if cloud.clock.now() <= since + allowance => break object,
-                Ok(_) => allowance = allowance.saturating_mul(4),
+                Break(instead) => return instead,
+                Continue((object, since)) if cloud.clock.now() <= since + allowance => break object,
+                Continue(_) => allowance = allowance.saturating_mul(4),
             }
         };
         match cloud.driver.delete(kind, id, step_time.mutation_timeout()) {
@@ -113,16 +114,16 @@ impl Mutation for Delete<'_> {
 
 impl Delete<'_> {
     /// The object, if it may be deleted, and when the first of the answers came that say so.
-    fn check(&self) -> Result<(Object, Instant), Box<Attempt>> {
+    fn check(&self) -> ControlFlow<Attempt, (Object, Instant)> {
         let cloud = self.run.cloud;
         let (object, neighbours, since) = self.read();
         let object = match object {
             Ok(Some(object)) => object,
-            Ok(None) => return Err(Attempt::Over(Outcome::Done).into()),
-            Err(_) if cloud.is_interrupted() => return Err(Box::new(StepError::Interrupted.into())),
-            Err(error) => return Err(Box::new(StepError::unchecked("its ownership", error).into())),
+            Ok(None) => return Break(Attempt::Over(Outcome::Done)),
+            Err(_) if cloud.is_interrupted() => return Break(StepError::Interrupted.into()),
+            Err(error) => return Break(StepError::unchecked("its ownership", error).into()),
         };
-        Err(Box::new(match self.authorise(&object, neighbours) {
+        Break(match self.authorise(&object, neighbours) {
             _ if cloud.is_interrupted() => StepError::Interrupted.into(),
             Err(error @ StepError::InMotion(_)) => Attempt::Held(Setback { error, retry: Retry::WhenFree }),
             Err(error) => {
@@ -131,8 +132,8 @@ impl Delete<'_> {
             }
             Ok(()) if self.all.is_renewed() => StepError::Renewed.into(),
             Ok(()) if object.status == Status::Deleting => Attempt::Underway,
-            Ok(()) => return Ok((object, since)),
-        }))
+            Ok(()) => return Continue((object, since)),
+        })
     }
 
     /// The object, at the same time the listing that the plan expects it to need, and when the first of them came.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::model::graph;
 use crate::plan::Change;
 
 /// The first nodes are the changes, by position. Each of the rest is a gate, passed as soon as all that it needs is.
@@ -35,11 +36,7 @@ impl Precedence {
     }
 
     pub fn new(changes: usize, needs: Vec<Vec<usize>>) -> Self {
-        let mut dependents = vec![Vec::new(); needs.len()];
-        for (node, needed) in needs.iter().enumerate() {
-            needed.iter().for_each(|&other| dependents[other].push(node));
-        }
-        Self { changes, needs, dependents }
+        Self { changes, dependents: graph::reversed(&needs), needs }
     }
 }
 

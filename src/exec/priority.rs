@@ -20,8 +20,8 @@ pub fn ranks(precedence: &Precedence, seconds: &[u64], slots: usize) -> Vec<usiz
     if slots == 1 {
         return nodes.collect();
     }
-    let longest = places(&longest_first(nodes.clone(), &chain_lengths(&precedence.dependents, seconds)));
-    let in_turn = places(&chain_by_chain(precedence, seconds));
+    let longest = graph::places(&longest_first(nodes.clone(), &chain_lengths(&precedence.dependents, seconds)));
+    let in_turn = graph::places(&chain_by_chain(precedence, seconds));
     let with_head_start = |count: usize| -> Vec<_> {
         nodes.clone().map(|node| if in_turn[node] < count { in_turn[node] } else { count + longest[node] }).collect()
     };
@@ -53,12 +53,6 @@ fn longest_first(nodes: impl IntoIterator<Item = usize>, lengths: &[u64]) -> Vec
     let mut nodes: Vec<_> = nodes.into_iter().collect();
     nodes.sort_by_key(|&node| (Reverse(lengths[node]), node));
     nodes
-}
-
-fn places(order: &[usize]) -> Vec<usize> {
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &node)| places[node] = place);
-    places
 }
 
 /// When the last change would end.

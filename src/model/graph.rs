@@ -49,12 +49,25 @@ pub fn sort(needs: &[Vec<usize>]) -> Sorted {
     sorted
 }
 
-/// For each node, whether it needs `root`, directly or not.
-pub fn dependents(needs: &[Vec<usize>], root: usize) -> Vec<bool> {
+/// For each node, where it stands in `order`.
+pub fn places(order: &[usize]) -> Vec<usize> {
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(place, &node)| places[node] = place);
+    places
+}
+
+/// For each node, those that need it directly.
+pub fn reversed(needs: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut needed_by = vec![Vec::new(); needs.len()];
     for (node, needed) in needs.iter().enumerate() {
         needed.iter().for_each(|&other| needed_by[other].push(node));
     }
+    needed_by
+}
+
+/// For each node, whether it needs `root`, directly or not.
+pub fn dependents(needs: &[Vec<usize>], root: usize) -> Vec<bool> {
+    let needed_by = reversed(needs);
     let (mut found, mut pending) = (vec![false; needs.len()], needed_by[root].clone());
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut found[node], true) {

@@ -241,8 +241,7 @@ impl<'a> Steps<'a, '_> {
 }
 
 fn in_order(changes: Vec<Change>, needs: Vec<Vec<usize>>, order: &[usize]) -> Vec<Change> {
-    let mut places = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &position)| places[position] = place);
+    let places = graph::places(order);
     let placed = |needs: Vec<usize>| needs.into_iter().map(|position| places[position]).collect();
     let mut changes: Vec<_> = changes
         .into_iter()
