@@ -12,11 +12,12 @@ import startup
 from measure import BenchmarkError
 
 PARTS = [*race.COURSES, "crowded", "plan", "growth", "startup"]
+RELEASE_BUILD = Path(__file__).resolve().parents[1] / "target/release/earmark"
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
-    parser.add_argument("--binary", type=Path, required=True, help="the earmark to measure; default: a release build")
+    parser.add_argument("--binary", type=Path, default=RELEASE_BUILD, help="default: the release build")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="default: all")
     parser.add_argument("--tools", nargs="+", choices=list(race.TOOLS), default=list(race.TOOLS), help="default: all")
     parser.add_argument("--time-scale", type=float, default=0.15, help="of the cloud's durations; default: 0.15")
