@@ -8,6 +8,7 @@ pub mod import;
 pub mod kinds;
 pub mod model;
 pub mod plan;
+pub mod provider;
 pub mod report;
 pub mod sim;
 pub mod source;

@@ -1,10 +1,14 @@
 //! What earmark asks of a cloud. A driver only lists, reads, creates, edits and deletes: every promise is kept in `exec`.
 
+mod credentials;
+pub mod discovery;
 mod error;
 mod interrupt;
 pub mod launcher;
+pub mod openstack;
 mod private_file;
 pub mod process;
+mod settings;
 pub mod watchdog;
 pub mod yandex;
 
@@ -13,16 +17,32 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+pub use credentials::Credentials;
+pub use discovery::Discovery;
 pub use error::{CloudError, Reason};
 pub use interrupt::Interrupt;
+pub use settings::{Settings, Trace};
 
-use crate::model::{Capability, FieldChange, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Value};
+use crate::model::{
+    Capability, FieldChange, Flaw, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Stack, Value,
+};
+
+/// One that can hold stacks.
+pub trait FullDriver: Driver + Discovery {}
+
+impl<T: Driver + Discovery> FullDriver for T {}
 
 /// A connection to one scope of one cloud. Each call gives up after its `timeout`.
 pub trait Driver: Sync {
     fn scope(&self) -> &str;
 
     fn capabilities(&self) -> &[Capability];
+
+    /// Restates a stack in this cloud's own terms, with the objects that it needs beyond those that the file declares.
+    /// It changes nothing in the cloud.
+    fn fit(&self, _stack: &mut Stack, _purpose: Purpose, _timeout: Duration) -> Result<(), Misfit> {
+        Ok(())
+    }
 
     /// For a kind whose capability names a `parent`, those within `parents`.
     fn list(&self, kind: Kind, parents: &[&Object], timeout: Duration) -> Listing;
@@ -67,6 +87,35 @@ pub trait Driver: Sync {
 
     /// Fills in the references that can only be worked out from several objects together. Twice is as once.
     fn link(&self, objects: &mut [Object]);
+
+    /// What a machine has written to its serial port: all that the cloud keeps, or at least its last `lines`.
+    fn console_log(&self, _id: &str, _lines: Option<usize>, _timeout: Duration) -> Result<String, CloudError> {
+        Err(CloudError::new(Reason::Invalid, "this driver cannot read a console"))
+    }
+
+    /// `None` where the cloud has no remote console.
+    fn console_url(&self, _id: &str, _timeout: Duration) -> Result<Option<String>, CloudError> {
+        Ok(None)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Planning,
+    /// Only to tell which object is which resource, so settings are neither checked nor looked up.
+    Finding,
+}
+
+pub enum Misfit {
+    /// What this cloud cannot do as the file asks.
+    Refused(Vec<(Key, Flaw)>),
+    Unread(CloudError),
+}
+
+impl From<CloudError> for Misfit {
+    fn from(error: CloudError) -> Self {
+        Self::Unread(error)
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -1,0 +1,24 @@
+//! What a provider tells its driver. None of it is a secret.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::Credentials;
+
+/// Is told of each call, in one line that holds no secret.
+pub type Trace = std::sync::Arc<dyn Fn(&str) + Send + Sync>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub credentials: Credentials,
+    pub region: Option<String>,
+    /// Keystone's address, for credentials that are a bare token.
+    pub auth_url: Option<String>,
+    /// The authorities to trust instead of the system's.
+    pub ca_file: Option<PathBuf>,
+    /// The name or id of the network that routers and public addresses attach to.
+    pub external_network: Option<String>,
+    /// By physical network, the VLAN ids that earmark may choose from.
+    pub vlan_ranges: BTreeMap<String, Vec<RangeInclusive<u16>>>,
+}
