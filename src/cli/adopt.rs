@@ -7,9 +7,11 @@ use super::args::Variables;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::fitting;
 use super::plan::require_owned;
 use super::values::parse_resource;
 use crate::exec::Run;
+use crate::kinds::implied;
 use crate::model::{Key, Stack};
 use crate::plan::{self, Work};
 use crate::report::{Complaint, Extended, Job, PlanReport, RelabellingPlan, Report, RunReport};
@@ -33,8 +35,13 @@ pub struct Adopt {
 }
 
 pub fn run(arguments: &Adopt, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
-    require_owned(&stack, &arguments.resource)?;
+    let (header, stack) =
+        console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
+    // What a driver adds to the stack is known only once it is connected.
+    let is_implied = implied::ALL.contains(&arguments.resource.kind);
+    if !is_implied {
+        require_owned(&stack, &arguments.resource)?;
+    }
     refuse_borrower(&arguments.resource)?;
     let claim = (arguments.resource.clone(), arguments.id.trim().to_owned());
     take_in(console, &header, &stack, &[claim], arguments.yes, json!({}))
@@ -62,14 +69,19 @@ pub fn take_in(
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, header, stack)?;
-    let (identity, operation) = (&stack.identity, &new_operation_id()?);
+    let (as_written, mut stack) = (stack, stack.clone());
+    fitting::for_finding(&connection, &mut stack)?;
+    let (stack, identity, operation) = (&stack, &as_written.identity, &new_operation_id()?);
+    claims.iter().try_for_each(|(key, _)| require_owned(stack, key))?;
     let (survey, place) = &connection.accept(connection.cloud().survey(), stack)?;
     let cloud = connection.cloud_in(place);
     let adoption = plan::adoptions(stack, cloud.world(identity, survey), claims, operation);
     super::apply::check_feasible(&adoption)?;
 
     let changes = &adoption.relabellings;
-    let (pretended, _) = &connection.accept(cloud.survey_after(changes, stack), stack)?;
+    let stack = &mut as_written.clone();
+    let pretended = fitting::for_planning(&connection, stack, |stack| cloud.survey_after(changes, stack))?;
+    let (pretended, _) = &connection.accept(pretended, stack)?;
     let next = &plan::converge(stack, cloud.world(identity, pretended));
     let afterwards = || PlanReport { identity, place, plan: next, kept: &[] };
     let preview = RelabellingPlan { changes, objects: &survey.objects, afterwards: Some(afterwards()) };

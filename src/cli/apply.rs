@@ -5,6 +5,7 @@ use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::destroy;
 use super::failure::{Exit, Failure};
+use super::fitting;
 use super::plan::ask_to_replace;
 use super::plan_file::{self, PlanFile};
 use crate::exec::{Account, Rollback, Run};
@@ -18,7 +19,8 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     if arguments.file.is_file() && PlanFile::read(&arguments.file).is_ok() {
         return Err(Failure::PlanFile(plan_file::Error::InTheStacksPlace { path: arguments.file.clone() }));
     }
-    let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    let (header, mut stack) =
+        console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
     let approved = arguments.plan.as_deref().map(PlanFile::read).transpose().map_err(Failure::PlanFile)?;
     let saved = approved.iter().flat_map(PlanFile::to_replace);
     ask_to_replace(&mut stack, saved.chain(arguments.replace.iter().cloned()).collect())?;
@@ -26,8 +28,9 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, &header, &stack)?;
-    let (cloud, identity) = (connection.cloud(), &stack.identity);
-    let (survey, place) = &connection.accept(cloud.survey_for_apply(&stack), &stack)?;
+    let cloud = connection.cloud();
+    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_for_apply(stack))?;
+    let (identity, (survey, place)) = (&stack.identity, &connection.accept(survey, &stack)?);
     let plan = connection.plan(&stack, survey, place);
     let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
     console.preview(&preview);

@@ -8,6 +8,7 @@ mod console;
 mod destroy;
 mod environment;
 mod failure;
+mod fitting;
 mod import;
 mod list_owned;
 mod options;

@@ -5,6 +5,7 @@ use super::args::{EnvSyntax, Output};
 use super::connection::Connection;
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::fitting;
 use super::options::Format;
 use crate::model::{LiveOutput, OutputValue, Stack};
 use crate::plan::Bindings;
@@ -16,10 +17,11 @@ pub fn run(arguments: &Output, console: &Console) -> Result<Exit, Failure> {
     if arguments.env.is_some() && console.options.format != Format::Table {
         return Err(Failure::EnvWithFormat);
     }
-    let inputs = arguments.variables.inputs().without_need_of_secrets();
+    let inputs = fitting::inputs(&arguments.variables, console).without_need_of_secrets();
     let (header, mut stack) = console.accept(stack::load_for_outputs(&arguments.file, &inputs))?;
     arguments.name.iter().try_for_each(|name| keep_only(name, &mut stack))?;
     let mut connection = Connection::open_for(console, &header, &stack)?;
+    fitting::for_finding(&connection, &mut stack)?;
     let declared: BTreeSet<_> = stack.keys().map(|key| key.kind).collect();
     connection.place.kinds.retain(|kind| declared.contains(kind));
     let cloud = connection.cloud();

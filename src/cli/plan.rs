@@ -2,6 +2,7 @@ use super::args::Plan;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::fitting;
 use super::plan_file::PlanFile;
 use crate::model::{Key, Stack};
 use crate::report::{Complaint, PlanReport};
@@ -9,11 +10,13 @@ use crate::stack;
 
 pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     arguments.out.as_deref().map(PlanFile::clear).transpose().map_err(Failure::PlanFile)?;
-    let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    let (header, mut stack) =
+        console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
     ask_to_replace(&mut stack, arguments.replace.clone())?;
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
-    let (survey, place) = connection.accept(cloud.survey_in_full(&stack), &stack)?;
+    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_in_full(stack))?;
+    let (survey, place) = connection.accept(survey, &stack)?;
     let plan = connection.plan(&stack, &survey, &place);
 
     let complaints: Vec<_> = plan.conflicts.iter().map(Complaint::from).collect();

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::fitting;
 use super::workload::{CANNOT_EXECUTE, Workload};
 use super::{apply, args, destroy, environment};
 use crate::exec::{Cloud, Progress, Run, Step, Verdict};
@@ -22,7 +23,8 @@ const RENEWALS_PER_TTL: u32 = 3;
 
 pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     console.leave_output_to_a_command();
-    let (header, mut stack) = console.accept(stack::load(&arguments.file, &arguments.variables.inputs()))?;
+    let (header, mut stack) =
+        console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
     let ttl = arguments.ttl.or(stack.ttl).unwrap_or(DEFAULT_TTL);
     stack.ttl = Some(ttl);
     check_disposable(&stack)?;
@@ -31,10 +33,11 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, &header, &stack)?;
-    let (cloud, identity, place) = (connection.cloud(), &stack.identity, &connection.place);
+    let (cloud, place) = (connection.cloud(), &connection.place);
+    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_for_apply(stack))?;
+    let identity = &stack.identity;
     let to_destroy = destroy::command_line(&connection, identity, &[("--yes", true)]);
     // Whatever would keep the destroy from a complete listing is refused now.
-    let survey = cloud.survey_for_apply(&stack);
     if !survey.gaps.is_empty() {
         return Err(Failure::Unlisted(survey.gaps));
     }

@@ -2,14 +2,18 @@ use super::args::Status;
 use super::connection::Connection;
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use super::fitting;
 use crate::plan::Bindings;
 use crate::report::{Complaint, StatusReport};
 use crate::stack;
 
 pub fn run(arguments: &Status, console: &Console) -> Result<Exit, Failure> {
-    let (header, stack) =
-        console.accept(stack::load(&arguments.file, &arguments.variables.inputs().without_need_of_secrets()))?;
+    let (header, mut stack) = console.accept(stack::load(
+        &arguments.file,
+        &fitting::inputs(&arguments.variables, console).without_need_of_secrets(),
+    ))?;
     let connection = Connection::open_for(console, &header, &stack)?;
+    fitting::for_finding(&connection, &mut stack)?;
     let cloud = connection.cloud();
     let (survey, place) = connection.accept(cloud.survey(), &stack)?;
     let bindings = Bindings::new(&stack, cloud.world(&stack.identity, &survey));

@@ -1,5 +1,6 @@
 //! What earmark asks of a cloud. A driver only lists, reads, creates, edits and deletes: every promise is kept in `exec`.
 
+mod creation;
 mod credentials;
 pub mod discovery;
 mod error;
@@ -8,6 +9,7 @@ pub mod launcher;
 pub mod openstack;
 mod private_file;
 pub mod process;
+mod redaction;
 mod settings;
 pub mod watchdog;
 pub mod yandex;
@@ -118,7 +120,7 @@ impl From<CloudError> for Misfit {
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Prerequisite {
     pub field: &'static str,
     pub value: String,

@@ -1,6 +1,7 @@
 //! What Yandex Cloud is known to sell. The cloud adds zones and platforms, so an unknown one only draws a warning.
 
-use super::grammar::{LONGEST_NAME, is_word};
+use super::Dialect;
+use super::grammar::{LONGEST_NAME, foreign_name, is_word};
 use crate::source::{Item, Table, one_of};
 
 const ZONES: &[&str] = &["ru-central1-a", "ru-central1-b", "ru-central1-d", "ru-central1-e"];
@@ -56,8 +57,8 @@ fn expand(steps: &[Steps]) -> impl Iterator<Item = u64> {
     steps.iter().flat_map(|&(first, last, step)| (first..=last).step_by(step))
 }
 
-pub fn read_zone(item: Item<'_>) -> Option<String> {
-    read_open_choice(item, ZONES)
+pub fn read_zone(item: Item<'_>, dialect: &Dialect) -> Option<String> {
+    if dialect.has_catalog { read_open_choice(item, ZONES) } else { foreign_name(item) }
 }
 
 pub fn read_platform(item: Item<'_>) -> Option<String> {

@@ -23,7 +23,8 @@ const LARGEST_GIB: u64 = 8192;
 
 #[derive(Debug)]
 pub struct Disk {
-    pub disk_type: String,
+    /// `None` leaves it to the cloud.
+    pub disk_type: Option<String>,
     /// In bytes. `None` takes the source's size.
     pub size: Option<u64>,
     /// `None` for an empty disk.
@@ -44,7 +45,7 @@ impl Spec for Disk {
         let none = Origin::default();
         let Origin { family, image_id, image, snapshot } = self.origin.as_ref().unwrap_or(&none);
         let fields = Fields::default()
-            .with("type", self.disk_type.as_str())
+            .with_or_unknown("type", self.disk_type.clone())
             .with_or_unknown("size_gib", self.size.map(Value::Size))
             .with("empty", self.origin.is_none());
         let is_of_no_family = image.as_ref().is_some_and(|image| image.is_recorded);
@@ -73,14 +74,16 @@ impl Spec for Disk {
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     draft.read_zone(table);
     let origin = table.either(&[IMAGE_FAMILY, IMAGE_ID, "image", "snapshot"]).map(|item| match item.key {
-        IMAGE_FAMILY => Origin { family: origin::read_family(item), ..Origin::default() },
+        IMAGE_FAMILY => Origin { family: origin::read_family(item, draft.dialect()), ..Origin::default() },
         IMAGE_ID => Origin { image_id: grammar::cloud_id(item), ..Origin::default() },
         "image" => Origin { image: read_image(item, draft), ..Origin::default() },
         _ => Origin { snapshot: Source::read(item, snapshot::KIND, draft), ..Origin::default() },
     });
-    let disk_type = table.get("type").and_then(|item| catalog::read_open_choice(item, TYPES));
-    let disk_type = disk_type.unwrap_or_else(|| DEFAULT_TYPE.to_owned());
-    let in_blocks = TYPES_IN_BLOCKS.contains(&disk_type.as_str());
+    let disk_type = match table.get("type") {
+        item if !draft.dialect().has_catalog => item.and_then(grammar::foreign_name),
+        item => item.and_then(|item| catalog::read_open_choice(item, TYPES)).or(Some(DEFAULT_TYPE.to_owned())),
+    };
+    let in_blocks = disk_type.as_deref().is_some_and(|it| TYPES_IN_BLOCKS.contains(&it));
     let size = match (&origin, in_blocks) {
         (_, true) => table.require("size_gib", "93"),
         (None, false) => table.require("size_gib", "20"),

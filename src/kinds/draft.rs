@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pending::Waiting;
-use super::{Body, Bond, Declaration, Definition, Draw, Reference, catalog, existing, grammar, references};
+use super::{Body, Bond, Declaration, Definition, Dialect, Draw, Reference, catalog, existing, grammar, references};
 use crate::model::{Agreement, Fields, Identity, Key, Labels, Resource, Roster, Spec, ZONE, Zone, is_slug};
 use crate::source::{Content, Files, Item, Node, Table};
 
@@ -14,6 +14,7 @@ pub struct Surroundings<'a> {
     pub labels: &'a Labels,
     /// `Some(None)` where `[stack]` has a zone that was refused.
     pub zone: Option<Option<&'a str>>,
+    pub dialect: &'a Dialect,
     pub directory: &'a Path,
     pub files: &'a Files,
     pub roster: &'a Roster,
@@ -63,6 +64,10 @@ impl<'a> Draft<'a> {
         }
     }
 
+    pub fn dialect(&self) -> &'a Dialect {
+        self.surroundings.dialect
+    }
+
     /// Declares a resource that is written inside this one, and shares its zone and protection.
     pub fn inline(&mut self, definition: &Definition, suffix: &str, item: Item<'_>) -> Key {
         let key = definition.kind.key(format!("{}-{suffix}", self.key.name));
@@ -106,6 +111,7 @@ impl<'a> Draft<'a> {
             (Some(item), _) => self.take_zone(item),
             (None, _) if self.inherits_zone => {}
             (None, Some(zone)) => self.zone = zone.map(|name| Zone::Named(name.to_owned())),
+            (None, None) if !self.dialect().has_catalog => self.zone = Some(Zone::Any),
             (None, None) => table.report_missing(ZONE, "add `zone = \"ru-central1-a\"` here, or once under [stack]"),
         }
     }
@@ -119,7 +125,7 @@ impl<'a> Draft<'a> {
     }
 
     fn take_zone(&mut self, item: Item<'_>) {
-        self.zone = catalog::read_zone(item).map(Zone::Named);
+        self.zone = catalog::read_zone(item, self.dialect()).map(Zone::Named);
         self.waiting.zone = Some(item.node.clone());
     }
 
@@ -139,6 +145,7 @@ impl<'a> Draft<'a> {
 
     /// The declaration itself, then those of its inline resources.
     fn read(mut self, definition: &Definition, item: Item<'_>) -> Vec<Declaration> {
+        self.dialect().check_kind(definition.kind, item);
         let mut value_spans = Vec::new();
         let body = item.table().map_or(Body::Invalid, |table| {
             value_spans.extend(table.items().map(|item| (item.key.to_owned(), item.span().clone())));
@@ -165,6 +172,7 @@ impl<'a> Draft<'a> {
         if let Some(item) = table.get("renamed_from") {
             self.renamed_from = references::read_former_key(item, self.key.kind);
         }
+        self.dialect().check_settings(definition.kind, &table);
         let spec = (definition.read)(&mut table, self);
         let (pending, reads) = self.waiting.conclude(&table);
         let named = reads.iter().map(|reference| reference.to.clone()).collect();
@@ -207,6 +215,7 @@ impl<'a> Draft<'a> {
             is_named: false,
             description: String::new(),
             labels: Labels::new(),
+            labels_follow: false,
             protect: self.protect,
             zone: self.zone.clone(),
             spec,

@@ -42,6 +42,15 @@ pub fn cloud_id(item: Item<'_>) -> Option<String> {
     item.reject(format!("`{}` is not a cloud id", item.key), "copy the id from the cloud: letters and digits only")
 }
 
+/// The name of something that a cloud's operator made, such as a flavor or a zone. Its letter case counts.
+pub fn foreign_name(item: Item<'_>) -> Option<String> {
+    let name = item.text()?;
+    if (1..=255).contains(&name.chars().count()) && !name.contains(char::is_control) {
+        return Some(name.to_owned());
+    }
+    item.reject(format!("`{}` takes a name of 1 to 255 characters on one line", item.key), "copy it from the cloud")
+}
+
 /// What a kind's names may look like. All start with a letter, and end with a letter or a digit.
 #[derive(Clone, Copy)]
 pub struct Names {

@@ -68,9 +68,9 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     }
     let source = given.and_then(|item| match super::by_name(item.key) {
         Some(definition) => draft.refer(item, definition.kind).map(Origin::Resource),
-        None if item.key == IMAGE_FAMILY => origin::read_family(item).map(Origin::Family),
+        None if item.key == IMAGE_FAMILY => origin::read_family(item, draft.dialect()).map(Origin::Family),
         None => grammar::cloud_id(item).map(Origin::Id),
     });
     table.suggest_for(IMAGE_FAMILY, &["source_family"]);
-    Arc::new(Image { source, family: table.get("family").and_then(origin::read_family) })
+    Arc::new(Image { source, family: table.get("family").and_then(|item| origin::read_family(item, draft.dialect())) })
 }

@@ -30,6 +30,7 @@ pub const DEFINITION: Definition = Definition {
 };
 
 pub const FQDN: &str = "fqdn";
+pub const FLAVOR: &str = "flavor";
 
 const DEFAULT_PLATFORM: &str = "standard-v3";
 const MOST_DATA_DISKS: usize = 7;
@@ -53,6 +54,8 @@ pub struct Instance {
 
 #[derive(Clone, Debug)]
 pub struct Shape {
+    /// Where the cloud sells fixed shapes. It outranks the rest.
+    pub flavor: Option<String>,
     pub platform: String,
     pub cores: u64,
     pub core_fraction: u64,
@@ -205,7 +208,7 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
         "remove it, and pass --allow-restart to the apply that needs it",
     );
     Arc::new(Instance {
-        shape: read_shape(table),
+        shape: if draft.dialect().has_catalog { read_shape(table) } else { read_open_shape(table) },
         preemptible: table.get("preemptible").and_then(|item| item.boolean()).unwrap_or(false),
         running: state != Some(STOPPED),
         boot_disk,
@@ -222,15 +225,34 @@ fn read_shape(table: &mut Table<'_>) -> Shape {
     let cores = table.get("cores").map_or(Some(2), |item| item.positive_integer());
     let fraction = table.get("core_fraction").map_or(Some(100), |item| item.positive_integer());
     let memory_gib = table.get("memory_gib").map_or(Some(2.0), |item| item.positive_number());
+    let flavor = table.get(FLAVOR).and_then(grammar::foreign_name);
     if let (Some(platform), Some(fraction), Some(cores), Some(memory_gib)) = (&platform, fraction, cores, memory_gib) {
         catalog::check_shape(table, platform, fraction, cores, memory_gib);
     }
     Shape {
+        flavor,
         platform: platform.unwrap_or_default(),
         cores: cores.unwrap_or_default(),
         core_fraction: fraction.unwrap_or_default(),
-        memory: ((memory_gib.unwrap_or_default() * 1024.0) as u64).saturating_mul(1 << 20),
+        memory: bytes_of(memory_gib.unwrap_or_default()),
     }
+}
+
+/// The flavor is chosen when the plan is made, so nothing here can wait for the cloud.
+fn read_open_shape(table: &mut Table<'_>) -> Shape {
+    let [_, _, flavor, cores, memory_gib] =
+        ["platform", "core_fraction", FLAVOR, "cores", "memory_gib"].map(|key| table.get(key));
+    Shape {
+        flavor: flavor.and_then(|item| grammar::foreign_name(item.known()?)),
+        platform: String::new(),
+        cores: cores.and_then(|item| item.known()?.positive_integer()).unwrap_or(2),
+        core_fraction: 100,
+        memory: bytes_of(memory_gib.and_then(|item| item.known()?.positive_number()).unwrap_or(2.0)),
+    }
+}
+
+fn bytes_of(gib: f64) -> u64 {
+    ((gib * 1024.0) as u64).saturating_mul(1 << 20)
 }
 
 /// The name of a declared disk, `{ disk = NAME }`, or a disk written in place.

@@ -146,9 +146,14 @@ fn read_groups(table: &mut Table<'_>, subnet: Option<&Key>, draft: &mut Draft<'_
     let groups = table.get("security_groups").map(|item| draft.refer_to_each(item, security_group::KIND));
     let (groups, span) = (groups.unwrap_or_default(), table.span_of("security_groups"));
     if groups.is_empty() && errors == table.diagnostics.errors() {
+        let group = if draft.dialect().has_catalog {
+            "the network's default group, which admits SSH and RDP from anywhere"
+        } else {
+            "the cloud's default group, whose rules earmark does not look after"
+        };
         table.diagnostics.warn(
             span,
-            format!("{} is left in the network's default group, which admits SSH and RDP from anywhere", draft.key),
+            format!("{} is left in {group}", draft.key),
             "declare a [security_group.NAME], and add `security_groups = [\"NAME\"]`",
         );
     } else if groups.len() > MOST_GROUPS {

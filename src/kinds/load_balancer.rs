@@ -52,34 +52,62 @@ pub struct HealthCheck {
 }
 
 impl HealthCheck {
+    pub const FIELDS: [&str; 6] = [
+        "health_check.port",
+        "health_check.path",
+        "health_check.interval",
+        "health_check.timeout",
+        "health_check.healthy_threshold",
+        "health_check.unhealthy_threshold",
+    ];
+
     /// With the cloud's defaults.
     pub fn on(port: u64) -> Self {
         Self { port, path: None, interval: 2, timeout: 1, healthy_threshold: 2, unhealthy_threshold: 2 }
     }
 
-    fn fields(&self) -> Fields {
+    pub fn fields(&self) -> Fields {
+        let [port, path, interval, timeout, healthy, unhealthy] = Self::FIELDS;
         Fields::default()
-            .with("health_check.port", self.port)
-            .with_some("health_check.path", self.path.clone())
-            .with("health_check.interval", format!("{}s", self.interval))
-            .with("health_check.timeout", format!("{}s", self.timeout))
-            .with("health_check.healthy_threshold", self.healthy_threshold)
-            .with("health_check.unhealthy_threshold", self.unhealthy_threshold)
+            .with(port, self.port)
+            .with_some(path, self.path.clone())
+            .with(interval, format!("{}s", self.interval))
+            .with(timeout, format!("{}s", self.timeout))
+            .with(healthy, self.healthy_threshold)
+            .with(unhealthy, self.unhealthy_threshold)
+    }
+
+    /// The inverse of [`Self::fields`].
+    pub fn from_fields(fields: &Fields) -> Option<Self> {
+        let [port, path, interval, timeout, healthy, unhealthy] = Self::FIELDS;
+        let seconds = |name| fields.text(name)?.strip_suffix('s')?.parse().ok();
+        Some(Self {
+            port: fields.integer(port)?,
+            path: fields.text(path).map(str::to_owned),
+            interval: seconds(interval)?,
+            timeout: seconds(timeout)?,
+            healthy_threshold: fields.integer(healthy)?,
+            unhealthy_threshold: fields.integer(unhealthy)?,
+        })
+    }
+}
+
+impl Listener {
+    /// As a member of the field `listeners`.
+    pub fn record(&self, name: &str) -> Value {
+        let fields = Fields::default().with("name", name).with("protocol", self.protocol.as_str());
+        Value::Record(fields.with("port", self.port).with("target_port", self.target_port))
     }
 }
 
 impl Spec for LoadBalancer {
     fn fields(&self) -> Fields {
-        let listener = |(name, it): (&String, &Listener)| {
-            let fields = Fields::default().with("name", name.as_str()).with("protocol", it.protocol.as_str());
-            Value::Record(fields.with("port", it.port).with("target_port", it.target_port))
-        };
         let check = self.target_groups.first().map(|(_, check)| check);
         let is_uneven = self.target_groups.iter().any(|(_, other)| Some(other) != check);
         Fields::default()
             .with_some("subnet", self.subnet.clone())
             .with_some(ADDRESS, self.address.clone())
-            .with_some("listeners", Value::set(self.listeners.iter().map(listener)))
+            .with_some("listeners", Value::set(self.listeners.iter().map(|(name, it)| it.record(name))))
             .with_some("target_groups", Value::set(self.target_groups.iter().map(|(group, _)| group.clone())))
             .followed_by(check.map(HealthCheck::fields).unwrap_or_default())
             .with_some("health_check", is_uneven.then_some("differs between its target groups"))

@@ -17,11 +17,14 @@ pub mod snapshot;
 pub mod subnet;
 pub mod target_group;
 
+pub mod address_pool;
 mod catalog;
 mod declaration;
+mod dialect;
 mod draft;
 mod existing;
 pub mod grammar;
+pub mod implied;
 pub mod interface;
 pub mod origin;
 mod pending;
@@ -33,6 +36,7 @@ use std::sync::Arc;
 
 pub use catalog::read_zone;
 pub use declaration::{Body, Bond, Declaration, Declarations, Draw, Reference};
+pub use dialect::Dialect;
 pub use draft::{Draft, Expressions, Surroundings, check_table, declare};
 pub use ssh_key::find_private_key;
 
@@ -92,7 +96,12 @@ pub fn by_name(name: &str) -> Option<&'static Definition> {
 /// From `kind.name`.
 pub fn parse_key(address: &str) -> Option<Key> {
     let (kind, name) = address.split_once('.')?;
-    Some(by_name(kind)?.kind.key(name))
+    Some(kind_named(kind)?.key(name))
+}
+
+/// Of those that a file declares, or that a driver adds.
+pub fn kind_named(name: &str) -> Option<Kind> {
+    by_name(name).map(|definition| definition.kind).or(implied::ALL.into_iter().find(|kind| kind.name == name))
 }
 
 pub fn names() -> Vec<&'static str> {

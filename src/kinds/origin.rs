@@ -3,7 +3,7 @@
 //! A source of the stack's own is recorded by its logical name and not compared by id. Making that source again, like
 //! a newer image in a family, must not condemn the data that was made from it.
 
-use super::{Draft, grammar};
+use super::{Dialect, Draft, grammar};
 use crate::model::{Kind, Labels, Link, mark};
 use crate::source::Item;
 
@@ -39,7 +39,10 @@ impl Source {
     }
 }
 
-pub(super) fn read_family(item: Item<'_>) -> Option<String> {
+pub(super) fn read_family(item: Item<'_>, dialect: &Dialect) -> Option<String> {
+    if !dialect.has_catalog {
+        return grammar::foreign_name(item);
+    }
     let family = item.keyword()?;
     if grammar::is_word(&family, "-", grammar::LONGEST_NAME) {
         return Some(family);

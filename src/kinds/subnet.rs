@@ -4,7 +4,7 @@ use std::sync::Arc;
 use ipnet::Ipv4Net;
 
 use super::grammar::Names;
-use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, grammar, network, route_table};
+use super::{Declarations, Definition, Dialect, Draft, ZONE_ATTRIBUTE, grammar, network, route_table};
 use crate::model::{Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, Shape, Spec, Value};
 use crate::source::{Diagnostics, Item, Table};
 
@@ -16,11 +16,15 @@ pub const DEFINITION: Definition = Definition {
     ..Definition::of(KIND, read)
 };
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Subnet {
     pub network: Option<Link>,
     pub cidrs: Vec<Ipv4Net>,
+    /// It takes a range of this size from the provider's pool, which then stands in `cidrs`.
+    pub prefix_length: Option<u8>,
     pub route_table: Option<Link>,
+    /// Whether it is joined to the outside, where that takes a router. `None` is: if something in it needs that.
+    pub router: Option<bool>,
 }
 
 impl Spec for Subnet {
@@ -74,7 +78,13 @@ pub fn ranges(fields: &Fields) -> Vec<Ipv4Net> {
 fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     draft.read_zone(table);
     let network = table.require("network", "\"main\"").and_then(|item| draft.refer(item, network::KIND));
-    let ranges = match table.either(&["cidr", "cidrs"]) {
+    let (dialect, mut prefix_length) = (draft.dialect(), None);
+    let ranges = match table.either(&["cidr", "cidrs", "prefix_length"]) {
+        Some(item) if item.key == "prefix_length" => {
+            let length = item.known().and_then(|item| item.positive_integer());
+            prefix_length = length.and_then(|length| check_length(item, length, dialect));
+            None
+        }
         Some(item) if item.key == "cidr" => Some(vec![item]),
         Some(item) => item.list(),
         None => Some(Vec::new()),
@@ -89,16 +99,25 @@ fn read(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Arc<dyn Spec> {
     }
     Arc::new(Subnet {
         network: network.map(Link::Resource),
-        cidrs: ranges.into_iter().flatten().filter_map(read_range).collect(),
+        cidrs: ranges.into_iter().flatten().filter_map(|item| read_range(item, dialect)).collect(),
+        prefix_length,
         route_table,
+        router: table.get("router").and_then(|item| item.boolean()),
     })
 }
 
-fn read_range(item: Item<'_>) -> Option<Ipv4Net> {
+fn check_length(item: Item<'_>, length: u64, dialect: &Dialect) -> Option<u8> {
+    let (shortest, longest) = if dialect.has_catalog { (16, 28) } else { (8, 29) };
+    u8::try_from(length).ok().filter(|length| (shortest..=longest).contains(length)).or_else(|| {
+        let fix = format!("use a prefix length from /{shortest} to /{longest}");
+        item.reject(format!("a subnet cannot be a /{length}"), fix)
+    })
+}
+
+fn read_range(item: Item<'_>, dialect: &Dialect) -> Option<Ipv4Net> {
     let range = grammar::cidr(item)?;
-    if !(16..=28).contains(&range.prefix_len()) {
-        item.reject(format!("a subnet cannot be a /{}", range.prefix_len()), "use a prefix length from /16 to /28")
-    } else if !range.addr().is_private() {
+    check_length(item, range.prefix_len().into(), dialect)?;
+    if dialect.has_catalog && !range.addr().is_private() {
         let fix = "use a part of 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16";
         item.reject(format!("{range} is not a private range"), fix)
     } else {

@@ -36,9 +36,16 @@ pub fn read_metadata(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Metadata {
     }
     let user_data = match given {
         Some(item) => if item.key == FILE { read_file(item, digest, draft) } else { read_template(item, draft) }
-            .inspect(|data| check_content(item, data.expose(), login.as_ref())),
+            .inspect(|data| check_content(item, data.expose(), login.as_ref().filter(|_| draft.dialect().has_catalog))),
         None => login.as_ref().map(|login| Secret::new(cloud_config(login))),
     };
+    let is_secret = user_data.as_ref().is_some_and(|data| data.is_certain);
+    if let Some(item) = given.filter(|_| is_secret && draft.dialect().hides_user_data) {
+        item.warn(
+            "a change to this user data will go unnoticed: the cloud never gives it back, and it holds a secret",
+            format!("after changing it, pass --replace {}", draft.key),
+        );
+    }
     metadata.extend(user_data.map(|data| (USER_DATA.to_owned(), data)));
     metadata.extend(login.map(|Login { user, key }| (SSH_KEYS.to_owned(), Secret::new(format!("{user}:{key}")))));
     if metadata.iter().map(|(key, value)| key.len() + value.expose().len()).sum::<usize>() >= LARGEST_TOTAL {

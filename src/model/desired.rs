@@ -14,6 +14,8 @@ pub const STATE: &str = "state";
 pub const STOPPED: &str = "stopped";
 pub const NAME: &str = "name";
 pub const DESCRIPTION: &str = "description";
+/// What the field of a label starts with.
+pub const LABELS: &str = "labels.";
 
 /// The settings that are particular to a kind. Only that kind's own files look behind this trait.
 pub trait Spec: Any + fmt::Debug + Send + Sync {
@@ -82,6 +84,8 @@ pub enum Zone {
     Named(String),
     /// That of another resource, which for an `existing` one only the cloud can tell.
     Of(Key),
+    /// The cloud's choice.
+    Any,
 }
 
 /// Two resources that must have one value in a field, such as an instance and its disk in `zone`.
@@ -100,6 +104,8 @@ pub struct Resource {
     pub is_named: bool,
     pub description: String,
     pub labels: Labels,
+    /// Its create can carry the mark of ownership, but not these labels.
+    pub labels_follow: bool,
     pub protect: bool,
     pub zone: Option<Zone>,
     pub spec: Arc<dyn Spec>,
@@ -128,7 +134,17 @@ impl Resource {
 
     /// What one create can make of it, where that is less.
     pub fn at_first(&self) -> Option<Self> {
-        Some(Self { spec: self.spec.at_first(&|key| self.uses.contains(key))?, ..self.clone() })
+        let spec = self.spec.at_first(&|key| self.uses.contains(key));
+        let has_labels = !self.labels.is_empty() || self.pending.iter().any(|(field, _)| field.starts_with(LABELS));
+        if !(self.labels_follow && has_labels) {
+            return Some(Self { spec: spec?, ..self.clone() });
+        }
+        let mut first = Self { spec: spec.unwrap_or_else(|| Arc::clone(&self.spec)), ..self.clone() };
+        // Another run may have set them by the time that the create is judged.
+        for key in std::mem::take(&mut first.labels).into_keys() {
+            first.pending.set(&format!("{LABELS}{key}"), Value::Unknown);
+        }
+        Some(first)
     }
 
     pub fn is_to_be_stopped(&self) -> bool {
@@ -139,7 +155,7 @@ impl Resource {
     pub fn zone_name(&self) -> Option<&str> {
         match &self.zone {
             Some(Zone::Named(name)) => Some(name),
-            Some(Zone::Of(_)) | None => None,
+            Some(Zone::Of(_) | Zone::Any) | None => None,
         }
     }
 }

@@ -25,6 +25,12 @@ pub struct Flaw {
     pub fix: String,
 }
 
+impl Flaw {
+    pub fn new(message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { message: message.into(), fix: fix.into() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Output {
     pub name: String,
@@ -81,6 +87,41 @@ impl Resource {
         let Self { description, labels, zone, spec, pending, .. } = formula.evaluate(&facts_of)?;
         let zone = if self.zone_name().is_some() { self.zone.clone() } else { zone };
         Ok(Cow::Owned(Self { description, labels, zone, spec, pending, ..self.clone() }))
+    }
+
+    /// What `restate` makes of it, now and whenever its expressions are worked out again.
+    pub fn restated(
+        &self,
+        restate: impl Fn(&Self) -> Result<Self, Flaw> + Send + Sync + 'static,
+    ) -> Result<Self, Flaw> {
+        let mut restated = restate(self)?;
+        if let Some(inner) = self.formula.clone() {
+            restated.formula = Some(derived(move |facts_of| restate(&inner.evaluate(facts_of)?)));
+        }
+        Ok(restated)
+    }
+}
+
+pub type FactsOf<'a> = &'a dyn Fn(&Key) -> Option<Facts>;
+
+/// A formula that builds on another.
+pub fn derived(
+    evaluate: impl Fn(FactsOf<'_>) -> Result<Resource, Flaw> + Send + Sync + 'static,
+) -> Arc<dyn Formula<Resource>> {
+    Arc::new(Derived(evaluate))
+}
+
+struct Derived<F>(F);
+
+impl<F> fmt::Debug for Derived<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a derived formula")
+    }
+}
+
+impl<F: Fn(FactsOf<'_>) -> Result<Resource, Flaw> + Send + Sync> Formula<Resource> for Derived<F> {
+    fn evaluate(&self, facts_of: FactsOf<'_>) -> Result<Resource, Flaw> {
+        (self.0)(facts_of)
     }
 }
 

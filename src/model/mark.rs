@@ -12,19 +12,19 @@ pub type Labels = BTreeMap<String, String>;
 pub type LabelChanges = BTreeMap<String, Option<String>>;
 
 const MANAGED_BY: &str = "managed-by";
-const FORMAT: &str = "earmark-format";
-const PROJECT: &str = "earmark-project";
-const STACK: &str = "earmark-stack";
-const OWNER: &str = "earmark-owner";
-const RESOURCE: &str = "earmark-resource";
+pub const FORMAT: &str = "earmark-format";
+pub const PROJECT: &str = "earmark-project";
+pub const STACK: &str = "earmark-stack";
+pub const OWNER: &str = "earmark-owner";
+pub const RESOURCE: &str = "earmark-resource";
 const INPUT_PREFIX: &str = "earmark-in-";
-const OPERATION: &str = "earmark-operation";
+pub const OPERATION: &str = "earmark-operation";
 pub const EXPIRES: &str = "earmark-expires";
 pub const PROTECT: &str = "earmark-protect";
 
 /// Holds a digest of each label key that the file has set, and goes on in `-2`, `-3` and so on.
 const KEYS: &str = "earmark-in-labels";
-const DIGEST_LENGTH: usize = 6;
+pub const DIGEST_LENGTH: usize = 6;
 const DIGESTS_PER_LABEL: usize = 10;
 
 const TOOL: &str = "earmark";
@@ -46,16 +46,20 @@ pub fn for_create(identity: &Identity, resource: &Resource, operation: &str, exp
 }
 
 pub fn of_ownership(identity: &Identity, resource: &Resource, operation: &str) -> Labels {
+    naming(identity, &resource.key.name, operation, resource.protect)
+}
+
+pub fn naming(identity: &Identity, resource: &str, operation: &str, is_protected: bool) -> Labels {
     let own = [
         (MANAGED_BY, TOOL),
         (FORMAT, CURRENT_FORMAT),
         (PROJECT, &identity.project),
         (STACK, &identity.stack),
         (OWNER, &identity.owner),
-        (RESOURCE, &resource.key.name),
+        (RESOURCE, resource),
         (OPERATION, operation),
     ];
-    let own = own.into_iter().chain(resource.protect.then_some((PROTECT, "true")));
+    let own = own.into_iter().chain(is_protected.then_some((PROTECT, "true")));
     own.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
 }
 
@@ -67,7 +71,7 @@ pub fn record_of_keys<'a>(keys: impl Iterator<Item = &'a String>) -> Labels {
 }
 
 /// Stored in the cloud, so it never changes.
-fn digest(key: &str) -> String {
+pub fn digest(key: &str) -> String {
     let digit = |byte: &u8| char::from_digit(u32::from(byte % 32), 32);
     Sha256::digest(key).iter().take(DIGEST_LENGTH).filter_map(digit).collect()
 }

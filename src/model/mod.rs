@@ -15,9 +15,9 @@ mod value;
 pub use capability::Capability;
 pub use change::{ChangeMode, FieldChange};
 pub use desired::{
-    Agreement, DESCRIPTION, Existing, NAME, Resource, STATE, STOPPED, Selector, Spec, Stack, ZONE, Zone,
+    Agreement, DESCRIPTION, Existing, LABELS, NAME, Resource, STATE, STOPPED, Selector, Spec, Stack, ZONE, Zone,
 };
-pub use formula::{Facts, Flaw, Formula, Knowledge, LiveOutput, Output, OutputValue, fits_pattern};
+pub use formula::{Facts, Flaw, Formula, Knowledge, LiveOutput, Output, OutputValue, derived, fits_pattern};
 pub use identity::{Identity, is_slug, slug};
 pub use key::{Key, Kind, Marking};
 pub use mark::{Claim, LabelChanges, Labels};

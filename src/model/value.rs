@@ -271,6 +271,10 @@ impl Fields {
         if let Value::Text(text) = self.get(name)? { Some(text) } else { None }
     }
 
+    pub fn integer(&self, name: &str) -> Option<u64> {
+        if let Value::Integer(number) = self.get(name)? { Some(*number) } else { None }
+    }
+
     pub fn word(&self, name: &str) -> Option<&str> {
         self.get(name)?.word()
     }

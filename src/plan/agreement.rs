@@ -66,6 +66,7 @@ impl<'a> Declared<'a> {
             Some(resource) => match resource.zone.as_ref()? {
                 Zone::Named(name) => Some(name),
                 Zone::Of(host) => self.zone_of(host),
+                Zone::Any => None,
             },
         }
     }

@@ -1,12 +1,11 @@
 //! Compares a resource with a live object, field by field.
 
 use crate::model::{
-    Capability, DESCRIPTION, FieldChange, Fields, Key, Kind, LabelChanges, Labels, Link, NAME, Object, Resource, Value,
-    ZONE, mark,
+    Capability, DESCRIPTION, FieldChange, Fields, Key, Kind, LABELS, LabelChanges, Labels, Link, NAME, Object,
+    Resource, Value, ZONE, mark,
 };
 
 pub const PROTECT: &str = "protect";
-const LABELS: &str = "labels.";
 
 /// What a create sets. Switches that are off and choices left to the cloud go without saying.
 pub fn for_create(resource: &Resource) -> Vec<FieldChange> {

@@ -38,6 +38,7 @@ impl Context {
             identity: &self.identity,
             labels: &self.defaults.labels,
             zone: self.defaults.zone.as_ref().map(Option::as_deref),
+            dialect: &self.defaults.dialect,
             directory: self.path.parent().unwrap_or(&self.path),
             files: &self.files,
             roster: &self.roster,

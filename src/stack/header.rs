@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use jiff::{Span, SpanRelativeTo};
 
+use super::Inputs;
 use super::expand::{Expander, Reading};
 use crate::expr::Sight;
-use crate::kinds::{self, grammar};
+use crate::kinds::{self, Dialect, grammar};
 use crate::model::{Identity, Labels, is_slug, slug};
 use crate::source::{Content, Item, Node, Table};
 
@@ -32,6 +33,7 @@ impl Header {
 /// What `[stack]` says of the resources.
 #[derive(Default)]
 pub struct Defaults {
+    pub dialect: Dialect,
     pub zone: Option<Option<String>>,
     pub labels: Labels,
     pub ttl: Option<Duration>,
@@ -39,11 +41,11 @@ pub struct Defaults {
 
 /// Passes over the defaults, so that a mistake in one cannot keep a stack from being destroyed.
 pub fn read(root: &mut Table<'_>, reading: &Reading<'_>) -> Header {
-    read_table(root, reading, &DEFAULTS).0
+    read_table(root, reading, &DEFAULTS, &Inputs::default()).0
 }
 
-pub fn read_with_defaults(root: &mut Table<'_>, reading: &Reading<'_>) -> (Header, Defaults) {
-    read_table(root, reading, &[])
+pub fn read_with_defaults(root: &mut Table<'_>, reading: &Reading<'_>, inputs: &Inputs) -> (Header, Defaults) {
+    read_table(root, reading, &[], inputs)
 }
 
 fn expand(item: Item<'_>, reading: &Reading<'_>, passed_over: &[&str]) -> Option<Node> {
@@ -54,7 +56,12 @@ fn expand(item: Item<'_>, reading: &Reading<'_>, passed_over: &[&str]) -> Option
     Expander { reading, sight: &Sight::Blind("[stack]"), each: None }.data(&node)
 }
 
-fn read_table(root: &mut Table<'_>, reading: &Reading<'_>, passed_over: &[&str]) -> (Header, Defaults) {
+fn read_table(
+    root: &mut Table<'_>,
+    reading: &Reading<'_>,
+    passed_over: &[&str],
+    inputs: &Inputs,
+) -> (Header, Defaults) {
     if let Some(item) = root.get("format")
         && let Some(format) = item.positive_integer().filter(|format| *format != FORMAT)
     {
@@ -69,7 +76,7 @@ fn read_table(root: &mut Table<'_>, reading: &Reading<'_>, passed_over: &[&str])
     let Some(mut table) = item.zip(expanded.as_ref()).and_then(|(item, it)| item.rewritten(item.key, it).table())
     else {
         let identity = Identity { project: String::new(), stack: String::new(), owner: String::new() };
-        return (Header::of(identity), Defaults::default());
+        return (Header::of(identity), Defaults { dialect: inputs.dialect(None), ..Defaults::default() });
     };
 
     let project = table.require("project", "\"shop\"").and_then(read_identity_part).unwrap_or_default();
@@ -81,8 +88,9 @@ fn read_table(root: &mut Table<'_>, reading: &Reading<'_>, passed_over: &[&str])
         ..Header::of(Identity { project, stack, owner })
     };
     let [zone, labels, ttl] = DEFAULTS.map(|key| table.get(key));
-    let mut defaults =
-        Defaults { zone: zone.map(kinds::read_zone), labels: Labels::new(), ttl: ttl.and_then(read_ttl) };
+    let dialect = inputs.dialect(header.provider.as_deref());
+    let zone = zone.map(|item| kinds::read_zone(item, &dialect)).or(dialect.zone.clone().map(Some));
+    let mut defaults = Defaults { dialect, zone, labels: Labels::new(), ttl: ttl.and_then(read_ttl) };
     labels.into_iter().for_each(|item| grammar::add_labels(item, &mut defaults.labels));
     table.suggest_for("labels", &["tags"]);
     table.suggest_for("scope", &["folder", "folder_id"]);

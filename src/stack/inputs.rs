@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::kinds::Dialect;
 use crate::source::{self, Content, Diagnostic, Diagnostics, Elsewhere, Node};
 
 pub const ENVIRONMENT_PREFIX: &str = "EARMARK_VAR_";
@@ -15,7 +17,11 @@ pub struct Inputs {
     pub(super) mistakes: Vec<Diagnostic>,
     pub(super) can_lack_secrets: bool,
     pub(super) are_shared: bool,
+    dialects: Option<Dialects>,
 }
+
+/// From the provider that a file names, if it names one.
+pub type Dialects = Arc<dyn Fn(Option<&str>) -> Dialect + Send + Sync>;
 
 pub(super) struct Given {
     pub name: String,
@@ -67,6 +73,15 @@ impl Inputs {
     #[must_use]
     pub fn shared_by(self, files: usize) -> Self {
         Self { are_shared: files > 1, ..self }
+    }
+
+    #[must_use]
+    pub fn with_dialects(self, dialects: Dialects) -> Self {
+        Self { dialects: Some(dialects), ..self }
+    }
+
+    pub(super) fn dialect(&self, provider: Option<&str>) -> Dialect {
+        self.dialects.as_ref().map(|of| of(provider)).unwrap_or_default()
     }
 
     fn refuse(&mut self, message: impl Into<String>, fix: &str) {

@@ -53,7 +53,7 @@ fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Nee
     let mut declared = variables::read(&mut root, inputs);
     let engine = Arc::new(Engine::new(std::mem::take(&mut declared.variables)));
     let reading = &Reading::new(&engine, text, diagnostics);
-    let (header, defaults) = header::read_with_defaults(&mut root, reading);
+    let (header, defaults) = header::read_with_defaults(&mut root, reading, inputs);
     let (tables, roster) = resources::count(&mut root, reading);
     let context = &Arc::new(Context {
         engine: Arc::clone(&engine),

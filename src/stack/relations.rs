@@ -128,5 +128,6 @@ fn known(key: &Key, field: &str, declarations: &Declarations) -> Option<Value> {
     match resource.zone.as_ref()? {
         Zone::Named(name) => Some(name.as_str().into()),
         Zone::Of(host) => declarations.get(host)?.resource()?.zone_name().map(Value::from),
+        Zone::Any => None,
     }
 }

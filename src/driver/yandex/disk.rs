@@ -33,7 +33,7 @@ fn encode(request: Request, creation: &Creation<'_>) -> Result<Request, CloudErr
     let disk: &Disk = creation.spec()?;
     let request = request
         .flag("--zone", creation.zone()?)
-        .flag("--type", &disk.disk_type)
+        .flag_some("--type", disk.disk_type.as_ref())
         .flag_some("--size", disk.size.map(codec::size));
     let Some(Origin { family, image_id, image, snapshot }) = &disk.origin else { return Ok(request) };
     let id = |source: &Option<Source>| creation.optional_id(source.as_ref().map(|source| &source.link));
@@ -64,7 +64,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
         image_id: Some(wire.source_image_id).filter(|id| !id.is_empty()),
     };
     let origin = Some(origin).filter(|it| it.family.is_some() || it.image.is_some() || it.snapshot.is_some());
-    object.describe(&Disk { disk_type: wire.type_id, size: Some(wire.size.unsigned()), origin });
+    object.describe(&Disk { disk_type: Some(wire.type_id), size: Some(wire.size.unsigned()), origin });
     object.in_use = !wire.instance_ids.is_empty();
     Ok(())
 }

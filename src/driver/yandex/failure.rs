@@ -1,14 +1,13 @@
 //! Reads what `yc` prints on failure, and decides whether anything can have changed.
 
+pub use crate::driver::redaction::{excerpt, hide};
 use crate::driver::{CloudError, Reason};
-use crate::model::Secret;
 
 pub const CHOOSE_FOLDER: &str =
     "name the folder with --scope, `scope` in [stack] or YC_FOLDER_ID; `yc resource-manager folder list` shows the ids";
 pub const UPGRADE_TOOL: &str = "update `yc` with `yc components update`";
 pub const UNKNOWN_COMMAND: &str = "Unknown command";
 
-const LONGEST_EXCERPT: usize = 600;
 const IN_USE: [&str; 5] = ["not empty", "has allocated", "already attached", "in use", "overlap"];
 const ID_LINES: [&str; 4] = ["server-request-id: ", "client-request-id: ", "server-trace-id: ", "client-trace-id: "];
 
@@ -135,28 +134,6 @@ fn remote(code: &str, text: &str, folder: &str) -> Option<CloudError> {
 
 fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
     text.split_once(start)?.1.split(end).next()
-}
-
-pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_EXCERPT) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// Blanks what a message quotes of a secret: the whole, a line, or a word that is not plain prose. Where a
-/// secret variable went into it, any word may be that.
-pub fn hide(message: &mut String, secret: &Secret) {
-    let shortest = if secret.is_certain { 4 } else { 6 };
-    let text = secret.expose();
-    let words = text.split(|c: char| c.is_whitespace() || "\"'=:,;".contains(c));
-    let unusual =
-        words.filter(|word| secret.is_certain || word.len() >= 16 || !word.chars().all(|c| c.is_ascii_lowercase()));
-    for piece in text.lines().map(str::trim).chain(unusual).filter(|piece| piece.len() >= shortest) {
-        if message.contains(piece) {
-            *message = message.replace(piece, "***");
-        }
-    }
 }
 
 #[cfg(test)]

@@ -203,6 +203,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     object.facts.extend(Some((FQDN.to_owned(), wire.fqdn.clone())).filter(|(_, fqdn)| !fqdn.is_empty()));
     let instance = Instance {
         shape: Shape {
+            flavor: None,
             platform: wire.platform_id,
             cores: wire.resources.cores.unsigned(),
             core_fraction: Some(wire.resources.core_fraction.unsigned()).filter(|share| *share > 0).unwrap_or(100),

@@ -59,6 +59,7 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
         network: reply::link(&wire.network_id),
         cidrs: wire.v4_cidr_blocks.iter().filter_map(|range| range.parse().ok()).collect(),
         route_table: reply::link(&wire.route_table_id),
+        ..Subnet::default()
     };
     object.describe(&subnet);
     object.uses = vec![wire.network_id, wire.route_table_id];

@@ -1,0 +1,70 @@
+//! Fits a stack file to its provider: the driver's dialect, its own resources, and ranges from the address pool.
+
+use std::sync::Arc;
+
+use super::args::Variables;
+use super::connection::Connection;
+use super::console::Console;
+use super::failure::Failure;
+use crate::driver::{Misfit, Purpose, openstack};
+use crate::exec::Survey;
+use crate::kinds::{Dialect, address_pool};
+use crate::model::{Flaw, Key, Stack};
+use crate::plan::{Bindings, Conflict};
+use crate::provider::{self, DriverName};
+use crate::stack::Inputs;
+
+/// A provider that cannot be found is told of when it is needed, which for `validate` is never.
+pub fn inputs(variables: &Variables, console: &Console) -> Inputs {
+    let chosen = console.options.provider.as_deref().map(|name| name.trim().to_ascii_lowercase());
+    let chosen = chosen.filter(|name| !name.is_empty());
+    variables.inputs().with_dialects(Arc::new(move |of_file| {
+        let Some(name) = chosen.as_deref().or(of_file) else { return Dialect::default() };
+        let Ok(provider) = provider::find(name) else { return Dialect::OPEN };
+        let dialect = match provider.driver {
+            DriverName::Yandex | DriverName::Sim => Dialect::YANDEX,
+            DriverName::OpenStack => openstack::DIALECT,
+            DriverName::Kubernetes => Dialect::OPEN,
+        };
+        Dialect { zone: provider.zone, ..dialect }
+    }))
+}
+
+/// For a command that compares no settings.
+pub fn for_finding(connection: &Connection<'_>, stack: &mut Stack) -> Result<(), Failure> {
+    fit(connection, stack, Purpose::Finding)
+}
+
+/// Gives the survey that `look` makes for the fitted stack.
+pub fn for_planning(
+    connection: &Connection<'_>,
+    stack: &mut Stack,
+    look: impl FnOnce(&Stack) -> Survey,
+) -> Result<Survey, Failure> {
+    let as_written = address_pool::is_needed(stack).then(|| stack.clone());
+    fit(connection, stack, Purpose::Planning)?;
+    let survey = look(stack);
+    // Ranges follow from the very survey that is planned on, so that a subnet which is seen keeps its own.
+    if let Some(mut allotted) = as_written {
+        let bindings = Bindings::new(stack, connection.cloud().world(&stack.identity, &survey));
+        let own = |key: &Key| bindings.live.get(key).copied();
+        address_pool::allot(&mut allotted, &connection.provider.address_pool, &survey.objects, own)
+            .map_err(|it| refusal([it]))?;
+        fit(connection, &mut allotted, Purpose::Planning)?;
+        *stack = allotted;
+    }
+    Ok(survey)
+}
+
+fn fit(connection: &Connection<'_>, stack: &mut Stack, purpose: Purpose) -> Result<(), Failure> {
+    let cloud = connection.cloud();
+    cloud.driver.fit(stack, purpose, cloud.limits.read_timeout()).map_err(|misfit| match misfit {
+        Misfit::Refused(flaws) => refusal(flaws),
+        Misfit::Unread(error) => Failure::Cloud(error),
+    })?;
+    stack.keys().try_for_each(|key| connection.require(key.kind))
+}
+
+fn refusal(flaws: impl IntoIterator<Item = (Key, Flaw)>) -> Failure {
+    Failure::Conflicts(flaws.into_iter().map(|(resource, flaw)| Conflict::Unworkable { resource, flaw }).collect())
+}
