@@ -1,51 +1,68 @@
 //! Chooses the provider and the scope, and connects to them.
 
-use std::sync::Arc;
-
 use super::console::Console;
+use super::drivers;
 use super::failure::Failure;
-use crate::driver::yandex::{Trace, Yandex, Yc};
-use crate::driver::{Driver, Reason, watchdog};
+use crate::driver::{Discovery, FullDriver, Reason};
 use crate::exec::{Cloud, Limits, Permits, Survey, SystemClock};
-use crate::model::{Kind, Stack};
+use crate::model::{Capability, Kind, Stack};
 use crate::plan::Plan;
-use crate::report::text::{PLAIN, line, shell_command};
+use crate::provider::{self, Provider};
+use crate::report::text::shell_command;
 use crate::report::{Complaint, Place};
-use crate::sim;
 use crate::stack::Header;
 
 pub struct Connection<'a> {
     pub place: Place,
-    driver: Box<dyn Driver>,
+    pub provider: Provider,
+    driver: Box<dyn FullDriver>,
     limits: Limits,
     reads: Permits,
     console: &'a Console,
 }
 
+/// The flag or the variable, else the file's.
+pub fn choose_provider(console: &Console, header: Option<&Header>) -> Result<Provider, Failure> {
+    let chosen = console.options.provider.as_deref().map(|name| name.trim().to_ascii_lowercase());
+    let name = chosen.filter(|name| !name.is_empty()).or_else(|| header?.provider.clone());
+    Ok(provider::find(&name.ok_or(Failure::NoProvider)?)?)
+}
+
 impl<'a> Connection<'a> {
     pub fn open(console: &'a Console, header: Option<&Header>) -> Result<Self, Failure> {
         let options = &console.options;
-        let chosen = options.provider.as_deref().map(|name| name.trim().to_ascii_lowercase());
-        let provider = chosen.filter(|name| !name.is_empty()).or_else(|| header?.provider.clone());
-        let provider = provider.ok_or(Failure::NoProvider)?;
+        let provider = choose_provider(console, header)?;
+        if !provider.driver.is_full() {
+            return Err(Failure::DiscoveryOnly(provider.name));
+        }
         let scope = match (header.and_then(|header| header.scope.clone()), options.scope.clone()) {
             (Some(pinned), Some(given)) if pinned != given => return Err(Failure::ScopeMismatch { pinned, given }),
-            (pinned, given) => pinned.or(given),
+            (pinned, given) => provider.choose_scope(pinned.or(given))?,
         };
-        let limits =
-            Limits { parallelism: options.parallelism.into(), timeout: options.timeout, settle: options.settle };
-        let driver = connect(console, &provider, scope, limits)?;
+        let services = if options.services.is_empty() { &provider.services } else { &options.services };
+        let connection = Self::to(console, &provider, scope, services)?;
+        if let Some(header) = header {
+            console.stack_json.get_or_init(|| connection.place.stack_json(&header.identity));
+        }
+        Ok(connection)
+    }
 
+    /// Whatever the options choose. With no `services`, all are searched.
+    pub fn to(
+        console: &'a Console,
+        provider: &Provider,
+        scope: Option<String>,
+        services: &[String],
+    ) -> Result<Self, Failure> {
+        let driver = drivers::connect(console, provider, scope)?;
         let kinds = driver.capabilities().iter().map(|capability| capability.kind);
-        let is_searched =
-            |kind: &Kind| options.services.is_empty() || options.services.iter().any(|it| it == kind.service);
+        let is_searched = |kind: &Kind| services.is_empty() || services.iter().any(|it| it == kind.service);
         let kinds: Vec<_> = kinds.filter(is_searched).collect();
         let narrowed = kinds.len() < driver.capabilities().len();
-        let place = Place { provider, scope: driver.scope().to_owned(), kinds, narrowed };
-        if let Some(header) = header {
-            console.stack_json.get_or_init(|| place.stack_json(&header.identity));
-        }
-        Ok(Self { place, driver, limits, reads: Permits::new(limits.reads_at_once()), console })
+        let place = Place { provider: provider.name.clone(), scope: driver.scope().to_owned(), kinds, narrowed };
+        let limits = console.options.limits();
+        let reads = Permits::new(limits.reads_at_once());
+        Ok(Self { place, provider: provider.clone(), driver, limits, reads, console })
     }
 
     /// As [`Self::open`], and sure to search every kind that the stack declares.
@@ -56,8 +73,22 @@ impl<'a> Connection<'a> {
     }
 
     pub fn require(&self, kind: Kind) -> Result<(), Failure> {
-        let is_searched = self.place.kinds.contains(&kind);
-        if is_searched { Ok(()) } else { Err(Failure::KindNotSearched { kind: kind.name, service: kind.service }) }
+        let Provider { name, driver, .. } = &self.provider;
+        let has_it = |capabilities: &[Capability]| capabilities.iter().any(|it| it.kind == kind);
+        if self.place.kinds.contains(&kind) {
+            Ok(())
+        } else if !has_it(self.driver.capabilities()) {
+            let is_the_cloud = has_it(&drivers::capabilities(*driver));
+            Err(Failure::KindLacking { kind, provider: name.clone(), driver: *driver, is_the_cloud })
+        } else if self.console.options.services.is_empty() {
+            Err(Failure::KindNotServed { kind, provider: name.clone() })
+        } else {
+            Err(Failure::KindNotSearched { kind: kind.name, service: kind.service })
+        }
+    }
+
+    pub fn discovery(&self) -> &dyn Discovery {
+        self.driver.as_ref()
     }
 
     pub fn cloud(&self) -> Cloud<'_> {
@@ -116,30 +147,6 @@ impl<'a> Connection<'a> {
         all.extend(switches.iter().filter(|(_, on)| *on).map(|(switch, _)| switch));
         shell_command(&all.into_iter().map(str::to_owned).collect::<Vec<_>>())
     }
-}
-
-fn connect(
-    console: &Console,
-    provider: &str,
-    scope: Option<String>,
-    limits: Limits,
-) -> Result<Box<dyn Driver>, Failure> {
-    let progress = Arc::clone(&console.progress);
-    let show = move |arguments: &[String]| progress.print(&line(PLAIN, format!("$ yc {}", shell_command(arguments))));
-    let trace = console.options.verbose.then(|| Box::new(show) as Trace);
-    let interrupt = console.interrupt.clone();
-    let yc = match provider {
-        "yandex" => Yc::on_path(interrupt, trace).map_err(Failure::Cloud)?,
-        "sim" => {
-            sim::Settings::parse(|name| std::env::var(name).ok()).map_err(Failure::SimulatorSetting)?;
-            let program =
-                std::env::current_exe().map_err(|error| Failure::System("find earmark's own binary", error))?;
-            Yc::at(program, &["sim", "yc"], interrupt, trace)
-        }
-        _ => return Err(Failure::UnknownProvider(provider.to_owned())),
-    };
-    watchdog::start();
-    Ok(Box::new(Yandex::connect(yc, scope, limits.read_timeout()).map_err(Failure::Cloud)?))
 }
 
 /// 32 hex digits that name one run.

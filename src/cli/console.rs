@@ -1,6 +1,6 @@
 //! The edge: results to standard output, all else to standard error, and questions to the terminal.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::sync::Arc;
 use std::thread;
@@ -13,6 +13,7 @@ use super::failure::{Exit, Failure};
 use super::options::{Format, Options};
 use crate::driver::Interrupt;
 use crate::exec::Progress;
+use crate::provider;
 use crate::report::{Complaint, Preview, ProgressDisplay, Report, Validation, conflicts_json};
 use crate::stack::Findings;
 
@@ -22,8 +23,8 @@ pub struct Console {
     pub interrupt: Interrupt,
     /// For the document of a command that fails, once it is known.
     pub stack_json: OnceCell<Json>,
-    /// What was said of the stack file, for the document.
-    diagnostics_json: OnceCell<Json>,
+    /// What was said of the files that were read, for the document.
+    diagnostics_json: RefCell<Option<Vec<Json>>>,
     is_catching_signals: Cell<bool>,
     output_lost: Cell<bool>,
     /// Its reader has left, which is no failure.
@@ -45,7 +46,7 @@ impl Console {
             progress: Arc::default(),
             interrupt: Interrupt::default(),
             stack_json: OnceCell::new(),
-            diagnostics_json: OnceCell::new(),
+            diagnostics_json: RefCell::default(),
             is_catching_signals: Cell::new(false),
             output_lost: Cell::new(false),
             output_closed: Cell::new(false),
@@ -55,10 +56,16 @@ impl Console {
 
     /// Shows a file's warnings, and fails on its errors.
     pub fn accept<T>(&self, (value, findings): (Option<T>, Findings)) -> Result<T, Failure> {
-        let validation = Validation(std::slice::from_ref(&findings));
-        self.progress.print(&validation.excerpts());
-        self.diagnostics_json.get_or_init(|| validation.diagnostics_json());
+        self.show_findings(&findings);
         value.ok_or(Failure::InvalidFile(findings))
+    }
+
+    fn show_findings(&self, findings: &Findings) {
+        let validation = Validation(std::slice::from_ref(findings));
+        self.progress.print(&validation.excerpts());
+        if let Json::Array(entries) = validation.diagnostics_json() {
+            self.diagnostics_json.borrow_mut().get_or_insert_default().extend(entries);
+        }
     }
 
     /// The command's one result, and what went wrong on the way to it.
@@ -129,6 +136,9 @@ impl Console {
     }
 
     pub fn fail(&self, failure: &Failure, mut document: Json) -> Exit {
+        if let Failure::Provider(provider::Error::InvalidFile(findings)) = failure {
+            self.show_findings(findings);
+        }
         let signal = self.interrupt.signal();
         let complaints = match signal {
             Some(_) => vec![Complaint::new("interrupted; nothing was changed")],
@@ -191,8 +201,8 @@ impl Console {
         if let Json::Object(fields) = body {
             fields.into_iter().for_each(|(key, value)| document[key] = value);
         }
-        if let Some(diagnostics) = self.diagnostics_json.get() {
-            document["diagnostics"] = diagnostics.clone();
+        if let Some(diagnostics) = &*self.diagnostics_json.borrow() {
+            document["diagnostics"] = json!(diagnostics);
         }
         document["errors"] = complaints.iter().map(Complaint::json).collect();
         self.write_out(format!("{document:#}\n").as_bytes());

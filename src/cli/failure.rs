@@ -7,8 +7,9 @@ use super::plan_file;
 use super::workload::CANNOT_EXECUTE;
 use crate::driver::CloudError;
 use crate::exec::{Gap, Verdict};
-use crate::model::{Identity, Key, Status};
+use crate::model::{Identity, Key, Kind, Status};
 use crate::plan::Conflict;
+use crate::provider::{self, DriverName};
 use crate::report::Complaint;
 use crate::report::text::count;
 use crate::sim;
@@ -57,7 +58,11 @@ impl From<Verdict> for Exit {
 pub enum Failure {
     InvalidFile(Findings),
     NoProvider,
-    UnknownProvider(String),
+    Provider(provider::Error),
+    DiscoveryOnly(String),
+    NoLiveImport { provider: String, driver: DriverName },
+    KindLacking { kind: Kind, provider: String, driver: DriverName, is_the_cloud: bool },
+    KindNotServed { kind: Kind, provider: String },
     ScopeMismatch { pinned: String, given: String },
     KindNotSearched { kind: &'static str, service: &'static str },
     NoTerminal,
@@ -82,12 +87,21 @@ pub enum Failure {
     System(&'static str, io::Error),
 }
 
+impl From<provider::Error> for Failure {
+    fn from(error: provider::Error) -> Self {
+        Self::Provider(error)
+    }
+}
+
 impl Failure {
     pub fn exit(&self) -> Exit {
         match self {
             Self::InvalidFile(_)
             | Self::NoProvider
-            | Self::UnknownProvider(_)
+            | Self::DiscoveryOnly(_)
+            | Self::NoLiveImport { .. }
+            | Self::KindLacking { .. }
+            | Self::KindNotServed { .. }
             | Self::ScopeMismatch { .. }
             | Self::KindNotSearched { .. }
             | Self::NotDisposable(_)
@@ -103,6 +117,7 @@ impl Failure {
                 Exit::Usage
             }
             Self::Import(error) if error.is_bad_usage() => Exit::Usage,
+            Self::Provider(error) if error.is_bad_usage() => Exit::Usage,
             // As a shell has it.
             Self::NoSuchCommand { is_a_file, .. } => Exit::OfCommand(if *is_a_file { CANNOT_EXECUTE } else { 127 }),
             _ => Exit::Failed,
@@ -110,7 +125,7 @@ impl Failure {
     }
 
     pub fn complaints(&self) -> Vec<Complaint> {
-        const PROVIDERS: &str = "use `yandex` for the `yc` on PATH, or `sim` for the built-in simulator";
+        const PROVIDERS: &str = "`earmark provider list` shows them, such as `sim` for the built-in simulator";
         let (message, hint) = match self {
             Self::Cloud(error) => return vec![Complaint::new(error).caused_by(error)],
             Self::Unlisted(gaps) => return Complaint::of_gaps(gaps),
@@ -132,7 +147,7 @@ impl Failure {
                 format!("{key} {why}"),
                 suggestion(&key.to_string(), &known.iter().map(String::as_str).collect::<Vec<_>>()),
             ),
-            Self::InvalidFile(findings) => (
+            Self::InvalidFile(findings) | Self::Provider(provider::Error::InvalidFile(findings)) => (
                 format!("{} has {}", findings.path.display(), count(findings.count(Severity::Error), "error")),
                 "nothing was changed; mend the file and run it again".to_owned(),
             ),
@@ -140,7 +155,30 @@ impl Failure {
                 "no provider is chosen, and earmark never guesses one".to_owned(),
                 format!("pass --provider, set EARMARK_PROVIDER, or put `provider` in [stack]; {PROVIDERS}"),
             ),
-            Self::UnknownProvider(name) => (format!("there is no provider \"{name}\""), PROVIDERS.to_owned()),
+            Self::Provider(provider::Error::InvalidEntry(mistakes)) => {
+                return mistakes.iter().map(|it| Complaint::new(&it.message).hint(&it.fix)).collect();
+            }
+            Self::Provider(error) => (error.to_string(), error.way_out()),
+            Self::DiscoveryOnly(provider) => (
+                format!("provider {provider} cannot hold a stack: the kubernetes driver does discovery only"),
+                format!("choose another provider; `earmark discover flavors --provider {provider}` shows its nodes"),
+            ),
+            Self::NoLiveImport { provider, driver } => (
+                format!("`import` knows only Yandex Cloud, and provider {provider} has the {driver} driver"),
+                "write the stack file by hand, and take each object in with `earmark adopt`".to_owned(),
+            ),
+            Self::KindLacking { kind, provider, is_the_cloud: true, .. } => (
+                format!("the kind `{kind}` is needed, but the cloud of provider {provider} does not offer it"),
+                format!("leave it out, or use a cloud or region that has the `{}` service", kind.service),
+            ),
+            Self::KindLacking { kind, provider, driver, .. } => (
+                format!("the kind `{kind}` is needed, but the {driver} driver does not have it"),
+                format!("leave it out, or choose another provider; `earmark provider show {provider}` lists the kinds"),
+            ),
+            Self::KindNotServed { kind, provider } => (
+                format!("the kind `{kind}` is needed, but the `services` of provider {provider} leave it out"),
+                format!("add `{}` to them in providers.toml", kind.service),
+            ),
             Self::ScopeMismatch { pinned, given } => (
                 format!("the file pins the stack to scope {pinned}, but --scope says {given}"),
                 "leave out --scope, or change `scope` in [stack]".to_owned(),

@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, ValueHint};
 
 use self::report::Imported;
 use super::adopt::take_in;
-use super::connection::Connection;
+use super::connection::{Connection, choose_provider};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::values::parse_identity_part;
@@ -115,6 +115,10 @@ fn read_cloud(
     source: Option<&Inventory>,
 ) -> Result<(Inventory, String), Failure> {
     let header = Header { scope: source.map(|source| source.scope.clone()), ..Header::of(identity.clone()) };
+    let provider = choose_provider(console, None)?;
+    if !provider.driver.is_yandex() {
+        return Err(Failure::NoLiveImport { provider: provider.name, driver: provider.driver });
+    }
     let connection = Connection::open(console, Some(&header))?;
     let (cloud, place) = (connection.cloud(), &connection.place);
     let mut survey = cloud.survey();

@@ -6,6 +6,7 @@ mod args;
 mod connection;
 mod console;
 mod destroy;
+mod drivers;
 mod environment;
 mod failure;
 mod import;

@@ -5,14 +5,15 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, ValueEnum};
 
 use super::values::{parse_duration, parse_scope, parse_timeout, services};
+use crate::exec::Limits;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Global options")]
 pub struct Options {
-    /// `yandex` or `sim`; outranks the file's `provider`
+    /// One that `earmark provider list` shows; outranks the file's `provider`
     #[arg(long, global = true, env = "EARMARK_PROVIDER", value_name = "NAME")]
     pub provider: Option<String>,
-    /// The folder to work in
+    /// The folder or project to work in
     #[arg(long, global = true, value_name = "ID", value_parser = parse_scope)]
     pub scope: Option<String>,
     /// Search only the kinds of these services
@@ -36,6 +37,12 @@ pub struct Options {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
+}
+
+impl Options {
+    pub fn limits(&self) -> Limits {
+        Limits { parallelism: self.parallelism.into(), timeout: self.timeout, settle: self.settle }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]

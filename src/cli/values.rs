@@ -26,7 +26,11 @@ pub fn parse_resource(text: &str) -> Result<Key, String> {
 
 pub fn parse_scope(text: &str) -> Result<String, &'static str> {
     let id = text.trim().to_ascii_lowercase();
-    if grammar::is_cloud_id(&id) { Ok(id) } else { Err("give the folder's id: letters and digits only") }
+    if grammar::is_cloud_id(&id) {
+        Ok(id)
+    } else {
+        Err("give the id of the folder or project: letters and digits only")
+    }
 }
 
 pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {

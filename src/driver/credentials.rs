@@ -1,10 +1,15 @@
 //! Where a provider's credentials are. They are read when they are needed, and never kept.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::process::{Program, RunError, Tool};
 use super::{CloudError, Interrupt, Reason};
 use crate::model::Secret;
+
+const LARGEST: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Credentials {
@@ -25,12 +30,78 @@ pub enum Credentials {
 
 impl Credentials {
     /// What the variable, the file or the command holds now. `None` for those that only name an entry elsewhere.
-    pub fn read(&self, _interrupt: &Interrupt, _timeout: Duration) -> Result<Option<Secret>, CloudError> {
+    pub fn read(&self, interrupt: &Interrupt, timeout: Duration) -> Result<Option<Secret>, CloudError> {
+        let (bytes, remedy) = match self {
+            Self::Variable(name) => (
+                std::env::var_os(name).map(|value| value.into_encoded_bytes()).ok_or("it is not set".to_owned()),
+                "export it, or change the provider's `credentials`",
+            ),
+            Self::File(path) => (
+                read_file(path).map_err(|error| error.to_string()),
+                "check the file, or change the provider's `credentials`",
+            ),
+            Self::Command(words) => (
+                run(words, interrupt, timeout),
+                "run it by hand to see why; earmark gives it no input, and shows none of its output",
+            ),
+            _ => return Ok(None),
+        };
+        let text = bytes.and_then(|bytes| tidy(&bytes).map_err(str::to_owned)).map_err(|why| {
+            let message = format!("cannot get credentials from {}: {why}", self.origin());
+            CloudError::new(Reason::Unauthenticated, message).with_remedy(remedy)
+        })?;
+        Ok(Some(Secret::new(text).certain(true)))
+    }
+
+    /// For messages. A command's arguments are left out, since a secret may have been pasted there.
+    pub fn origin(&self) -> String {
         match self {
-            Self::Variable(_) | Self::File(_) | Self::Command(_) => {
-                Err(CloudError::new(Reason::Unauthenticated, "these credentials cannot be read"))
-            }
-            _ => Ok(None),
+            Self::Ambient => "the environment".to_owned(),
+            Self::Profile(name) => format!("the profile {name}"),
+            Self::Cloud(name) => format!("the cloud {name} of clouds.yaml"),
+            Self::Context(name) => format!("the context {name}"),
+            Self::Variable(name) => format!("the variable {name}"),
+            Self::File(path) => format!("the file {}", path.display()),
+            Self::Command(words) => format!("the command `{}`", words.first().map_or("", String::as_str)),
         }
+    }
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    // A pipe could keep us waiting for ever, and cannot be read a second time.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn run(words: &[String], interrupt: &Interrupt, timeout: Duration) -> Result<Vec<u8>, String> {
+    let (program, arguments) = words.split_first().ok_or("it is empty")?;
+    let program = Program::new(program.into(), &[], interrupt.clone()).with_most_output(LARGEST);
+    match program.run(arguments, timeout, Interrupt::LOOKING_GRACE) {
+        Ok(output) if output.status.success() => Ok(output.stdout),
+        Ok(output) => Err(format!("it failed ({})", output.status)),
+        Err(RunError::NotStarted(_, error)) => Err(format!("it could not be started: {error}")),
+        Err(RunError::TooMuchOutput) => Err("it printed more than 1 MiB".to_owned()),
+        Err(error) => Err(format!("it {error}")),
+    }
+}
+
+fn tidy(bytes: &[u8]) -> Result<String, &'static str> {
+    if bytes.len() > LARGEST {
+        return Err("it is larger than 1 MiB");
+    }
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed || text.contains('\0') {
+        return Err("it is not UTF-8 text");
+    }
+    let lines: Vec<_> = text.trim_end().lines().skip_while(|line| line.trim().is_empty()).collect();
+    match lines[..] {
+        [] => Err("it is empty"),
+        [token] => Ok(token.trim().to_owned()),
+        // In a document, the indentation of the first line counts.
+        _ => Ok(lines.join("\n")),
     }
 }

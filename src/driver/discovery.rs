@@ -1,10 +1,11 @@
 //! What a cloud offers. Every driver answers this, whether or not it can hold a stack.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::CloudError;
+use super::{CloudError, Reason};
 
 /// Each answer is whole, or an error.
 pub trait Discovery {
@@ -57,4 +58,17 @@ pub struct Image {
     /// In RFC 3339.
     pub created_at: Option<String>,
     pub is_public: bool,
+}
+
+impl Region {
+    /// Where the provider names none, an only region is the current one.
+    pub fn all(names: BTreeSet<String>, chosen: Option<&str>) -> Vec<Self> {
+        let is_alone = names.len() == 1;
+        names.into_iter().map(|name| Self { is_current: chosen.map_or(is_alone, |it| it == name), name }).collect()
+    }
+}
+
+pub fn no_such_region(name: &str) -> CloudError {
+    CloudError::new(Reason::Invalid, format!("there is no region \"{name}\""))
+        .with_remedy("`earmark discover regions` shows those that there are")
 }

@@ -4,6 +4,7 @@ mod credentials;
 pub mod discovery;
 mod error;
 mod interrupt;
+pub mod kubernetes;
 pub mod launcher;
 pub mod openstack;
 mod private_file;

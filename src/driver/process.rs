@@ -46,11 +46,14 @@ pub trait Tool: Sync {
     fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError>;
 }
 
+#[derive(Clone)]
 pub struct Program {
     path: PathBuf,
     /// Arguments that go before each command line.
     prefix: &'static [&'static str],
-    variables: Vec<(&'static str, String)>,
+    /// One without a value is withheld.
+    variables: Vec<(&'static str, Option<String>)>,
+    most_stdout: usize,
     interrupt: Interrupt,
 }
 
@@ -58,20 +61,38 @@ impl Program {
     pub fn new(path: PathBuf, prefix: &'static [&'static str], interrupt: Interrupt) -> Self {
         // The simulator counts its faults by this name, and signals no process but the one that it names.
         let nonce = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-        Self { path, prefix, variables: vec![("EARMARK_CALLER", format!("{}-{nonce}", std::process::id()))], interrupt }
+        let variables = vec![("EARMARK_CALLER", Some(format!("{}-{nonce}", std::process::id())))];
+        Self { path, prefix, variables, most_stdout: MOST_STDOUT, interrupt }
     }
 
     #[must_use]
     pub fn with_variable(mut self, name: &'static str, value: &str) -> Self {
-        self.variables.push((name, value.to_owned()));
+        self.variables.push((name, Some(value.to_owned())));
         self
+    }
+
+    #[must_use]
+    pub fn without_variable(mut self, name: &'static str) -> Self {
+        self.variables.push((name, None));
+        self
+    }
+
+    #[must_use]
+    pub fn with_most_output(self, bytes: usize) -> Self {
+        Self { most_stdout: bytes, ..self }
     }
 }
 
 impl Tool for Program {
     fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError> {
         let mut command = launcher::command(&self.path);
-        command.args(self.prefix).args(arguments).envs(self.variables.iter().map(|(name, value)| (name, value)));
+        command.args(self.prefix).args(arguments);
+        for (name, value) in &self.variables {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         // A stack's variables may be secrets, and are none of a cloud tool's business.
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"EARMARK_VAR_")) {
             command.env_remove(name);
@@ -80,15 +101,20 @@ impl Tool for Program {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
         let not_started = |error| RunError::NotStarted(self.path.clone(), error);
         let child = command.spawn().map_err(not_started)?;
-        let output = see_out(child, timeout, || self.interrupt.is_past(grace, Instant::now()))?;
+        let output = see_out(child, self.most_stdout, timeout, || self.interrupt.is_past(grace, Instant::now()))?;
         launcher::failure(&output).map(not_started).map_or(Ok(output), Err)
     }
 }
 
 /// `abandon` is asked often; once it says yes, the tool is killed.
-fn see_out(mut child: Child, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
+fn see_out(
+    mut child: Child,
+    most_stdout: usize,
+    timeout: Duration,
+    abandon: impl Fn() -> bool,
+) -> Result<Output, RunError> {
     let _guard = Guard::group(&child);
-    let result = collect(&mut child, timeout, abandon);
+    let result = collect(&mut child, most_stdout, timeout, abandon);
     if result.is_err() {
         // The child is not yet reaped, so the group's id is still its own.
         let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
@@ -120,9 +146,14 @@ impl Stream {
     }
 }
 
-fn collect(child: &mut Child, timeout: Duration, abandon: impl Fn() -> bool) -> Result<Output, RunError> {
+fn collect(
+    child: &mut Child,
+    most_stdout: usize,
+    timeout: Duration,
+    abandon: impl Fn() -> bool,
+) -> Result<Output, RunError> {
     let started = Instant::now();
-    let mut streams = [Stream::new(child.stdout.take(), MOST_STDOUT), Stream::new(child.stderr.take(), MOST_STDERR)];
+    let mut streams = [Stream::new(child.stdout.take(), most_stdout), Stream::new(child.stderr.take(), MOST_STDERR)];
     let status = loop {
         if !pump(&mut streams)?
             && let Some(status) = child.try_wait()?

@@ -109,3 +109,18 @@ pub fn check_shape(table: &Table<'_>, platform: &str, fraction: u64, cores: u64,
         complain("memory_gib", format!("{memory_gib} GiB with {cores} cores at {fraction}%"), fix);
     }
 }
+
+/// Every platform, core fraction, number of cores and GiB of memory that go together.
+pub fn shapes() -> Vec<(&'static str, u64, u64, f64)> {
+    let mut shapes = Vec::new();
+    for offer in OFFERS {
+        for (&fraction, cores) in
+            offer.fractions.iter().flat_map(|it| expand(offer.cores).map(move |cores| (it, cores)))
+        {
+            let sizes = expand(offer.memory_per_core).map(|quarters| (quarters * cores) as f64 / 4.0);
+            let sold = sizes.filter(|gib| *gib <= offer.most_gib as f64);
+            shapes.extend(sold.map(|gib| (offer.platform, fraction, cores, gib)));
+        }
+    }
+    shapes
+}

@@ -31,7 +31,7 @@ mod user_data;
 
 use std::sync::Arc;
 
-pub use catalog::read_zone;
+pub use catalog::{read_zone, shapes};
 pub use declaration::{Body, Bond, Declaration, Declarations, Draw, Reference};
 pub use draft::{Draft, Expressions, Surroundings, check_table, declare};
 pub use ssh_key::find_private_key;

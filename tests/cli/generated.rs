@@ -60,7 +60,8 @@ fn modules_keep_to_the_code_map() {
         ("plan", "model"),
         ("driver", "model kinds"),
         ("exec", "model plan driver"),
-        ("report", "model source stack plan driver exec"),
+        ("provider", "model source kinds stack driver"),
+        ("report", "model source stack plan driver provider exec"),
     ];
     for (module, allowed) in may_use {
         let mut pending = vec![repository("src").join(module)];

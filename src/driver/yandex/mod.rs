@@ -3,6 +3,7 @@
 mod address;
 mod codec;
 mod companion;
+mod discovery;
 mod disk;
 mod dns_record;
 mod dns_zone;
@@ -13,6 +14,7 @@ mod image;
 mod instance;
 mod instance_edit;
 mod load_balancer;
+mod login;
 mod nat_gateway;
 mod network;
 mod operation;
@@ -23,6 +25,7 @@ mod reply;
 mod role_binding;
 mod route_table;
 mod security_group;
+mod serial_port;
 mod service_account;
 mod snapshot;
 mod subnet;
@@ -62,6 +65,8 @@ const PARTS: &[&PartCodec] = &[&dns_record::CODEC, &role_binding::CODEC];
 pub struct Yandex {
     yc: Yc,
     folder: String,
+    /// It narrows discovery. The zone of a resource decides where that goes.
+    region: Option<String>,
     capabilities: Vec<Capability>,
 }
 
@@ -75,11 +80,12 @@ impl Yandex {
             let message = format!("\"{}\" is not a folder id", failure::excerpt(&folder));
             return Err(CloudError::new(Reason::WrongScope, message).with_remedy(failure::CHOOSE_FOLDER));
         }
-        let with_parts = |whole: Capability| {
-            let parts = PARTS.iter().map(|part| part.capability).filter(move |part| part.parent == Some(whole.kind));
-            [whole].into_iter().chain(parts)
-        };
-        Ok(Self { yc, folder, capabilities: CODECS.iter().flat_map(|codec| with_parts(codec.capability)).collect() })
+        Ok(Self { yc, folder, region: None, capabilities: capabilities() })
+    }
+
+    #[must_use]
+    pub fn in_region(self, region: Option<String>) -> Self {
+        Self { region, ..self }
     }
 
     fn mutate(&self, request: Result<Request, CloudError>, timeout: Duration) -> Answer<()> {
@@ -102,6 +108,14 @@ impl Yandex {
             None => Ok(Listing { objects, gap }),
         }
     }
+}
+
+pub fn capabilities() -> Vec<Capability> {
+    let with_parts = |whole: Capability| {
+        let parts = PARTS.iter().map(|part| part.capability).filter(move |part| part.parent == Some(whole.kind));
+        [whole].into_iter().chain(parts)
+    };
+    CODECS.iter().flat_map(|codec| with_parts(codec.capability)).collect()
 }
 
 fn codec(kind: Kind) -> Result<&'static Codec, CloudError> {
@@ -238,5 +252,9 @@ impl Driver for Yandex {
     fn link(&self, objects: &mut [Object]) {
         documents::link(objects);
         PARTS.iter().for_each(|part| part.link(objects));
+    }
+
+    fn console_log(&self, id: &str, _lines: Option<usize>, timeout: Duration) -> Result<String, CloudError> {
+        self.serial_port_output(id, timeout)
     }
 }

@@ -45,10 +45,14 @@ struct Page {
 
 impl Yandex {
     pub(super) fn list_to_the_end(&self, list: &List<'_>, timeout: Duration) -> (Items, Option<CloudError>) {
+        self.list_folder(&self.folder, list, timeout)
+    }
+
+    pub(super) fn list_folder(&self, folder: &str, list: &List<'_>, timeout: Duration) -> (Items, Option<CloudError>) {
         let mut items = Items::default();
         let mut cause = String::new();
         for limit in LIMITS {
-            match self.pages(list, limit, timeout) {
+            match self.pages(folder, list, limit, timeout) {
                 Err(error) if items.is_empty() || error.reason == Reason::NoAnswer => return (items, Some(error)),
                 Err(error) => {
                     cause = format!(" ({error})");
@@ -68,11 +72,17 @@ impl Yandex {
     }
 
     /// With whether that is all.
-    fn pages(&self, list: &List<'_>, limit: usize, timeout: Duration) -> Result<(Items, bool), CloudError> {
+    fn pages(
+        &self,
+        folder: &str,
+        list: &List<'_>,
+        limit: usize,
+        timeout: Duration,
+    ) -> Result<(Items, bool), CloudError> {
         let (mut items, mut token) = (Items::default(), None);
         for _ in 0..MOST_PAGES {
             let request = (list.request)().flag("--limit", limit).flag_some("--page-token", token.as_ref());
-            let page = read_page(&self.yc.read(&request, &self.folder, timeout)?, list.wrapper)?;
+            let page = read_page(&self.yc.read(&request, folder, timeout)?, list.wrapper)?;
             let is_whole = page.next.is_none() && (token.is_some() || page.items.len() < limit);
             items.0.extend(page.items.0);
             if !list.takes_page_token || page.next.is_none() || page.next == token {

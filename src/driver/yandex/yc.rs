@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::codec::Request;
 use super::failure::{self, Failure};
+use super::login;
 use crate::driver::process::{Program, RunError, Tool};
-use crate::driver::{Answer, CloudError, Interrupt, Reason};
+use crate::driver::{Answer, CloudError, Credentials, Interrupt, Reason};
 
 /// The one service of ours that is not known to have a `v0` command tree.
 const WITHOUT_V0: &str = "resource-manager";
@@ -17,6 +18,7 @@ pub type Trace = Box<dyn Fn(&[String]) + Send + Sync>;
 
 pub struct Yc {
     tool: Box<dyn Tool>,
+    credentials: Credentials,
     trace: Option<Trace>,
     /// Set once `yc` turns out to be older than the `v0` command trees.
     unpinned: AtomicBool,
@@ -29,24 +31,30 @@ enum Effect {
 }
 
 impl Yc {
-    pub fn on_path(interrupt: Interrupt, trace: Option<Trace>) -> Result<Self, CloudError> {
-        let program = which::which("yc").map_err(|_| {
+    pub fn on_path() -> Result<PathBuf, CloudError> {
+        which::which("yc").map_err(|_| {
             CloudError::new(Reason::Tool, "there is no `yc` on PATH").with_remedy(
                 "install Yandex Cloud's tool (https://yandex.cloud/docs/cli/quickstart) and run `yc init`, \
                  or rehearse with `--provider sim`",
             )
-        })?;
-        Ok(Self::at(program, &[], interrupt, trace))
+        })
     }
 
-    /// `prefix` holds the arguments that make `program` act as `yc`.
-    pub fn at(program: PathBuf, prefix: &'static [&'static str], interrupt: Interrupt, trace: Option<Trace>) -> Self {
-        let program = Program::new(program, prefix, interrupt).with_variable("YC_CLI_INITIALIZATION_SILENCE", "true");
-        Self::new(Box::new(program), trace)
+    /// `program` acts as `yc`.
+    pub fn log_in(
+        program: Program,
+        credentials: &Credentials,
+        interrupt: Interrupt,
+        trace: Option<Trace>,
+        timeout: Duration,
+    ) -> Result<Self, CloudError> {
+        let program = program.with_variable("YC_CLI_INITIALIZATION_SILENCE", "true");
+        let tool = login::tool(program, credentials, interrupt, timeout)?;
+        Ok(Self { credentials: credentials.clone(), ..Self::new(tool, trace) })
     }
 
     pub fn new(tool: Box<dyn Tool>, trace: Option<Trace>) -> Self {
-        Self { tool, trace, unpinned: AtomicBool::new(false) }
+        Self { tool, credentials: Credentials::Ambient, trace, unpinned: AtomicBool::new(false) }
     }
 
     pub(super) fn profile_folder(&self, timeout: Duration) -> Result<String, CloudError> {
@@ -110,6 +118,7 @@ impl Yc {
         folder: &str,
         timeout: Duration,
     ) -> Result<Vec<u8>, Failure> {
+        let arguments = &[arguments, &login::flags(&self.credentials)].concat();
         if let Some(trace) = &self.trace {
             trace(arguments);
         }
@@ -121,6 +130,7 @@ impl Yc {
             Ok(output) if output.status.code().is_none() => Err(unanswered(format!("`yc` died ({})", output.status))),
             Ok(output) => {
                 let mut failure = failure::classify(&output.stderr, folder);
+                login::advise(&mut failure.error, &self.credentials);
                 for (secret, _) in request.iter().flat_map(|request| &request.secrets) {
                     failure::hide(&mut failure.error.message, secret);
                 }

@@ -1,0 +1,74 @@
+//! The one place that names each driver.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::console::Console;
+use super::failure::Failure;
+use crate::driver::kubernetes::Kubernetes;
+use crate::driver::process::Program;
+use crate::driver::yandex::{self, Yandex, Yc};
+use crate::driver::{Discovery, FullDriver, Trace, openstack, watchdog};
+use crate::model::Capability;
+use crate::provider::{DriverName, Provider};
+use crate::report::text::{PLAIN, line, shell_command};
+use crate::sim;
+
+/// Known without a connection. A cloud may turn out to have fewer.
+pub fn capabilities(driver: DriverName) -> Vec<Capability> {
+    match driver {
+        DriverName::Yandex | DriverName::Sim => yandex::capabilities(),
+        DriverName::OpenStack => openstack::capabilities(),
+        DriverName::Kubernetes => Vec::new(),
+    }
+}
+
+pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) -> Result<Box<dyn FullDriver>, Failure> {
+    let (settings, interrupt) = (provider.settings_for_driver(), console.interrupt.clone());
+    let (path, prefix): (_, &[_]) = match provider.driver {
+        DriverName::Yandex => (Yc::on_path().map_err(Failure::Cloud)?, &[]),
+        DriverName::Sim => {
+            sim::Settings::parse(|name| std::env::var(name).ok()).map_err(Failure::SimulatorSetting)?;
+            let own = std::env::current_exe().map_err(|error| Failure::System("find earmark's own binary", error))?;
+            (own, &["sim", "yc"])
+        }
+        DriverName::OpenStack => {
+            watchdog::start();
+            return openstack::connect(&settings, scope, interrupt, trace(console), timeout(console))
+                .map_err(Failure::Cloud);
+        }
+        DriverName::Kubernetes => return Err(Failure::DiscoveryOnly(provider.name.clone())),
+    };
+    watchdog::start();
+    let show = |trace: Trace| Box::new(move |words: &[String]| trace(&format!("$ yc {}", shell_command(words)))) as _;
+    let program = Program::new(path, prefix, interrupt.clone());
+    let driver = Yc::log_in(program, &settings.credentials, interrupt, trace(console).map(show), timeout(console))
+        .and_then(|yc| Yandex::connect(yc, scope, timeout(console)));
+    Ok(Box::new(driver.map_err(Failure::Cloud)?.in_region(settings.region)))
+}
+
+/// With the scope that it turned out to be, which for a cluster is its context.
+pub fn connect_for_discovery(
+    console: &Console,
+    provider: &Provider,
+    scope: Option<String>,
+) -> Result<(String, Box<dyn Discovery>), Failure> {
+    if provider.driver.is_full() {
+        let driver = connect(console, provider, scope)?;
+        return Ok((driver.scope().to_owned(), driver));
+    }
+    watchdog::start();
+    let (settings, interrupt) = (provider.settings_for_driver(), console.interrupt.clone());
+    let cluster =
+        Kubernetes::connect(&settings, interrupt, trace(console), timeout(console)).map_err(Failure::Cloud)?;
+    Ok((cluster.context().to_owned(), Box::new(cluster)))
+}
+
+fn timeout(console: &Console) -> Duration {
+    console.options.limits().read_timeout()
+}
+
+fn trace(console: &Console) -> Option<Trace> {
+    let progress = Arc::clone(&console.progress);
+    console.options.verbose.then(|| Arc::new(move |call: &str| progress.print(&line(PLAIN, call))) as Trace)
+}

@@ -1,0 +1,106 @@
+//! One `[provider.NAME]`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::{DriverName, Provider, masking, ranges, reference};
+use crate::kinds::{self, grammar};
+use crate::model::is_slug;
+use crate::source::{Item, Table};
+
+const MOST_SCOPES: usize = 1000;
+const LONGEST_DESCRIPTION: usize = 1024;
+
+/// Paths are relative to `directory`.
+pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
+    if !is_slug(name) {
+        item.key_error(
+            "this cannot be a provider's name",
+            "use up to 63 of a-z, 0-9, `-` and `_`, from a letter or a digit",
+        );
+    } else if DriverName::parse(name).is_some() {
+        item.key_error(
+            format!("\"{name}\" is the name of a built-in provider"),
+            format!("choose another, such as \"my-{name}\""),
+        );
+    }
+    let mut table = item.table()?;
+    let driver = table.require("driver", "\"yandex\"").and_then(|it| it.choice(&DriverName::ALL.map(DriverName::word)));
+    let driver = driver.and_then(DriverName::parse);
+    let mut provider = Provider::bare(name, driver.unwrap_or(DriverName::Yandex));
+    let is_yandex = driver.is_some_and(DriverName::is_yandex);
+    // Yandex spells its regions and zones in lower case. Elsewhere letter case counts.
+    let place = |item| reference::name(item).map(|it| if is_yandex { it.to_ascii_lowercase() } else { it });
+    provider.description = table.get("description").and_then(description).unwrap_or_default();
+    provider.settings.region = table.get("region").and_then(place);
+    let credentials = table.get("credentials").and_then(|item| reference::read(item, driver, directory));
+    provider.settings.credentials = credentials.unwrap_or_default();
+
+    let mut only = |key, fits: fn(DriverName) -> bool| for_driver(&mut table, key, driver.filter(|it| !fits(*it)));
+    provider.scopes = only("scopes", DriverName::is_full).map(scopes).unwrap_or_default();
+    provider.zone = only("zone", DriverName::is_full).and_then(place);
+    provider.services = only("services", DriverName::is_full).map(services).unwrap_or_default();
+    provider.address_pool = only("address_pool", DriverName::is_full).map(ranges::address_pool).unwrap_or_default();
+    let (settings, is_openstack) = (&mut provider.settings, |driver| driver == DriverName::OpenStack);
+    settings.auth_url = only("auth_url", is_openstack).and_then(url);
+    settings.ca_file = only("ca_file", is_openstack).and_then(|item| reference::path(item, directory));
+    settings.external_network = only("external_network", is_openstack).and_then(reference::name);
+    settings.vlan_ranges = only("vlan_ranges", is_openstack).map(ranges::vlans).unwrap_or_default();
+
+    reference::refuse_secrets(&mut table);
+    table.suggest_for("scopes", &["folder", "folder_id", "folders", "project", "project_id", "projects"]);
+    table.suggest_for("credentials", &["profile", "cloud", "context", "auth"]);
+    table.suggest_for("driver", &["type", "kind"]);
+    table.suggest_for("ca_file", &["cacert"]);
+    table.finish(&format!("[provider.{name}]"));
+    Some(provider)
+}
+
+fn for_driver<'a>(table: &mut Table<'a>, key: &'static str, misfit: Option<DriverName>) -> Option<Item<'a>> {
+    let item = table.get(key)?;
+    let Some(driver) = misfit else { return Some(item) };
+    item.key_error(format!("the {driver} driver takes no `{key}`"), "leave it out, or check `driver`");
+    None
+}
+
+fn description(item: Item<'_>) -> Option<String> {
+    let text = reference::harmless(item)?;
+    if text.chars().count() > LONGEST_DESCRIPTION {
+        return item.reject(format!("`description` is longer than {LONGEST_DESCRIPTION} characters"), "shorten it");
+    }
+    Some(text.to_owned())
+}
+
+fn scopes(item: Item<'_>) -> Vec<String> {
+    let members = item.one_or_more();
+    if members.len() > MOST_SCOPES {
+        item.key_error(format!("there are more than {MOST_SCOPES} scopes"), "split them among several providers");
+    }
+    distinct(members.into_iter().filter_map(|it| reference::harmless(it).and_then(|_| grammar::cloud_id(it))))
+}
+
+fn services(item: Item<'_>) -> Vec<String> {
+    let known = distinct(kinds::ALL.iter().map(|definition| definition.kind.service));
+    let members = item.one_or_more();
+    if members.is_empty() {
+        item.error("`services` is empty", "name at least one, or leave it out for all");
+    }
+    distinct(members.iter().filter_map(|member| member.choice(&known)).map(str::to_owned))
+}
+
+fn url(item: Item<'_>) -> Option<String> {
+    let text = item.text()?;
+    let has_host = |rest: &str| !rest.is_empty() && !rest.starts_with(['/', ':']);
+    let is_whole = masking::bare_url(text)
+        .split_once("://")
+        .is_some_and(|(scheme, rest)| ["http", "https"].contains(&scheme) && has_host(rest));
+    if is_whole && !text.contains(|c: char| c.is_whitespace() || c.is_control()) {
+        return Some(text.to_owned());
+    }
+    item.reject("`auth_url` is not a URL", "write it like \"https://keystone.example.com:5000/v3\"")
+}
+
+fn distinct<T: Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
+}

@@ -1,0 +1,66 @@
+use std::io;
+use std::path::PathBuf;
+
+use crate::source::{Diagnostic, closest, one_of};
+use crate::stack::Findings;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no provider \"{name}\"")]
+    Unknown { name: String, known: Vec<String> },
+    #[error("{} has errors", .0.path.display())]
+    InvalidFile(Findings),
+    /// Of a provider that was given by flags.
+    #[error("the new provider has errors")]
+    InvalidEntry(Vec<Diagnostic>),
+    #[error("{} already has a provider \"{name}\"", path.display())]
+    Exists { name: String, path: PathBuf },
+    #[error("the provider \"{0}\" is built in, and cannot be removed")]
+    BuiltIn(String),
+    #[error("provider {provider} has several scopes, and earmark never guesses one")]
+    SeveralScopes { provider: String, scopes: Vec<String> },
+    #[error("{scope} is not a scope of provider {provider}")]
+    ForeignScope { provider: String, scope: String, scopes: Vec<String> },
+    #[error("provider {0} is a whole cluster, which has no scopes")]
+    Unscoped(String),
+    #[error("there is no home directory to keep providers.toml in")]
+    NoHome,
+    #[error("cannot write {}: {error}", path.display())]
+    Unwritable { path: PathBuf, error: io::Error },
+    #[error("another process has been editing {} for too long", .0.display())]
+    Locked(PathBuf),
+    #[error("{} is laid out in a way that earmark cannot edit safely", .0.display())]
+    Uneditable(PathBuf),
+}
+
+impl Error {
+    pub fn way_out(&self) -> String {
+        match self {
+            Self::Unknown { name, known } => match closest(name, known.iter().map(String::as_str)) {
+                Some(meant) => format!("did you mean `{meant}`? `earmark provider list` shows them all"),
+                None => format!("use {}, or make one with `earmark provider add`", one_of(known)),
+            },
+            Self::InvalidFile(_) | Self::InvalidEntry(_) => "nothing was changed; mend it and run this again".into(),
+            Self::Exists { .. } => "choose another name, or edit that one in the file".into(),
+            Self::BuiltIn(_) => "`earmark provider list` shows which providers come from the file".into(),
+            Self::SeveralScopes { scopes, .. } => {
+                format!("pass --scope, or put `scope` in [stack]: {}", one_of(scopes))
+            }
+            Self::ForeignScope { scopes, .. } => {
+                format!("use {}, or add it to the provider's `scopes`", one_of(scopes))
+            }
+            Self::Unscoped(_) => "leave out --scope".into(),
+            Self::NoHome => "point EARMARK_HOME at a writable directory".into(),
+            Self::Unwritable { .. } => "make it writable, or point EARMARK_HOME at a writable directory".into(),
+            Self::Locked(_) => "run this again when that process has ended".into(),
+            Self::Uneditable(_) => "nothing was changed; make this change in an editor".into(),
+        }
+    }
+
+    pub fn is_bad_usage(&self) -> bool {
+        !matches!(
+            self,
+            Self::Exists { .. } | Self::NoHome | Self::Unwritable { .. } | Self::Locked(_) | Self::Uneditable(_)
+        )
+    }
+}

@@ -1,0 +1,83 @@
+//! Reads `providers.toml`, and gathers all that is said against it.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{DriverName, Error, Provider, entry, home, masking};
+use crate::source::{self, Diagnostic, Diagnostics, FileError, Files, Severity, Table};
+use crate::stack::Findings;
+
+pub(super) const LARGEST_FILE: usize = 1024 * 1024;
+const FORMAT: u64 = 1;
+
+pub struct Registry {
+    /// The file need not exist.
+    pub path: Option<PathBuf>,
+    /// Those of the file in its order, and then the built-in ones.
+    pub providers: Vec<Provider>,
+}
+
+impl Registry {
+    pub fn load() -> Result<Self, Error> {
+        let path = home::providers_file();
+        let configured = path.as_deref().map(|path| parse(path, &read(path)?.0)).transpose()?;
+        let providers = configured.into_iter().flatten().chain(DriverName::ALL.map(Provider::built_in)).collect();
+        Ok(Self { path, providers })
+    }
+
+    pub(super) fn take(self, name: &str) -> Result<Provider, Error> {
+        let known = self.providers.iter().map(|provider| provider.name.clone()).collect();
+        let found = self.providers.into_iter().find(|provider| provider.name == name);
+        found.ok_or_else(|| Error::Unknown { name: name.to_owned(), known })
+    }
+}
+
+/// The text, and whether a byte order mark came before it. An absent file is an empty one.
+pub(super) fn read(path: &Path) -> Result<(String, bool), Error> {
+    let decode = |bytes: &[u8]| Ok((source::decode(bytes)?, encoding_rs::Encoding::for_bom(bytes).is_some()));
+    match Files::default().read(path, LARGEST_FILE).and_then(|bytes| decode(&bytes)) {
+        Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok((String::new(), false)),
+        result => result.map_err(|error| {
+            let diagnostic = Diagnostic::error(None, format!("cannot read {}: {error}", path.display()), error.fix());
+            Error::InvalidFile(Findings { path: path.to_owned(), text: String::new(), diagnostics: vec![diagnostic] })
+        }),
+    }
+}
+
+pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Provider>, Error> {
+    let directory = path.parent().unwrap_or(path);
+    let syntax = Diagnostics::default();
+    let (providers, mut diagnostics) = match source::parse(text, &syntax) {
+        Ok(root) => source::read_tree(root, |root| read_root(root, directory)),
+        Err(_) => (None, syntax.into_file_order()),
+    };
+    match providers {
+        Some(providers) if diagnostics.iter().all(|it| it.severity != Severity::Error) => Ok(providers),
+        _ => {
+            diagnostics.iter_mut().for_each(|it| it.message = masking::prose(&it.message));
+            Err(Error::InvalidFile(Findings { path: path.to_owned(), text: masking::file(text), diagnostics }))
+        }
+    }
+}
+
+fn read_root(mut root: Table<'_>, directory: &Path) -> Vec<Provider> {
+    if let Some(item) = root.get("format")
+        && let Some(format) = item.positive_integer().filter(|format| *format != FORMAT)
+    {
+        item.error(format!("this version of earmark reads format {FORMAT}, not {format}"), "upgrade earmark");
+    }
+    let (mut providers, mut names) = (Vec::new(), BTreeSet::new());
+    for item in root.get("provider").and_then(|item| item.entries()).unwrap_or_default() {
+        let name = item.key.trim().to_ascii_lowercase();
+        if !names.insert(name.clone()) {
+            item.key_error(
+                format!("there are two providers called \"{name}\""),
+                "rename one; letter case does not count",
+            );
+        }
+        providers.extend(entry::read(&name, item, directory));
+    }
+    root.finish("the file");
+    providers
+}
