@@ -24,8 +24,8 @@ function __fish_earmark_using_subcommand
     contains -- $cmd[1] $argv
 end
 
-complete -c earmark -n "__fish_earmark_needs_command" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_needs_command" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_needs_command" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_needs_command" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_needs_command" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -56,13 +56,16 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'Lis
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "completions" -d 'Print a completion script'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l var-file -d 'Set variables from a TOML file' -r -F
-complete -c earmark -n "__fish_earmark_using_subcommand validate" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand validate" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand validate" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand validate" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -84,8 +87,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand plan" -l var -d 'Set a v
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l out -d 'Save the plan, for `apply --plan`' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l replace -d 'Replace this resource although nothing forces it' -r
-complete -c earmark -n "__fish_earmark_using_subcommand plan" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand plan" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -108,8 +111,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand apply" -l var -d 'Set a 
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l plan -d 'Refuse unless the plan is still the one that `plan --out` saved' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l replace -d 'Replace this resource although nothing forces it' -r
-complete -c earmark -n "__fish_earmark_using_subcommand apply" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand apply" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -136,8 +139,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l var-file -d 
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l project -d 'The stack\'s project, instead of a file' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l stack -d 'The stack\'s name, instead of a file' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l owner -d 'The stack\'s owner [default: the project]' -r
-complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -160,8 +163,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand destroy" -s v -l verbose
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l project -d 'Only this project' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l owner -d 'Only this owner' -r
-complete -c earmark -n "__fish_earmark_using_subcommand reap" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand reap" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -184,8 +187,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand reap" -s h -l help -d 'P
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l ttl -d 'When a reap may take the stack if earmark is killed [default: the file\'s ttl, else 2h]' -r
-complete -c earmark -n "__fish_earmark_using_subcommand run" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand run" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -206,8 +209,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand run" -s v -l verbose -d 
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l var-file -d 'Set variables from a TOML file' -r -F
-complete -c earmark -n "__fish_earmark_using_subcommand status" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand status" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand status" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand status" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -230,8 +233,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand output" -l var-file -d '
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l env -d 'Print EARMARK_OUT_NAME=VALUE lines [default: shell]' -r -f -a "shell\t'Quoted for a POSIX shell'
 github\t'For $GITHUB_ENV and $GITHUB_OUTPUT'
 dotenv\t'Unquoted, for GitLab\'s dotenv report and Docker\'s --env-file'"
-complete -c earmark -n "__fish_earmark_using_subcommand output" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand output" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -268,8 +271,8 @@ dns_zone\t''
 dns_record\t''
 service_account\t''
 role_binding\t''"
-complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -290,8 +293,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s v -l verb
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l var-file -d 'Set variables from a TOML file' -r -F
-complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -312,8 +315,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand adopt" -s v -l verbose -
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l var-file -d 'Set variables from a TOML file' -r -F
-complete -c earmark -n "__fish_earmark_using_subcommand release" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand release" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -341,8 +344,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand import" -l label -d 'Tak
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l terraform-state -d 'Take what a state of Terraform or OpenTofu holds' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l flayer-plan -d 'Take what a lifecycle plan of F-Layer creates' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l out -d 'The stack file to write [default: NAME.toml]' -r -F
-complete -c earmark -n "__fish_earmark_using_subcommand import" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand import" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -362,8 +365,314 @@ complete -c earmark -n "__fish_earmark_using_subcommand import" -l adopt -d 'Als
 complete -c earmark -n "__fish_earmark_using_subcommand import" -s y -l yes -d 'Do not ask'
 complete -c earmark -n "__fish_earmark_using_subcommand import" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand import" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand console" -s n -l lines -d 'Only the last N lines' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l url -d 'Print the address of a remote console instead'
+complete -c earmark -n "__fish_earmark_using_subcommand console" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand console" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "add" -d 'Add a provider to providers.toml'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "list" -d 'List the providers, without asking any cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "show" -d 'Show a provider\'s settings, its driver\'s capabilities and the stacks that live there'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l driver -d 'The kind of cloud' -r -f -a "yandex\t''
+sim\t''
+openstack\t''
+kubernetes\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l description -d 'What it is for' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l scopes -d 'Its folders or projects, by id' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l region -d 'Its region' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l zone -d 'The zone of resources whose file names none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l profile -d 'Log in with this profile of `yc`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l cloud -d 'Log in with this entry of clouds.yaml' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l context -d 'Log in with this context of the kubeconfig' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-env -d 'Log in with what this environment variable holds' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-file -d 'Log in with what this file holds' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-command -d 'Log in with what this command line prints; it is split into words, and no shell runs it' -r -f -a "(__fish_complete_command)"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l address-pool -d 'Private ranges for the subnets that ask for a prefix_length' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l auth-url -d 'OpenStack: Keystone\'s address, for credentials that are a bare token' -r -f
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l ca-file -d 'OpenStack: the authorities to trust instead of the system\'s' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l external-network -d 'OpenStack: the network that routers and public addresses attach to' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l vlan-range -d 'OpenStack: VLAN ids to choose from, as in physnet1:100-149' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l offline -d 'Leave out the stacks, and ask no cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l force -d 'Do not look for stacks; any that there are stay in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "add" -d 'Add a provider to providers.toml'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the providers, without asking any cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "show" -d 'Show a provider\'s settings, its driver\'s capabilities and the stacks that live there'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l region -d 'Look at this region instead of the provider\'s' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l limit -d 'Show only the first N' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -f -a "regions" -d 'List the regions'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -f -a "zones" -d 'List the zones'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -f -a "flavors" -d 'List the sizes of machine, the smallest first'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -f -a "images" -d 'List the images that a disk can be made from; they are cached for an hour'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l name -d 'Only those whose name holds this text, or fits it where it has a `*`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l region -d 'Look at this region instead of the provider\'s' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l limit -d 'Show only the first N' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l name -d 'Only those whose name holds this text, or fits it where it has a `*`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l region -d 'Look at this region instead of the provider\'s' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l limit -d 'Show only the first N' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l available -d 'Only those that take work now'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l name -d 'Only those whose name holds this text, or fits it where it has a `*`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l min-cores -d 'At least so many cores' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l max-cores -d 'At most so many cores' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l min-memory-gib -d 'At least so much memory' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l max-memory-gib -d 'At most so much memory' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l min-disk-gib -d 'At least so much disk of its own' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l min-gpus -d 'At least so many GPUs' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l gpu-model -d 'Only those whose GPU model holds this text' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l architecture -d 'Only this architecture, such as amd64 or arm64' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l zone -d 'Leave out those that are known not to be in this zone' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l region -d 'Look at this region instead of the provider\'s' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l limit -d 'Show only the first N' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l available -d 'Leave out those of which no machine is known to take work'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l name -d 'Only those whose name holds this text, or fits it where it has a `*`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l family -d 'Only the family of this name, as `image_family` takes it' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l os -d 'Only those whose operating system holds this text' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l region -d 'Look at this region instead of the provider\'s' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l limit -d 'Show only the first N' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l public -d 'Only public ones'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l private -d 'Only those that are not public'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l latest -d 'Only the newest of each family'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l refresh -d 'Ask the cloud, whatever is cached'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from help" -f -a "regions" -d 'List the regions'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from help" -f -a "zones" -d 'List the zones'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from help" -f -a "flavors" -d 'List the sizes of machine, the smallest first'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from help" -f -a "images" -d 'List the images that a disk can be made from; they are cached for an hour'
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -384,8 +693,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -f -a "reset" -d 'Empty the simulated cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -403,8 +712,8 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -425,8 +734,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_sub
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from help" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from help" -f -a "reset" -d 'Empty the simulated cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c earmark -n "__fish_earmark_using_subcommand completions" -l provider -d '`yandex` or `sim`; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand completions" -l scope -d 'The folder to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand completions" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand completions" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
@@ -444,20 +753,32 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "add" -d 'Add a provider to providers.toml'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "list" -d 'List the providers, without asking any cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "show" -d 'Show a provider\'s settings, its driver\'s capabilities and the stacks that live there'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "regions" -d 'List the regions'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "zones" -d 'List the zones'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "flavors" -d 'List the sizes of machine, the smallest first'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "images" -d 'List the images that a disk can be made from; they are cached for an hour'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "yc" -d 'Run the simulated `yc`'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from sim" -f -a "reset" -d 'Empty the simulated cloud'

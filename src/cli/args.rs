@@ -48,6 +48,13 @@ pub enum Command {
     Release(super::release::Release),
     /// Write a stack file from live objects, a Terraform state or an F-Layer plan
     Import(super::import::Import),
+    /// Print an instance's serial log, or the address of its remote console
+    Console(super::guest_console::GuestConsole),
+    /// Manage the named clouds that stacks can live in
+    #[command(subcommand)]
+    Provider(super::provider::ProviderCommand),
+    /// List a provider's regions, zones, flavors or images
+    Discover(super::discover::Discover),
     /// Work with the simulated cloud
     #[command(subcommand)]
     Sim(SimCommand),
@@ -71,6 +78,9 @@ impl Command {
             Self::Output(_) => json!({ "stack": null, "outputs": {} }),
             Self::ListOwned(_) => json!({ "complete": false, "resources": [] }),
             Self::Import(_) => json!({ "stack": null, "resources": [], "unexpressed": [] }),
+            Self::Console(_) => json!({ "stack": null, "resource": null, "id": null }),
+            Self::Provider(command) => command.blank_document(),
+            Self::Discover(arguments) => arguments.blank_document(),
             Self::Validate(_) | Self::Sim(_) | Self::Completions { .. } => json!({}),
         }
     }

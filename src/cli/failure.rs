@@ -60,26 +60,68 @@ pub enum Failure {
     NoProvider,
     Provider(provider::Error),
     DiscoveryOnly(String),
-    NoLiveImport { provider: String, driver: DriverName },
-    KindLacking { kind: Kind, provider: String, driver: DriverName, is_the_cloud: bool },
-    KindNotServed { kind: Kind, provider: String },
-    ScopeMismatch { pinned: String, given: String },
-    KindNotSearched { kind: &'static str, service: &'static str },
+    NoLiveImport {
+        provider: String,
+        driver: DriverName,
+    },
+    KindLacking {
+        kind: Kind,
+        provider: String,
+        driver: DriverName,
+        is_the_cloud: bool,
+    },
+    KindNotServed {
+        kind: Kind,
+        provider: String,
+    },
+    ScopeMismatch {
+        pinned: String,
+        given: String,
+    },
+    KindNotSearched {
+        kind: &'static str,
+        service: &'static str,
+    },
     NoTerminal,
     Cloud(CloudError),
     Unlisted(Vec<Gap>),
     Conflicts(Vec<Conflict>),
-    NoSuchResource { key: Key, why: &'static str, known: Vec<String> },
+    NoSuchResource {
+        key: Key,
+        why: &'static str,
+        known: Vec<String>,
+    },
     PlanFile(plan_file::Error),
     Unsettled(Vec<(Key, Status)>),
-    NoConsent { stops: Vec<Key>, losses: Vec<Key> },
+    NoConsent {
+        stops: Vec<Key>,
+        losses: Vec<Key>,
+    },
     Declined,
-    OtherOwners { identity: Identity, owners: Vec<String> },
-    IdentityInUse { identity: Identity, objects: usize, to_destroy: String },
+    /// By a command that has only the one way to fail, and words it itself.
+    Refused(Vec<Complaint>),
+    OtherOwners {
+        identity: Identity,
+        owners: Vec<String>,
+    },
+    IdentityInUse {
+        identity: Identity,
+        objects: usize,
+        to_destroy: String,
+    },
     NotDisposable(Vec<Key>),
-    SameVariable { keys: Box<[Key; 2]>, prefix: String },
-    NoSuchCommand { name: OsString, is_a_file: bool },
-    NoSuchOutput { name: String, known: Vec<String> },
+    SameVariable {
+        keys: Box<[Key; 2]>,
+        prefix: String,
+    },
+    NoSuchCommand {
+        name: OsString,
+        is_a_file: bool,
+    },
+    NoSuchOutput {
+        name: String,
+        known: Vec<String>,
+    },
     EnvWithFormat,
     Import(crate::import::Error),
     Simulator(sim::StoreError),
@@ -128,6 +170,7 @@ impl Failure {
         const PROVIDERS: &str = "`earmark provider list` shows them, such as `sim` for the built-in simulator";
         let (message, hint) = match self {
             Self::Cloud(error) => return vec![Complaint::new(error).caused_by(error)],
+            Self::Refused(complaints) => return complaints.clone(),
             Self::Unlisted(gaps) => return Complaint::of_gaps(gaps),
             Self::Conflicts(conflicts) => return conflicts.iter().map(Complaint::from).collect(),
             Self::NoConsent { stops, losses } => {

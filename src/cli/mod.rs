@@ -6,15 +6,18 @@ mod args;
 mod connection;
 mod console;
 mod destroy;
+mod discover;
 mod drivers;
 mod environment;
 mod failure;
+mod guest_console;
 mod import;
 mod list_owned;
 mod options;
 mod output;
 mod plan;
 mod plan_file;
+mod provider;
 mod reap;
 mod release;
 mod run;
@@ -81,6 +84,9 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Output(arguments) => output::run(arguments, console),
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
         Command::Import(arguments) => import::run(arguments, console),
+        Command::Console(arguments) => guest_console::run(arguments, console),
+        Command::Provider(command) => provider::run(command, console),
+        Command::Discover(arguments) => discover::run(arguments, console),
         Command::Sim(_) => {
             sim::Store::in_home().and_then(|store| store.reset()).map_err(Failure::Simulator)?;
             console.confirm_done("The simulated cloud is empty.");

@@ -76,6 +76,11 @@ pub fn url(text: &str) -> String {
     prose(&format!("{scheme}://{login}{place}{query}"))
 }
 
+/// Free text may name a URL with its login.
+pub fn description(text: &str) -> String {
+    rewrite_runs(text, |c| !c.is_whitespace(), |word, _| if word.contains("://") { url(word) } else { word.to_owned() })
+}
+
 /// The program, and of its arguments only flags, plain words and paths that nothing announces as a secret.
 pub fn command(words: &[String]) -> String {
     let Some((program, arguments)) = words.split_first() else { return String::new() };

@@ -2,14 +2,19 @@
 
 mod complaint;
 mod diagnostics;
+mod discovery;
 pub mod env_file;
+mod guest;
 mod life;
 mod listing;
 pub mod markdown;
 pub mod outputs;
 mod plan;
 mod progress;
+mod provider_sheet;
+mod providers;
 mod reap;
+mod records;
 mod relabelling;
 mod run;
 mod status;
@@ -22,10 +27,14 @@ use serde_json::{Value as Json, json};
 
 pub use complaint::Complaint;
 pub use diagnostics::Validation;
+pub use discovery::{Discovered, Offers};
+pub use guest::{GuestOutput, GuestReport};
 pub use life::LifeReport;
 pub use listing::OwnedListing;
 pub use plan::{PlanReport, conflicts_json};
 pub use progress::ProgressDisplay;
+pub use provider_sheet::{Holding, Holdings, ProviderSheet};
+pub use providers::{Check, Checks, ProviderEdit, ProviderList};
 pub use reap::{ReapPlan, ReapReport};
 pub use relabelling::RelabellingPlan;
 pub use run::{Job, RunReport};

@@ -117,6 +117,10 @@ fn dispatch(session: &Session<'_>, words: &[&str]) -> Result<Json, Error> {
             line.allow_only(&[&["--limit"]])?;
             Ok(ZONES.iter().map(|id| json!({ "id": id, "region_id": "ru-central1", "status": "UP" })).collect())
         }
+        ["compute", "image", "list"] if line.text("--folder-id") == Some("standard-images") => {
+            line.allow_only(&[&["--limit"]])?;
+            Ok(kinds::image::published().take(verbs::limit(session)?).collect())
+        }
         [_, _, "list-operations", ..] if session.settings.reads(Reading::NoListOperations) => Err(unknown()),
         [service, noun, verb] | [service, noun, verb, _] => {
             let kind = kinds::by_noun(noun).filter(|kind| kind.service == service).ok_or_else(unknown)?;

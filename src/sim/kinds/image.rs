@@ -74,6 +74,27 @@ fn latest(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
     found.map(|(id, _)| public(&id)).ok_or_else(|| Error::run("image family is required"))
 }
 
+/// A few well-known families, each with the image that it gives and an older one.
+pub fn published() -> impl Iterator<Item = Json> {
+    let families =
+        ["almalinux-9", "debian-11", "debian-12", "nat-instance-ubuntu", "ubuntu-2204-lts", "ubuntu-2404-lts"];
+    families.into_iter().flat_map(|family| {
+        [("2026-01-12", format!("{family}/old")), ("2026-06-15", family.to_owned())].map(|(day, seed)| {
+            let mut image = public(&public_id(&seed));
+            image["created_at"] = json!(format!("{day}T10:00:00Z"));
+            image["name"] = json!(format!("{family}-v{}", day.replace('-', "")));
+            image["family"] = json!(family);
+            image["os"] = json!({ "type": "LINUX" });
+            image
+        })
+    })
+}
+
+fn public_id(seed: &str) -> String {
+    let digest = Sha256::digest(seed).iter().take(8).fold(0_u64, |sum, byte| sum << 8 | u64::from(*byte));
+    format!("fd8{digest:017x}")
+}
+
 fn public(id: &str) -> Json {
     json!({ "id": id, "folder_id": "standard-images", "min_disk_size": PUBLIC_SIZE.to_string(), "status": "READY" })
 }
@@ -97,8 +118,7 @@ pub fn find(
         (None, Some(family))
             if folder == Some("standard-images") && FAMILIES.iter().any(|it| family.starts_with(it)) =>
         {
-            let digest = Sha256::digest(family).iter().take(8).fold(0_u64, |sum, byte| sum << 8 | u64::from(*byte));
-            Ok(Some((format!("fd8{digest:017x}"), PUBLIC_SIZE)))
+            Ok(Some((public_id(family), PUBLIC_SIZE)))
         }
         (None, Some(family)) => Err(Code::NotFound.says(format!("Image family \"{family}\" not found"))),
     }

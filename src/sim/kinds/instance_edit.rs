@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Kind, Verb, address, disk, instance, interface, metadata, service_account, subnet};
+use super::{Kind, Verb, address, disk, instance, interface, metadata, serial_port, service_account, subnet};
 use crate::sim::cloud::{Cloud, items, text};
 use crate::sim::error::{Code, Error};
 use crate::sim::session::Session;
@@ -13,6 +13,7 @@ pub const VERBS: &[Verb] = &[
     REMOVE_LABELS,
     ("stop", stop),
     ("start", start),
+    ("get-serial-port-output", serial_port::output),
     ("attach-disk", attach_disk),
     ("detach-disk", detach_disk),
     ("add-metadata", add_metadata),

@@ -1,0 +1,123 @@
+//! Flags to a table of `providers.toml`. The file's reader judges it, since the argument parser would echo a secret.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use clap::builder::PossibleValuesParser;
+use clap::{ArgGroup, Args, ValueHint};
+use toml_edit::{Array, InlineTable, Table, Value};
+
+use super::Named;
+use crate::cli::console::Console;
+use crate::cli::failure::{Exit, Failure};
+use crate::provider::{self, DriverName};
+use crate::report::ProviderEdit;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("credentials")))]
+#[command(after_help = "--scope and --services are stored too.\n\n\
+    Example:\n  earmark provider add prod --driver yandex --profile prod --scope b1gexample --zone ru-central1-d")]
+pub struct Add {
+    #[command(flatten)]
+    named: Named,
+    /// The kind of cloud
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(DriverName::ALL.map(DriverName::word)))]
+    driver: String,
+    /// What it is for
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    /// Its folders or projects, by id
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    scopes: Vec<String>,
+    /// Its region
+    #[arg(long, value_name = "NAME")]
+    region: Option<String>,
+    /// The zone of resources whose file names none
+    #[arg(long, value_name = "NAME")]
+    zone: Option<String>,
+    /// Log in with this profile of `yc`
+    #[arg(long, group = "credentials", value_name = "NAME")]
+    profile: Option<String>,
+    /// Log in with this entry of clouds.yaml
+    #[arg(long, group = "credentials", value_name = "NAME")]
+    cloud: Option<String>,
+    /// Log in with this context of the kubeconfig
+    #[arg(long, group = "credentials", value_name = "NAME")]
+    context: Option<String>,
+    /// Log in with what this environment variable holds
+    #[arg(long, group = "credentials", value_name = "NAME")]
+    credentials_env: Option<String>,
+    /// Log in with what this file holds
+    #[arg(long, group = "credentials", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    credentials_file: Option<String>,
+    /// Log in with what this command line prints; it is split into words, and no shell runs it
+    #[arg(long, group = "credentials", value_name = "LINE", value_hint = ValueHint::CommandString)]
+    credentials_command: Option<String>,
+    /// Private ranges for the subnets that ask for a prefix_length
+    #[arg(long, value_name = "CIDR", value_delimiter = ',')]
+    address_pool: Vec<String>,
+    /// OpenStack: Keystone's address, for credentials that are a bare token
+    #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
+    auth_url: Option<String>,
+    /// OpenStack: the authorities to trust instead of the system's
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    ca_file: Option<String>,
+    /// OpenStack: the network that routers and public addresses attach to
+    #[arg(long, value_name = "NAME_OR_ID")]
+    external_network: Option<String>,
+    /// OpenStack: VLAN ids to choose from, as in physnet1:100-149
+    #[arg(long, value_name = "NETWORK:FIRST-LAST", value_delimiter = ',', value_parser = parse_vlan_range)]
+    vlan_range: Vec<(String, String)>,
+}
+
+fn parse_vlan_range(text: &str) -> Result<(String, String), &'static str> {
+    let (network, range) = text.split_once(':').ok_or("write it like physnet1:100-149")?;
+    Ok((network.trim().to_owned(), range.trim().to_owned()))
+}
+
+pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
+    let text = |value: &Option<String>| value.as_deref().map(|it| Value::from(it.trim()));
+    let list = |values: &[String]| (!values.is_empty()).then(|| values.iter().map(|it| it.trim()).collect::<Value>());
+    let scopes: Vec<_> = console.options.scope.iter().chain(&arguments.scopes).cloned().collect();
+    // EARMARK_SERVICES is about this shell, and must not be stored unasked.
+    let names_services = std::env::args_os().any(|word| word.as_encoded_bytes().starts_with(b"--services"));
+    let mut vlans: BTreeMap<_, Array> = BTreeMap::new();
+    arguments.vlan_range.iter().for_each(|(network, range)| vlans.entry(network.as_str()).or_default().push(range));
+    let settings = [
+        ("driver", Some(arguments.driver.to_ascii_lowercase().into())),
+        ("description", text(&arguments.description)),
+        ("scopes", list(&scopes)),
+        ("region", text(&arguments.region)),
+        ("zone", text(&arguments.zone)),
+        ("services", list(&console.options.services).filter(|_| names_services)),
+        ("credentials", credentials(arguments)),
+        ("address_pool", list(&arguments.address_pool)),
+        ("auth_url", text(&arguments.auth_url)),
+        ("ca_file", arguments.ca_file.as_deref().map(|path| absolute(path).into())),
+        ("external_network", text(&arguments.external_network)),
+        ("vlan_ranges", (!vlans.is_empty()).then(|| InlineTable::from_iter(vlans).into())),
+    ];
+    let entry: Table = settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let (added, path) = &provider::add(&arguments.named.name, entry)?;
+    console.finish_work(&ProviderEdit { name: &added.name, path, added: Some(added) }, &[]);
+    Ok(Exit::Done)
+}
+
+fn credentials(arguments: &Add) -> Option<Value> {
+    let Add { profile, cloud, context, credentials_env, credentials_file, credentials_command, .. } = arguments;
+    let names = [("profile", profile), ("cloud", cloud), ("context", context), ("env", credentials_env)];
+    let name = names.into_iter().find_map(|(form, name)| Some((form, Value::from(name.as_deref()?.trim()))));
+    let file = credentials_file.as_deref().map(|path| ("file", absolute(path).into()));
+    let command = credentials_command.as_deref().map(|line| {
+        let mut words = shlex::split(line).unwrap_or_default();
+        words.iter_mut().take(1).filter(|it| it.contains('/')).for_each(|program| *program = absolute(program));
+        ("command", words.into_iter().collect())
+    });
+    Some(InlineTable::from_iter([name.or(file).or(command)?]).into())
+}
+
+/// In the file, a relative path would be relative to the file.
+fn absolute(path: &str) -> String {
+    let made = std::path::absolute(Path::new(path)).ok().filter(|_| !path.starts_with("~/"));
+    made.map_or_else(|| path.to_owned(), |path| path.to_string_lossy().into_owned())
+}

@@ -1,0 +1,133 @@
+//! Providers: the list, an edit, and a check. Every setting passes through [`settings`], which masks it.
+
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
+
+use super::records::Records;
+use super::text::{BAD, GOOD, PLAIN, count, line};
+use super::{Report, Rows};
+use crate::provider::{Provider, Registry, describe, masking};
+
+const LIST_COLUMNS: &[&str] = &["name", "driver", "built_in", "scopes", "region", "zone", "credentials", "description"];
+
+/// In the shape of the file.
+pub(super) fn settings(provider: &Provider) -> Json {
+    let (settings, (form, named)) = (&provider.settings, describe(&provider.settings.credentials));
+    let ranges = |ids: &Vec<std::ops::RangeInclusive<u16>>| {
+        ids.iter().map(|it| format!("{}-{}", it.start(), it.end())).collect::<Json>()
+    };
+    json!({
+        "name": provider.name,
+        "driver": provider.driver.word(),
+        "built_in": provider.is_built_in(),
+        "description": masking::description(&provider.description),
+        "scopes": provider.scopes,
+        "region": settings.region,
+        "zone": provider.zone,
+        "services": provider.services,
+        "credentials": named.map(|named| json!({ form: named })),
+        "address_pool": provider.address_pool.iter().map(ToString::to_string).collect::<Json>(),
+        "auth_url": settings.auth_url.as_deref().map(masking::url),
+        "ca_file": settings.ca_file.as_ref().map(|path| path.to_string_lossy()),
+        "external_network": settings.external_network,
+        "vlan_ranges": settings.vlan_ranges.iter().map(|(network, ids)| (network, ranges(ids))).collect::<Json>(),
+    })
+}
+
+pub struct ProviderList<'a>(pub &'a Registry);
+
+impl ProviderList<'_> {
+    fn records(&self) -> Records {
+        let record = |all: Json| LIST_COLUMNS.iter().map(|column| all[column].clone()).collect();
+        Records { header: LIST_COLUMNS, values: self.0.providers.iter().map(settings).map(record).collect() }
+    }
+}
+
+impl Report for ProviderList<'_> {
+    fn text(&self) -> String {
+        let configured = count(self.0.providers.iter().filter(|it| !it.is_built_in()).count(), "provider");
+        let file = self.0.path.as_deref().unwrap_or(Path::new("providers.toml")).display();
+        self.records().text(&["built_in"])
+            + "\n"
+            + &line(PLAIN, format!("{configured} in {file}; the rest are built in."))
+    }
+
+    fn json(&self) -> Json {
+        let providers: Json = self.0.providers.iter().map(settings).collect();
+        json!({ "file": self.0.path.as_ref().map(|path| path.to_string_lossy()), "providers": providers })
+    }
+
+    fn rows(&self) -> Rows {
+        self.records().rows()
+    }
+}
+
+pub struct ProviderEdit<'a> {
+    pub name: &'a str,
+    pub path: &'a Path,
+    /// `None` where it was removed.
+    pub added: Option<&'a Provider>,
+}
+
+impl Report for ProviderEdit<'_> {
+    fn text(&self) -> String {
+        let (name, path) = (self.name, self.path.display());
+        match self.added {
+            Some(_) => {
+                line(PLAIN, format!("Added provider {name} to {path}. Try it with: earmark provider check {name}"))
+            }
+            None => line(PLAIN, format!("Removed provider {name} from {path}.")),
+        }
+    }
+
+    fn json(&self) -> Json {
+        let provider = self.added.map_or_else(|| json!({ "name": self.name }), settings);
+        json!({ "provider": provider, "file": self.path.to_string_lossy(), "outcome": "done" })
+    }
+
+    fn rows(&self) -> Rows {
+        let action = if self.added.is_some() { "add" } else { "remove" };
+        let cells = vec![vec![self.name.to_owned(), action.to_owned(), self.path.display().to_string()]];
+        Rows { header: &["provider", "action", "file"], cells }
+    }
+}
+
+pub struct Check {
+    /// `None` where it could not be found out.
+    pub scope: Option<String>,
+    pub subject: String,
+    pub is_ok: bool,
+}
+
+pub struct Checks<'a> {
+    pub provider: &'a Provider,
+    pub checks: &'a [Check],
+}
+
+impl Checks<'_> {
+    fn records(&self) -> Records {
+        let record = |it: &Check| json!([it.scope, it.subject, if it.is_ok { "ok" } else { "failed" }]);
+        Records { header: &["scope", "check", "outcome"], values: self.checks.iter().map(record).collect() }
+    }
+}
+
+impl Report for Checks<'_> {
+    fn text(&self) -> String {
+        let (name, total) = (&self.provider.name, count(self.checks.len(), "check"));
+        let verdict = match self.checks.iter().filter(|check| !check.is_ok).count() {
+            0 => line(GOOD, format!("Provider {name} passed {total}. Only reading was tried.")),
+            failed => line(BAD, format!("Provider {name} failed {failed} of {total}.")),
+        };
+        self.records().text(&[]) + "\n" + &verdict
+    }
+
+    fn json(&self) -> Json {
+        let is_ok = self.checks.iter().all(|check| check.is_ok);
+        json!({ "provider": settings(self.provider), "ok": is_ok, "checks": self.records().json() })
+    }
+
+    fn rows(&self) -> Rows {
+        self.records().rows()
+    }
+}
