@@ -5,28 +5,23 @@ use std::sync::Arc;
 use super::args::Variables;
 use super::connection::Connection;
 use super::console::Console;
+use super::drivers;
 use super::failure::Failure;
-use crate::driver::{Misfit, Purpose, openstack};
+use crate::driver::{Misfit, Purpose};
 use crate::exec::Survey;
 use crate::kinds::{Dialect, address_pool};
 use crate::model::{Flaw, Key, Stack};
 use crate::plan::{Bindings, Conflict};
-use crate::provider::{self, DriverName};
+use crate::provider;
 use crate::stack::Inputs;
 
 /// A provider that cannot be found is told of when it is needed, which for `validate` is never.
 pub fn inputs(variables: &Variables, console: &Console) -> Inputs {
-    let chosen = console.options.provider.as_deref().map(|name| name.trim().to_ascii_lowercase());
-    let chosen = chosen.filter(|name| !name.is_empty());
+    let chosen = console.options.chosen_provider();
     variables.inputs().with_dialects(Arc::new(move |of_file| {
         let Some(name) = chosen.as_deref().or(of_file) else { return Dialect::default() };
         let Ok(provider) = provider::find(name) else { return Dialect::OPEN };
-        let dialect = match provider.driver {
-            DriverName::Yandex | DriverName::Sim => Dialect::YANDEX,
-            DriverName::OpenStack => openstack::DIALECT,
-            DriverName::Kubernetes => Dialect::OPEN,
-        };
-        Dialect { zone: provider.zone, ..dialect }
+        Dialect { zone: provider.zone, ..drivers::dialect(provider.driver) }
     }))
 }
 

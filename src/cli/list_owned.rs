@@ -8,7 +8,7 @@ use crate::{kinds, plan};
 
 pub fn run(arguments: &ListOwned, console: &Console) -> Result<Exit, Failure> {
     let mut connection = Connection::open(console, None)?;
-    let kind = arguments.kind.as_deref().and_then(kinds::by_name).map(|definition| definition.kind);
+    let kind = arguments.kind.as_deref().and_then(kinds::kind_named);
     if let Some(kind) = kind {
         connection.require(kind)?;
         // Whether a stack has expired depends on its objects of every kind.
