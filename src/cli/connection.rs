@@ -33,7 +33,7 @@ impl<'a> Connection<'a> {
         let options = &console.options;
         let provider = choose_provider(console, header)?;
         if !provider.driver.is_full() {
-            return Err(Failure::DiscoveryOnly(provider.name));
+            return Err(provider::Error::DiscoveryOnly(provider.name).into());
         }
         let scope = match (header.and_then(|header| header.scope.clone()), options.scope.clone()) {
             (Some(pinned), Some(given)) if pinned != given => return Err(Failure::ScopeMismatch { pinned, given }),
@@ -73,18 +73,20 @@ impl<'a> Connection<'a> {
     }
 
     pub fn require(&self, kind: Kind) -> Result<(), Failure> {
-        let Provider { name, driver, .. } = &self.provider;
-        let has_it = |capabilities: &[Capability]| capabilities.iter().any(|it| it.kind == kind);
         if self.place.kinds.contains(&kind) {
-            Ok(())
-        } else if !has_it(self.driver.capabilities()) {
-            let is_the_cloud = has_it(&drivers::capabilities(*driver));
-            Err(Failure::KindLacking { kind, provider: name.clone(), driver: *driver, is_the_cloud })
-        } else if self.console.options.services.is_empty() {
-            Err(Failure::KindNotServed { kind, provider: name.clone() })
-        } else {
-            Err(Failure::KindNotSearched { kind: kind.name, service: kind.service })
+            return Ok(());
         }
+        let (provider, driver) = (self.provider.name.clone(), self.provider.driver);
+        let lacks_it = |capabilities: &[Capability]| capabilities.iter().all(|it| it.kind != kind);
+        Err(if lacks_it(&drivers::capabilities(driver)) {
+            provider::Error::KindNotInDriver { kind, provider, driver }.into()
+        } else if lacks_it(self.driver.capabilities()) {
+            provider::Error::KindNotInCloud { kind, provider }.into()
+        } else if self.console.options.services.is_empty() {
+            provider::Error::KindNotServed { kind, provider }.into()
+        } else {
+            Failure::KindNotSearched { kind: kind.name, service: kind.service }
+        })
     }
 
     pub fn discovery(&self) -> &dyn Discovery {

@@ -10,7 +10,7 @@ use crate::driver::process::Program;
 use crate::driver::yandex::{self, Yandex, Yc};
 use crate::driver::{Discovery, FullDriver, Trace, openstack, watchdog};
 use crate::model::Capability;
-use crate::provider::{DriverName, Provider};
+use crate::provider::{self, DriverName, Provider};
 use crate::report::text::{PLAIN, line, shell_command};
 use crate::sim;
 
@@ -37,7 +37,7 @@ pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) ->
             return openstack::connect(&settings, scope, interrupt, trace(console), timeout(console))
                 .map_err(Failure::Cloud);
         }
-        DriverName::Kubernetes => return Err(Failure::DiscoveryOnly(provider.name.clone())),
+        DriverName::Kubernetes => return Err(provider::Error::DiscoveryOnly(provider.name.clone()).into()),
     };
     watchdog::start();
     let show = |trace: Trace| Box::new(move |words: &[String]| trace(&format!("$ yc {}", shell_command(words)))) as _;

@@ -7,9 +7,9 @@ use super::plan_file;
 use super::workload::CANNOT_EXECUTE;
 use crate::driver::CloudError;
 use crate::exec::{Gap, Verdict};
-use crate::model::{Identity, Key, Kind, Status};
+use crate::model::{Identity, Key, Status};
 use crate::plan::Conflict;
-use crate::provider::{self, DriverName};
+use crate::provider;
 use crate::report::Complaint;
 use crate::report::text::count;
 use crate::sim;
@@ -59,69 +59,24 @@ pub enum Failure {
     InvalidFile(Findings),
     NoProvider,
     Provider(provider::Error),
-    DiscoveryOnly(String),
-    NoLiveImport {
-        provider: String,
-        driver: DriverName,
-    },
-    KindLacking {
-        kind: Kind,
-        provider: String,
-        driver: DriverName,
-        is_the_cloud: bool,
-    },
-    KindNotServed {
-        kind: Kind,
-        provider: String,
-    },
-    ScopeMismatch {
-        pinned: String,
-        given: String,
-    },
-    KindNotSearched {
-        kind: &'static str,
-        service: &'static str,
-    },
+    ScopeMismatch { pinned: String, given: String },
+    KindNotSearched { kind: &'static str, service: &'static str },
     NoTerminal,
     Cloud(CloudError),
     Unlisted(Vec<Gap>),
     Conflicts(Vec<Conflict>),
-    NoSuchResource {
-        key: Key,
-        why: &'static str,
-        known: Vec<String>,
-    },
+    NoSuchResource { key: Key, why: &'static str, known: Vec<String> },
     PlanFile(plan_file::Error),
     Unsettled(Vec<(Key, Status)>),
-    NoConsent {
-        stops: Vec<Key>,
-        losses: Vec<Key>,
-    },
+    NoConsent { stops: Vec<Key>, losses: Vec<Key> },
     Declined,
-    /// By a command that has only the one way to fail, and words it itself.
     Refused(Vec<Complaint>),
-    OtherOwners {
-        identity: Identity,
-        owners: Vec<String>,
-    },
-    IdentityInUse {
-        identity: Identity,
-        objects: usize,
-        to_destroy: String,
-    },
+    OtherOwners { identity: Identity, owners: Vec<String> },
+    IdentityInUse { identity: Identity, objects: usize, to_destroy: String },
     NotDisposable(Vec<Key>),
-    SameVariable {
-        keys: Box<[Key; 2]>,
-        prefix: String,
-    },
-    NoSuchCommand {
-        name: OsString,
-        is_a_file: bool,
-    },
-    NoSuchOutput {
-        name: String,
-        known: Vec<String>,
-    },
+    SameVariable { keys: Box<[Key; 2]>, prefix: String },
+    NoSuchCommand { name: OsString, is_a_file: bool },
+    NoSuchOutput { name: String, known: Vec<String> },
     EnvWithFormat,
     Import(crate::import::Error),
     Simulator(sim::StoreError),
@@ -140,10 +95,6 @@ impl Failure {
         match self {
             Self::InvalidFile(_)
             | Self::NoProvider
-            | Self::DiscoveryOnly(_)
-            | Self::NoLiveImport { .. }
-            | Self::KindLacking { .. }
-            | Self::KindNotServed { .. }
             | Self::ScopeMismatch { .. }
             | Self::KindNotSearched { .. }
             | Self::NotDisposable(_)
@@ -202,26 +153,6 @@ impl Failure {
                 return mistakes.iter().map(|it| Complaint::new(&it.message).hint(&it.fix)).collect();
             }
             Self::Provider(error) => (error.to_string(), error.way_out()),
-            Self::DiscoveryOnly(provider) => (
-                format!("provider {provider} cannot hold a stack: the kubernetes driver does discovery only"),
-                format!("choose another provider; `earmark discover flavors --provider {provider}` shows its nodes"),
-            ),
-            Self::NoLiveImport { provider, driver } => (
-                format!("`import` knows only Yandex Cloud, and provider {provider} has the {driver} driver"),
-                "write the stack file by hand, and take each object in with `earmark adopt`".to_owned(),
-            ),
-            Self::KindLacking { kind, provider, is_the_cloud: true, .. } => (
-                format!("the kind `{kind}` is needed, but the cloud of provider {provider} does not offer it"),
-                format!("leave it out, or use a cloud or region that has the `{}` service", kind.service),
-            ),
-            Self::KindLacking { kind, provider, driver, .. } => (
-                format!("the kind `{kind}` is needed, but the {driver} driver does not have it"),
-                format!("leave it out, or choose another provider; `earmark provider show {provider}` lists the kinds"),
-            ),
-            Self::KindNotServed { kind, provider } => (
-                format!("the kind `{kind}` is needed, but the `services` of provider {provider} leave it out"),
-                format!("add `{}` to them in providers.toml", kind.service),
-            ),
             Self::ScopeMismatch { pinned, given } => (
                 format!("the file pins the stack to scope {pinned}, but --scope says {given}"),
                 "leave out --scope, or change `scope` in [stack]".to_owned(),

@@ -14,6 +14,7 @@ use super::values::parse_identity_part;
 use crate::driver::yandex::documents;
 use crate::import::{self, Decoder, Heading, Inventory, flayer, terraform};
 use crate::model::Identity;
+use crate::provider;
 use crate::report::{Place, Report};
 use crate::stack::Header;
 
@@ -117,7 +118,7 @@ fn read_cloud(
     let header = Header { scope: source.map(|source| source.scope.clone()), ..Header::of(identity.clone()) };
     let provider = choose_provider(console, None)?;
     if !provider.driver.is_yandex() {
-        return Err(Failure::NoLiveImport { provider: provider.name, driver: provider.driver });
+        return Err(provider::Error::NoLiveImport { provider: provider.name, driver: provider.driver }.into());
     }
     let connection = Connection::open(console, Some(&header))?;
     let (cloud, place) = (connection.cloud(), &connection.place);

@@ -31,14 +31,17 @@ fn lock() -> MutexGuard<'static, Option<Child>> {
     WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Work goes on without one, if the system will not start it.
+/// One serves every connection. Work goes on without it, if the system will not start it.
 pub fn start() {
     let spawn = |program| {
         // In a group of its own it survives a signal to ours, and it holds none of our output open.
         let mut command = Command::new(program);
         command.arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()
     };
-    *lock() = std::env::current_exe().and_then(spawn).ok();
+    let mut watchdog = lock();
+    if watchdog.is_none() {
+        *watchdog = std::env::current_exe().and_then(spawn).ok();
+    }
 }
 
 pub fn stop() {

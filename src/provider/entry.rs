@@ -25,7 +25,8 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
         );
     }
     let mut table = item.table()?;
-    let driver = table.require("driver", "\"yandex\"").and_then(|it| it.choice(&DriverName::ALL.map(DriverName::word)));
+    let driver =
+        table.require("driver", "\"yandex\"").and_then(|it| choice(it, &DriverName::ALL.map(DriverName::word)));
     let driver = driver.and_then(DriverName::parse);
     let mut provider = Provider::bare(name, driver.unwrap_or(DriverName::Yandex));
     let is_yandex = driver.is_some_and(DriverName::is_yandex);
@@ -63,6 +64,11 @@ fn for_driver<'a>(table: &mut Table<'a>, key: &'static str, misfit: Option<Drive
     None
 }
 
+/// A wrong choice is quoted in lower case, in which a token would no longer be known for one.
+fn choice(item: Item<'_>, choices: &[&'static str]) -> Option<&'static str> {
+    reference::harmless(item).and_then(|_| item.choice(choices))
+}
+
 fn description(item: Item<'_>) -> Option<String> {
     let text = reference::harmless(item)?;
     if text.chars().count() > LONGEST_DESCRIPTION {
@@ -85,7 +91,7 @@ fn services(item: Item<'_>) -> Vec<String> {
     if members.is_empty() {
         item.error("`services` is empty", "name at least one, or leave it out for all");
     }
-    distinct(members.iter().filter_map(|member| member.choice(&known)).map(str::to_owned))
+    distinct(members.into_iter().filter_map(|member| choice(member, &known)).map(str::to_owned))
 }
 
 fn url(item: Item<'_>) -> Option<String> {
@@ -97,7 +103,7 @@ fn url(item: Item<'_>) -> Option<String> {
     if is_whole && !text.contains(|c: char| c.is_whitespace() || c.is_control()) {
         return Some(text.to_owned());
     }
-    item.reject("`auth_url` is not a URL", "write it like \"https://keystone.example.com:5000/v3\"")
+    item.reject("`auth_url` is not a URL", "write it like \"https://keystone.example.com:5000/v3\", without a login")
 }
 
 fn distinct<T: Ord + Clone>(items: impl Iterator<Item = T>) -> Vec<T> {

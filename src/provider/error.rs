@@ -1,6 +1,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::DriverName;
+use crate::model::Kind;
 use crate::source::{Diagnostic, closest, one_of};
 use crate::stack::Findings;
 
@@ -23,6 +25,16 @@ pub enum Error {
     ForeignScope { provider: String, scope: String, scopes: Vec<String> },
     #[error("provider {0} is a whole cluster, which has no scopes")]
     Unscoped(String),
+    #[error("provider {0} cannot hold a stack: the kubernetes driver does discovery only")]
+    DiscoveryOnly(String),
+    #[error("`import` knows only Yandex Cloud, and provider {provider} has the {driver} driver")]
+    NoLiveImport { provider: String, driver: DriverName },
+    #[error("the kind `{kind}` is needed, but the {driver} driver does not have it")]
+    KindNotInDriver { kind: Kind, provider: String, driver: DriverName },
+    #[error("the kind `{kind}` is needed, but the cloud of provider {provider} does not offer it")]
+    KindNotInCloud { kind: Kind, provider: String },
+    #[error("the kind `{kind}` is needed, but the `services` of provider {provider} leave it out")]
+    KindNotServed { kind: Kind, provider: String },
     #[error("there is no home directory to keep providers.toml in")]
     NoHome,
     #[error("cannot write {}: {error}", path.display())]
@@ -50,6 +62,19 @@ impl Error {
                 format!("use {}, or add it to the provider's `scopes`", one_of(scopes))
             }
             Self::Unscoped(_) => "leave out --scope".into(),
+            Self::DiscoveryOnly(provider) => {
+                format!("choose another provider; `earmark discover flavors --provider {provider}` shows its nodes")
+            }
+            Self::NoLiveImport { .. } => {
+                "write the stack file by hand, and take each object in with `earmark adopt`".into()
+            }
+            Self::KindNotInDriver { provider, .. } => {
+                format!("leave it out, or choose another provider; `earmark provider show {provider}` lists the kinds")
+            }
+            Self::KindNotInCloud { kind, .. } => {
+                format!("leave it out, or use a cloud or region that has the `{}` service", kind.service)
+            }
+            Self::KindNotServed { kind, .. } => format!("add `{}` to them in providers.toml", kind.service),
             Self::NoHome => "point EARMARK_HOME at a writable directory".into(),
             Self::Unwritable { .. } => "make it writable, or point EARMARK_HOME at a writable directory".into(),
             Self::Locked(_) => "run this again when that process has ended".into(),

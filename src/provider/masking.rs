@@ -8,8 +8,7 @@ const TOKEN_STARTS: [&str; 9] = ["t1.", "y0_", "y1_", "y2_", "y3_", "AQAAAA", "A
 const SECRET_WORDS: [&str; 8] = ["token", "pass", "pwd", "secret", "key", "auth", "cred", "user"];
 const SECRET_FOLLOWS: [&str; 8] = ["-p", "-u", "-k", "-t", "-w", "-d", "bearer", "basic"];
 /// The keys of the file whose values an excerpt may show.
-const OPEN_KEYS: [&str; 8] =
-    ["format", "driver", "scopes", "region", "zone", "services", "address_pool", "vlan_ranges"];
+const OPEN_KEYS: [&str; 7] = ["format", "driver", "scopes", "region", "zone", "services", "address_pool"];
 
 fn is_in_token(c: char) -> bool {
     c.is_ascii_alphanumeric() || "._-+".contains(c)
@@ -59,13 +58,16 @@ struct Url<'a> {
 
 fn split_url(text: &str) -> Option<Url<'_>> {
     let (scheme, rest) = text.split_once("://")?;
-    // A pasted password is not escaped, and may hold any of `/?#@`.
-    let (has_login, rest) = rest.rsplit_once('@').map_or((false, rest), |(_, rest)| (true, rest));
+    let (login, rest) = rest.rsplit_once('@').unwrap_or(("", rest));
+    // Either a password is not escaped, or the `@` is in the path or the query. Nothing tells which is the host.
+    if login.contains(['/', '?', '#']) {
+        return None;
+    }
     let (place, has_query) = rest.split_once(['?', '#']).map_or((rest, false), |(place, _)| (place, true));
-    Some(Url { scheme, has_login, place, has_query })
+    Some(Url { scheme, has_login: !login.is_empty(), place, has_query })
 }
 
-/// Without its login and its query.
+/// Without its login and its query. Empty for what is no URL.
 pub fn bare_url(text: &str) -> String {
     split_url(text).map_or_else(String::new, |url| format!("{}://{}", url.scheme.to_ascii_lowercase(), url.place))
 }
@@ -140,7 +142,12 @@ pub fn file(text: &str) -> String {
     for line in text.split_inclusive('\n') {
         let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
         let key = code.split_once('=').map(|(key, _)| key.trim());
-        let has_open_key = key.is_some_and(|key| key.split('.').any(|part| OPEN_KEYS.contains(&part)));
+        let has_open_key = key.is_some_and(|key| {
+            // An inline table can put any other key on the same line.
+            let is_alone = code.matches('=').count() == 1;
+            key.starts_with("vlan_ranges")
+                || (is_alone && key.rsplit('.').next().is_some_and(|it| OPEN_KEYS.contains(&it)))
+        });
         let is_open = has_open_key
             || (key.is_none() && code.trim_start().starts_with("[provider"))
             || (key.is_none() && is_in_open_list && code.trim_start().starts_with(['"', '\'']));

@@ -55,7 +55,10 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Provider>, Error> {
     match providers {
         Some(providers) if diagnostics.iter().all(|it| it.severity != Severity::Error) => Ok(providers),
         _ => {
-            diagnostics.iter_mut().for_each(|it| it.message = masking::prose(&it.message));
+            for diagnostic in &mut diagnostics {
+                diagnostic.message = masking::prose(&diagnostic.message);
+                diagnostic.fix = diagnostic.fix.replace("[kind.name]", "[provider.NAME]");
+            }
             Err(Error::InvalidFile(Findings { path: path.to_owned(), text: masking::file(text), diagnostics }))
         }
     }

@@ -182,6 +182,9 @@ fn a_pasted_secret_is_refused_and_never_echoed() {
         "credentials = { command = [\"login\", \"Hunter2\", 1] }",
         "credentials = { file = \"\"\"\nHunter2\nHunter2==\n",
         "auth_url = \"ftp://me:Hunter2@host\"",
+        "auth_url = \"https://host/v3?key=a@Hunter2\"",
+        "zone = 1, password = \"Hunter2\"",
+        "services = \"gAAAAAHunter2Hunter2\"",
         "zone = 1 # Hunter2",
         "Hunter2",
         &format!("credentials = {{ file = \"{TOKEN}\" }}"),
@@ -207,12 +210,13 @@ fn a_secret_in_a_command_or_a_url_is_masked() {
         ("login --secret 'my hunter' API_KEY=hunter Hunter2", "login --secret *** API_KEY=*** ***"),
         ("curl -u me:hunter -H 'Authorization: Bearer hunter'", "curl -u *** -H 'Authorization: ***'"),
         ("curl https://me:hunter@vault.invalid/v1?t=hunter", "curl https://***@vault.invalid/v1?***"),
+        ("curl https://me:hun/ter@vault.invalid https://vault.invalid?t=a@hunter", "curl *** ***"),
         ("sh -c 'echo hunter'", "sh -c 'echo ***'"),
         (&format!("pass-on {TOKEN}"), "pass-on ***"),
     ] {
         let lab = Lab::new("");
         let add =
-            "provider add a --driver openstack --auth-url https://me:hun/ter@id.invalid/v3?key=hunter --format json";
+            "provider add a --driver openstack --auth-url https://me:hunter@id.invalid/v3?key=hunter --format json";
         let added =
             Ran::from(lab.command(add).args(["--credentials-command", command]).spawn().unwrap()).exits(0).json();
         assert_eq!(added["provider"]["credentials"]["command"], shown);
