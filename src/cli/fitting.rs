@@ -7,6 +7,7 @@ use super::connection::Connection;
 use super::console::Console;
 use super::drivers;
 use super::failure::Failure;
+use super::plan::require_owned;
 use crate::driver::{Misfit, Purpose};
 use crate::exec::Survey;
 use crate::kinds::{Dialect, address_pool};
@@ -57,6 +58,7 @@ fn fit(connection: &Connection<'_>, stack: &mut Stack, purpose: Purpose) -> Resu
         Misfit::Refused(flaws) => refusal(flaws),
         Misfit::Unread(error) => Failure::Cloud(error),
     })?;
+    stack.to_replace.iter().try_for_each(|key| require_owned(stack, key))?;
     stack.keys().try_for_each(|key| connection.require(key.kind))
 }
 

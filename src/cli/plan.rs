@@ -4,6 +4,7 @@ use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::fitting;
 use super::plan_file::PlanFile;
+use crate::kinds::implied;
 use crate::model::{Key, Stack};
 use crate::report::{Complaint, PlanReport};
 use crate::stack;
@@ -39,7 +40,8 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
 }
 
 pub fn ask_to_replace(stack: &mut Stack, keys: Vec<Key>) -> Result<(), Failure> {
-    keys.iter().try_for_each(|key| require_owned(stack, key))?;
+    // What a driver adds to the stack is checked once it is there.
+    keys.iter().filter(|key| !implied::ALL.contains(&key.kind)).try_for_each(|key| require_owned(stack, key))?;
     stack.to_replace = keys;
     Ok(())
 }

@@ -30,10 +30,18 @@ pub fn allot<'a>(
     for resource in &mut stack.resources {
         let Some(length) = wanted_length(resource) else { continue };
         let key = resource.key.clone();
-        let kept = own(&key).and_then(|it| ranges(&it.fields).into_iter().find(|range| range.prefix_len() == length));
+        let held = own(&key).map(|it| ranges(&it.fields)).unwrap_or_default();
+        let kept = held.iter().copied().find(|range| range.prefix_len() == length);
         let seed = Sha256::digest(stack.identity.default_name(&key.name));
         let seed = u32::from_be_bytes([seed[0], seed[1], seed[2], seed[3]]);
-        let range = kept.or_else(|| first_free(pool, length, &taken, seed));
+        let range = kept.or_else(|| first_free(pool, length, &taken, seed)).or_else(|| {
+            // Its own range is free once it is replaced, unless another subnet has the same.
+            let mut others = taken.clone();
+            for range in &held {
+                others.iter().position(|it| it == range).into_iter().for_each(|at| _ = others.swap_remove(at));
+            }
+            first_free(pool, length, &others, seed)
+        });
         let range = range.ok_or_else(|| (key.clone(), shortage(pool, length)))?;
         taken.push(range);
         let with_range = move |resource: &Resource| {

@@ -7,7 +7,7 @@ use super::codec::{Codec, in_use};
 use super::collection::FLOATING_IPS;
 use super::network;
 use super::wire::Fields as _;
-use crate::driver::CloudError;
+use crate::driver::{CloudError, Reason};
 use crate::kinds::address::{Address, KIND};
 use crate::model::{Object, PUBLIC_IP};
 
@@ -47,7 +47,14 @@ fn delete(api: &Api<'_>, json: &Json) -> Result<(), CloudError> {
 pub fn attach(api: &Api<'_>, id: &str, port: &str) -> Result<(), CloudError> {
     let json = api.require(FLOATING_IPS, id)?;
     check_free(&json)?;
-    api.send(&FLOATING_IPS.put(id, json!({ "port_id": port })).unless_changed_since(&json)).map(drop)
+    match api.send(&FLOATING_IPS.put(id, json!({ "port_id": port })).unless_changed_since(&json)) {
+        // Another run may still be attaching the router.
+        Err(error) if error.message.contains("ExternalGatewayForFloatingIPNotFound") => {
+            let remedy = "the subnet needs a router with a gateway on that external network";
+            Err(CloudError { reason: Reason::InUse, ..error }.with_remedy(remedy))
+        }
+        result => result.map(drop),
+    }
 }
 
 pub fn detach(api: &Api<'_>, id: &str, port: &str) -> Result<(), CloudError> {

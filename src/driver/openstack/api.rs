@@ -17,6 +17,8 @@ use crate::model::Secret;
 const LONGEST_READ: Duration = Duration::from_secs(120);
 const MOST_READS: u32 = 3;
 const MOST_LOGINS: u32 = 3;
+const MOST_REBUFFS: u32 = 3;
+const LONGEST_HOLD: Duration = Duration::from_secs(3600);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
@@ -105,8 +107,9 @@ impl<'a> Api<'a> {
     /// A change is sent again only after a refusal that shows that it was not looked at.
     pub fn exchange(&self, request: &Request) -> Result<Reply, CloudError> {
         let (session, mut pause) = (&self.cloud.session, FIRST_PAUSE);
-        let (mut reads, mut logins) = (1, 0);
+        let (mut reads, mut logins, mut rebuffs) = (1, 0, 0);
         loop {
+            self.keep_to_the_rate(request.service)?;
             let token = session.token(self.remaining());
             let timeout = if request.is_change { self.remaining() } else { self.remaining().min(LONGEST_READ) };
             let result = session.transport.exchange(self.prepare(request, token.secret.expose())?, timeout);
@@ -120,7 +123,14 @@ impl<'a> Api<'a> {
                     session.renew(&token, self.remaining())?;
                     continue;
                 }
-                Ok(reply) if failure::is_rate_limit(reply) && self.sleep(asked_pause(reply).unwrap_or(pause)) => {}
+                Ok(reply) if failure::is_rate_limit(reply) => {
+                    rebuffs += 1;
+                    self.cloud.hold_back(request.service, asked_pause(reply).unwrap_or(pause));
+                    // Where nothing is half done, the step does the waiting, and says so.
+                    if request.is_change && !self.has_changed.get() && rebuffs == MOST_REBUFFS {
+                        return result.map_err(|silence| silence.error);
+                    }
+                }
                 _ if is_unanswered && !request.is_change && reads < MOST_READS && self.sleep(pause) => reads += 1,
                 _ => {
                     let may_have_arrived = result.as_ref().map_or_else(|it| it.may_have_arrived, |_| is_unanswered);
@@ -131,6 +141,18 @@ impl<'a> Api<'a> {
                 }
             }
             pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+
+    /// What one call is told holds for all that go to that service.
+    fn keep_to_the_rate(&self, service: Service) -> Result<(), CloudError> {
+        match self.cloud.held_back_for(service) {
+            Some(rest) if !self.sleep(rest) => {
+                let message =
+                    format!("{service:?} limits the rate of calls, and asks for a pause of {}s", rest.as_secs() + 1);
+                Err(CloudError::new(Reason::Busy, message).with_remedy("wait, or lower --parallelism"))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -199,5 +221,5 @@ impl<'a> Api<'a> {
 }
 
 fn asked_pause(reply: &Reply) -> Option<Duration> {
-    Some(Duration::from_secs(reply.header("Retry-After")?.trim().parse().ok()?).max(FIRST_PAUSE))
+    Some(Duration::from_secs(reply.header("Retry-After")?.trim().parse().ok()?).clamp(FIRST_PAUSE, LONGEST_HOLD))
 }

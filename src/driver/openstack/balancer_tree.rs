@@ -37,9 +37,9 @@ impl Tree {
             balancer[key].members().filter_map(|it| api.find(collection, it.text("id")).transpose()).collect()
         };
         let pool = |json: Json| {
-            let path = format!("{}/members", POOLS.path(json.text("id")));
             let has_members = json["members"].members().len() > 0;
-            let members = if has_members { api.pages(POOLS.service, &path, "members", &[])? } else { Vec::new() };
+            let members =
+                if has_members { api.parts_of(POOLS, json.text("id"), "/members", "members")? } else { Vec::new() };
             let monitor = json.optional("healthmonitor_id").map(|id| api.find(MONITORS, id)).transpose()?.flatten();
             Ok(Pool { json, members, monitor })
         };

@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_saphyr::DuplicateKeyPolicy;
 
 use super::files::{self, variable};
 use crate::driver::{CloudError, Credentials, Interrupt, Reason, Settings};
@@ -13,7 +14,7 @@ use crate::driver::{CloudError, Credentials, Interrupt, Reason, Settings};
 const KEYS: &str = "auth_type auth_url username user_id password user_domain_name user_domain_id domain_name domain_id \
     default_domain default_domain_id project_name project_id tenant_name tenant_id project_domain_name project_domain_id token \
     application_credential_id application_credential_name application_credential_secret region_name interface \
-    endpoint_type cacert verify insecure cert";
+    endpoint_type cacert verify insecure cert profile";
 const SECRETS: [&str; 3] = ["password", "token", "application_credential_secret"];
 pub const OVERRIDE: &str = "_endpoint_override";
 
@@ -27,7 +28,7 @@ pub struct Entry {
 #[derive(serde::Deserialize)]
 struct Document {
     #[serde(default)]
-    clouds: BTreeMap<String, Entry>,
+    clouds: BTreeMap<String, Option<Entry>>,
 }
 
 impl Entry {
@@ -118,7 +119,10 @@ impl Entry {
 }
 
 fn parse(text: &str, origin: &str) -> Result<BTreeMap<String, Entry>, CloudError> {
-    serde_saphyr::from_str::<Document>(text).map(|document| document.clouds).map_err(|error| {
+    // As OpenStack's own clients have it.
+    let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins };
+    let entries = |it: Document| it.clouds.into_iter().map(|(name, entry)| (name, entry.unwrap_or_default())).collect();
+    serde_saphyr::from_str_with_options(text, options).map(entries).map_err(|error| {
         let line = error.location().map(|at| format!(", at its line {}", at.line())).unwrap_or_default();
         CloudError::new(Reason::Unauthenticated, format!("{origin} cannot be read as a clouds.yaml{line}")).with_remedy(
             "write `clouds:`, under it each name, and under that `auth:`; indent with spaces, and quote a password",

@@ -6,17 +6,21 @@ use jiff::Timestamp;
 use serde_json::Value as Json;
 
 use super::api::Api;
-use super::collection::Collection;
+use super::collection::{Collection, NETWORKS, SUBNETS};
 use super::labelling::{self, Head};
 use super::service::Service;
 use super::wire::{Fields as _, unreadable};
+use super::{fit, network};
 use crate::driver::creation::unsendable;
 use crate::driver::{Amendment, CloudError, Creation, Reason};
 use crate::kinds::grammar::is_cloud_id;
-use crate::model::{Capability, Claim, Kind, Object, Status};
+use crate::model::{Capability, Claim, DESCRIPTION, Kind, Labels, Object, Status};
 
 /// The services keep whole seconds.
 const TICK: Duration = Duration::from_millis(1100);
+const LONGEST_WAIT_FOR_TWINS: Duration = Duration::from_secs(30);
+/// Only an object that someone has switched off has it as a field.
+pub const SWITCH: &str = "admin_state_up";
 const PROJECT_KEYS: [&str; 5] =
     ["project_id", "tenant_id", "owner", "os-vol-tenant-attr:tenant_id", "os-extended-snapshot-attributes:project_id"];
 
@@ -89,7 +93,19 @@ impl Codec {
         let mut object = Object { name, description, labels, created_at: json.created_at(), ..blank };
         (self.decode)(api, json, &mut object)?;
         object.uses.retain(|id| !id.is_empty());
+        // Octavia keeps a balancer's port switched off.
+        if json[SWITCH] == false && !fit::is_a_balancers_port(json.text(DESCRIPTION)) {
+            object.fields.set(SWITCH, false.into());
+        }
+        if object.scope != api.project() && self.is_shareable() && network::is_shared(api, json)? {
+            // It can then be `existing`, and no label on it counts.
+            object = Object { scope: api.project().to_owned(), labels: Labels::new(), cloud_made: true, ..object };
+        }
         Ok(object)
+    }
+
+    fn is_shareable(&self) -> bool {
+        [NETWORKS, SUBNETS].contains(&self.collection)
     }
 
     pub fn read(&self, api: &Api<'_>, id: &str) -> Result<Option<Live>, CloudError> {
@@ -97,10 +113,14 @@ impl Codec {
         api.find(self.collection, id)?.map(live).transpose()
     }
 
-    /// Of the project alone: an administrator is shown every project's, and everyone the public ones.
+    /// The project's own, and the networks that are shared with it. An administrator would be shown every project's.
     pub fn list(&self, api: &Api<'_>, filters: &[(&str, &str)]) -> Result<Vec<Object>, CloudError> {
         let list = |more: &[(&str, &str)]| api.list(self.collection, &[more, filters].concat());
         let all = match self.collection.service {
+            Service::Neutron if self.is_shareable() && filters.is_empty() => {
+                let lent = list(&[("shared", "true")])?.into_iter().filter(|it| it["project_id"] != api.project());
+                list(&[("project_id", api.project())])?.into_iter().chain(lent).collect()
+            }
             Service::Neutron | Service::Octavia => list(&[("project_id", api.project())])?,
             Service::Nova | Service::Cinder => list(&[])?,
             Service::Glance => {
@@ -121,10 +141,13 @@ impl Codec {
     }
 
     pub fn make(&self, api: &Api<'_>, creation: &Creation<'_>) -> Result<Object, CloudError> {
-        let (id, made_at) = ((self.create)(api, creation)?, Instant::now());
+        let began = Instant::now();
+        let id = (self.create)(api, creation)?;
+        // A rival's create shows once it has ended, and takes about as long as ours.
+        let all_shown_at = Instant::now() + began.elapsed().clamp(TICK, LONGEST_WAIT_FOR_TWINS);
         match self.at_rest(api, &id, "the create")? {
             Some(Live { object, .. }) if object.status != Status::Failed => {
-                Ok(self.earliest_twin(api, &object, made_at).unwrap_or(object))
+                Ok(self.earliest_twin(api, &object, all_shown_at).unwrap_or(object))
             }
             end => {
                 let cause =
@@ -136,9 +159,9 @@ impl Codec {
 
     /// Nothing refuses a namesake, so two applies would each build on their own copy, and neither copy could then go.
     /// So a create answers with the twin that promise 3 makes the winner, once none that is as old can still appear.
-    fn earliest_twin(&self, api: &Api<'_>, own: &Object, made_at: Instant) -> Option<Object> {
+    fn earliest_twin(&self, api: &Api<'_>, own: &Object, all_shown_at: Instant) -> Option<Object> {
         let (identity, key) = (own.identity()?, own.key()?);
-        api.sleep(TICK.saturating_sub(made_at.elapsed())).then_some(())?;
+        api.sleep(all_shown_at.saturating_duration_since(Instant::now())).then_some(())?;
         let by_name: Vec<_> =
             Some(("name", own.name.as_str())).filter(|(_, name)| !name.is_empty()).into_iter().collect();
         let mut twins = self.list(api, &by_name).ok()?;

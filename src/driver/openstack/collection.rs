@@ -131,6 +131,14 @@ impl Api<'_> {
         self.pages(collection.service, &path, &key, filters)
     }
 
+    /// A list below one member, which has none once it is gone.
+    pub fn parts_of(&self, collection: Collection, id: &str, rest: &str, key: &str) -> Result<Vec<Json>, CloudError> {
+        match self.pages(collection.service, &format!("{}{rest}", collection.path(id)), key, &[]) {
+            Err(error) if error.reason == Reason::NotFound && self.find(collection, id)?.is_none() => Ok(Vec::new()),
+            parts => parts,
+        }
+    }
+
     /// Of a link to the next page only the query counts, so that no token goes to an address that a reply names.
     pub fn pages(
         &self,

@@ -71,7 +71,7 @@ fn status(json: &Json) -> Status {
         }
         ("VERIFY_RESIZE", _) if json.number("OS-EXT-STS:power_state") == POWERED_OFF => Status::Stopped,
         ("ACTIVE" | "VERIFY_RESIZE", _) => Status::Running,
-        ("SHUTOFF", _) => Status::Stopped,
+        ("SHUTOFF" | "PAUSED" | "SUSPENDED" | "SHELVED" | "SHELVED_OFFLOADED", _) => Status::Stopped,
         _ => Status::Unknown,
     }
 }
@@ -109,34 +109,36 @@ fn decode_disks(api: &Api<'_>, json: &Json, object: &mut Object) -> Result<Field
     let boot = match mark::input(&object.labels, BOOT_DISK) {
         Some(id) => Some(id.to_owned()),
         None if json["image"].is_object() => None,
-        None if object.bears_a_mark() && object.status.is_usable() => first_device(api, &object.id)?,
+        None if object.uses.len() == 1 => object.uses.first().cloned(),
+        None if object.status.is_usable() => first_device(api, &object.id)?,
         None => return Ok(Fields::default().with(BOOT_DISK, Value::Unknown).with(DISKS, Value::Unknown)),
     };
     let others = object.uses.iter().filter(|id| Some(*id) != boot.as_ref()).cloned().map(Link::Id);
     Ok(Fields::default().with_some(BOOT_DISK, boot.clone().map(Link::Id)).with_some(DISKS, Value::set(others)))
 }
 
-/// For an adopted server. Only an administrator is told which device is the root.
+/// For a server that is adopted, or about to be. Only an administrator is told which device is the root.
 fn first_device(api: &Api<'_>, id: &str) -> Result<Option<String>, CloudError> {
-    let reply = api.send(&SERVERS.below(id, Method::GET, "/os-volume_attachments", Json::Null))?;
-    let first = reply["volumeAttachments"].members().find(|it| it.text("device").ends_with("da"));
+    let attachments = api.parts_of(SERVERS, id, "/os-volume_attachments", "volumeAttachments")?;
+    let first = attachments.iter().find(|it| it.text("device").ends_with("da"));
     Ok(first.map(|it| it.text("volumeId").to_owned()))
 }
 
-/// Nova deletes the ports that it made itself, and does not tell which those are. So a stranger's is left alone.
+/// Nova deletes the ports that it made itself, and does not tell which those are. That may be a stranger's, which is left alone,
+/// or any of a server that earmark did not create.
 fn decode_ports(api: &Api<'_>, object: &mut Object) -> Result<Option<Value>, CloudError> {
     let mut ports = api.related(PORTS, "device_id", &object.id)?;
     ports.sort_by_key(|it| (fit::interface_of(it.text("description")).unwrap_or(usize::MAX), it.created_at()));
-    let mut own = Vec::new();
+    let (mut own, is_adopted) = (Vec::new(), mark::input(&object.labels, BOOT_DISK).is_none());
     for (index, json) in ports.iter().enumerate() {
         let (id, addresses) = (json.text("id").to_owned(), port::addresses(api, json)?);
         for (name, ip) in [(PRIVATE_IP, addresses.private), (PUBLIC_IP, addresses.public.map(|(_, ip)| ip))] {
             object.facts.extend(fact_names(index, name).filter_map(|name| Some((name, ip.clone()?))));
         }
-        match port::is_of_stack(json, &object.labels) {
-            true => own.push(Link::Id(id.clone())),
-            false => object.takes_along.push((implied::PORT, id.clone())),
-        }
+        let is_marked = fit::interface_of(json.text("description")).is_some();
+        let is_own = port::is_of_stack(json, &object.labels) || (is_marked && !object.bears_a_mark());
+        own.extend(is_own.then(|| Link::Id(id.clone())));
+        object.takes_along.extend((!is_own || is_adopted).then(|| (implied::PORT, id.clone())));
         object.uses.push(id);
     }
     Ok(Value::set(own))

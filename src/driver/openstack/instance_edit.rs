@@ -14,7 +14,17 @@ use crate::kinds::instance::FLAVOR;
 use crate::model::mark::{self, PROJECT};
 use crate::model::{FieldChange, LabelChanges, Value};
 
-pub fn power(api: &Api<'_>, live: &Live, action: &str) -> Result<(), CloudError> {
+pub fn start(api: &Api<'_>, live: &Live) -> Result<(), CloudError> {
+    let action = match live.json.text("status") {
+        "PAUSED" => "unpause",
+        "SUSPENDED" => "resume",
+        "SHELVED" | "SHELVED_OFFLOADED" => "unshelve",
+        _ => "os-start",
+    };
+    act(api, live, action)
+}
+
+pub fn act(api: &Api<'_>, live: &Live, action: &str) -> Result<(), CloudError> {
     confirm_resize(api, live)?;
     api.send(&SERVERS.action(&live.object.id, json!({ action: null }))).map(drop)
 }

@@ -1,6 +1,6 @@
 //! An Octavia balancer on a marked port. Its target groups are no objects here: their instances' ports are its members.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value as Json, json};
 use ureq::http::Method;
@@ -12,6 +12,7 @@ use super::collection::{BALANCERS, FLOATING_IPS};
 use super::wire::Fields as _;
 use super::{address, balancer_edit};
 use crate::driver::CloudError;
+use crate::kinds::instance;
 use crate::kinds::load_balancer::{IP, KIND, Listener};
 use crate::model::{Capability, Fields, Link, Object, Status, Value};
 
@@ -86,6 +87,18 @@ fn decode_tree(tree: &Tree, object: &mut Object) {
         .with_some(POOLS, (!are_whole).then_some("unfinished"));
     object.uses.extend(members().map(|it| it.text("subnet_id").to_owned()).collect::<BTreeSet<_>>());
     object.leans_on = ports.into_iter().collect();
+}
+
+/// A protected balancer keeps the servers behind its members. Any other does not care what becomes of them.
+pub fn link(objects: &mut [Object]) {
+    let servers = objects.iter().filter(|it| it.kind == instance::KIND);
+    let behind: HashMap<_, _> =
+        servers.flat_map(|it| it.uses.iter().map(|port| (port.clone(), it.id.clone()))).collect();
+    for balancer in objects.iter_mut().filter(|it| it.kind == KIND && it.is_protected()) {
+        let servers = balancer.leans_on.iter().filter_map(|port| behind.get(port));
+        let missing: Vec<_> = servers.filter(|id| !balancer.leans_on.contains(id)).cloned().collect();
+        balancer.leans_on.extend(missing);
+    }
 }
 
 fn delete(api: &Api<'_>, json: &Json) -> Result<(), CloudError> {

@@ -70,6 +70,12 @@ impl Login<'_> {
 
     fn way(&self) -> Result<Way, CloudError> {
         let has = |key| self.entry.get(&[key]).is_some();
+        if has("profile") && !has("auth_url") {
+            return Err(self.entry.fault(
+                "takes its address from a `profile`, which earmark does not read",
+                "add `auth_url` under `auth`",
+            ));
+        }
         if has("cert") {
             return Err(self.entry.fault(
                 "asks for a client certificate, which earmark cannot send",

@@ -153,7 +153,7 @@ mod tests {
         let short = labels(["shop", "pr-7", "ci", "main"], 0xabc, Some(1_800_000_000), true);
         let readable = "earmark:1 shop/pr-7/ci/main op=00000000000000000000000000000abc exp=1800000000 protect | Web";
         assert_eq!((write(&short, "Web").as_deref(), read(readable)), (Some(readable), (short.clone(), "Web")));
-        let (text, packed) = ("x".repeat(200), "earmark:1z PACKED");
+        let (text, packed) = ("x".repeat(200), "earmark:1z (-&#gu$&c7jwUMX~gk:J8EN*=");
         assert_eq!((write(&short, &text), read(packed)), (Some(format!("{packed} | {text}")), (short, "")));
     }
 

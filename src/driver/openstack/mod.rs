@@ -33,15 +33,15 @@ mod subnet;
 mod wanted;
 mod wire;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use self::api::Api;
-use self::codec::Codec;
-use self::service::Catalog;
+use self::codec::{Codec, SWITCH};
+use self::service::{Catalog, Service};
 use self::session::Session;
 use super::creation::unsendable;
 use super::{
@@ -74,6 +74,7 @@ pub const DIALECT: Dialect = Dialect {
         "dns_record",
         "service_account",
         "role_binding",
+        "subnet.cidrs",
         "subnet.route_table",
         "address.name",
         "instance.platform",
@@ -106,7 +107,14 @@ pub fn connect(
     let catalog = Catalog::of(&session.token(timeout))?;
     let offered = CODECS.iter().filter(|codec| catalog.has(codec.collection.service));
     let capabilities = offered.map(|codec| codec.capability).collect();
-    Ok(Box::new(OpenStack { session, catalog, capabilities, memory: Mutex::default() }))
+    Ok(Box::new(OpenStack {
+        session,
+        catalog,
+        capabilities,
+        memory: Mutex::default(),
+        new_ports: Mutex::default(),
+        pauses: Mutex::default(),
+    }))
 }
 
 pub struct OpenStack {
@@ -115,6 +123,10 @@ pub struct OpenStack {
     capabilities: Vec<Capability>,
     /// What only the cloud's operator changes, for the length of one run.
     memory: Mutex<HashMap<String, Arc<Mutex<Option<Json>>>>>,
+    /// The ports that this run has made.
+    new_ports: Mutex<HashSet<String>>,
+    /// Until when each service has asked to be left alone.
+    pauses: Mutex<BTreeMap<Service, Instant>>,
 }
 
 impl OpenStack {
@@ -124,6 +136,15 @@ impl OpenStack {
         let mut known = place.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = known.clone().map_or_else(ask, Ok)?;
         Ok(known.insert(answer).clone())
+    }
+
+    fn hold_back(&self, service: Service, pause: Duration) {
+        let (mut pauses, end) = (self.pauses.lock().unwrap_or_else(PoisonError::into_inner), Instant::now() + pause);
+        pauses.entry(service).and_modify(|known| *known = end.max(*known)).or_insert(end);
+    }
+
+    fn held_back_for(&self, service: Service) -> Option<Duration> {
+        self.pauses.lock().unwrap_or_else(PoisonError::into_inner).get(&service)?.checked_duration_since(Instant::now())
     }
 
     fn change<T>(
@@ -152,11 +173,14 @@ fn edit(api: &Api<'_>, codec: &Codec, seen: &Object, edit: &Edit<'_>) -> Result<
             instance_edit::relabel(api, live, changes)
         }
         Edit::Labels(changes) => labelling::relabel(api, codec.collection, &live.json, changes),
-        Edit::Start => instance_edit::power(api, live, "os-start"),
-        Edit::Stop => instance_edit::power(api, live, "os-stop"),
+        Edit::Start => instance_edit::start(api, live),
+        Edit::Stop => instance_edit::act(api, live, "os-stop"),
         Edit::Amend(amendment) => {
             match labelling::retitle(codec.collection, &live.json, &live.object, amendment.changes)? {
                 Some(request) => api.send(&request).map(drop),
+                None if amendment.of(SWITCH).is_some() => {
+                    api.send(&codec.collection.put(&seen.id, json!({ SWITCH: true }))).map(drop)
+                }
                 None => (codec.amend)(api, live, amendment),
             }
         }
@@ -217,7 +241,8 @@ impl Driver for OpenStack {
     }
 
     fn link(&self, objects: &mut [Object]) {
-        port::link_to_routers(objects);
+        router::link(objects);
+        load_balancer::link(objects);
     }
 
     fn console_log(&self, id: &str, lines: Option<usize>, timeout: Duration) -> Result<String, CloudError> {

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use serde_json::{Value as Json, json};
@@ -42,10 +42,15 @@ fn create(api: &Api<'_>, creation: &Creation<'_>) -> Result<String, CloudError> 
     };
     let post = |id: u64| CODEC.post(api, creation, json!({ TYPE: "vlan", WIRE: physical_network, SEGMENT: id }));
     if let Some(id) = id {
-        return post(*id);
+        // Waiting does not free it.
+        return post(*id).map_err(|it| {
+            if it.reason == Reason::AlreadyExists { CloudError { reason: Reason::Precondition, ..it } } else { it }
+        });
     }
     let taken = taken_ids(api, physical_network)?;
-    for id in ranges(api, physical_network).iter().cloned().flatten().map(u64::from).filter(|id| !taken.contains(id)) {
+    for id in
+        ranges(api, physical_network).iter().cloned().flatten().map(u64::from).filter(|id| !taken.contains_key(id))
+    {
         match post(id) {
             // Someone else has it, perhaps since a moment ago. The refusal has changed nothing.
             Err(error) if error.reason == Reason::AlreadyExists => {}
@@ -63,11 +68,15 @@ pub fn ranges<'a>(api: &Api<'a>, physical_network: &str) -> &'a [RangeInclusive<
     api.cloud.session.settings.vlan_ranges.get(physical_network).map_or(&[], Vec::as_slice)
 }
 
-/// In every project, as far as the login can see.
-fn taken_ids(api: &Api<'_>, physical_network: &str) -> Result<HashSet<u64>, CloudError> {
-    let networks = api.list(NETWORKS, &[])?;
-    let segments = networks.iter().flat_map(|network| network["segments"].members().chain([network]));
-    Ok(segments.filter(|it| it[TYPE] == "vlan" && it[WIRE] == physical_network).map(|it| it.number(SEGMENT)).collect())
+/// With the network that has each. In every project, as far as the login can see.
+pub fn taken_ids(api: &Api<'_>, physical_network: &str) -> Result<HashMap<u64, String>, CloudError> {
+    let mut taken = HashMap::new();
+    for network in api.list(NETWORKS, &[])? {
+        let segments = network["segments"].members().chain([&network]);
+        let vlans = segments.filter(|it| it[TYPE] == "vlan" && it[WIRE] == physical_network);
+        taken.extend(vlans.map(|it| (it.number(SEGMENT), network.text("id").to_owned())));
+    }
+    Ok(taken)
 }
 
 fn delete(api: &Api<'_>, json: &Json) -> Result<(), CloudError> {
@@ -75,6 +84,12 @@ fn delete(api: &Api<'_>, json: &Json) -> Result<(), CloudError> {
         Some(subnet) => Err(in_use(format!("Neutron would delete the subnet {subnet} with it"))),
         None => api.send(&NETWORKS.delete(json.text("id")).unless_changed_since(json)).map(drop),
     }
+}
+
+/// Of a network or a subnet.
+pub fn is_shared(api: &Api<'_>, json: &Json) -> Result<bool, CloudError> {
+    let network = json.optional("network_id").map(|id| api.find(NETWORKS, id)).transpose()?;
+    Ok(network.as_ref().map_or(Some(json), Option::as_ref).is_some_and(|it| it["shared"] == true))
 }
 
 /// The id of the network that routers and public addresses attach to.

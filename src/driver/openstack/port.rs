@@ -1,6 +1,6 @@
 //! The port of an instance, a balancer or a router. Those that the cloud would make for them could carry no mark.
 
-use std::collections::HashMap;
+use std::sync::PoisonError;
 
 use serde_json::{Value as Json, json};
 use ureq::http::Method;
@@ -11,7 +11,7 @@ use super::collection::{BALANCERS, FLOATING_IPS, PORTS, ROUTERS, SERVERS, SUBNET
 use super::service::Service;
 use super::wanted::ADDRESS;
 use super::wire::Fields as _;
-use super::{address, mark};
+use super::{address, mark, router};
 use crate::driver::{Amendment, CloudError, Creation, Reason};
 use crate::kinds::implied::PORT;
 use crate::model::mark::{OWNER, PROJECT, STACK};
@@ -21,6 +21,7 @@ pub const SUBNET: &str = "subnet";
 pub const GROUPS: &str = "security_groups";
 /// The router whose interface it is. Taking it off that router deletes it.
 pub const ROUTER: &str = "router";
+const FILTERING: &str = "port_security_enabled";
 
 pub const CODEC: Codec = Codec {
     // Without a group, a port admits nothing.
@@ -61,7 +62,7 @@ pub fn is_of_stack(json: &Json, labels: &Labels) -> bool {
     [PROJECT, STACK, OWNER].iter().all(|key| marked.get(*key).is_some_and(|it| labels.get(*key) == Some(it)))
 }
 
-fn router(json: &Json) -> Option<&str> {
+pub fn router_of(json: &Json) -> Option<&str> {
     let owner = json.text("device_owner");
     json.optional("device_id").filter(|_| owner.starts_with("network:") && owner.contains("interface"))
 }
@@ -74,9 +75,9 @@ fn decode(api: &Api<'_>, json: &Json, object: &mut Object) -> Result<(), CloudEr
         .with_some(GROUPS, Value::set(groups.iter().map(|id| link(id))))
         .with_some(PRIVATE_IP, private.clone())
         .with_some(ADDRESS, public.as_ref().map(|(id, _)| link(id)))
-        .with_some(ROUTER, router(json).map(link));
+        .with_some(ROUTER, router_of(json).map(link));
     let subnets = json["fixed_ips"].members().map(|it| it.text("subnet_id")).chain([json.text("network_id")]);
-    let others = subnets.chain(router(json)).chain(public.as_ref().map(|(id, _)| id.as_str()));
+    let others = subnets.chain(router_of(json)).chain(public.as_ref().map(|(id, _)| id.as_str()));
     object.uses = others.map(str::to_owned).chain(groups).collect();
     object.facts.extend(private.map(|ip| (PRIVATE_IP.to_owned(), ip)));
     object.facts.extend(public.map(|(_, ip)| (PUBLIC_IP.to_owned(), ip)));
@@ -97,7 +98,13 @@ fn create(api: &Api<'_>, creation: &Creation<'_>) -> Result<String, CloudError> 
     };
     ip.into_iter().for_each(|ip| fixed["ip_address"] = json!(ip));
     let groups: Vec<_> = fields.members(GROUPS).filter_map(Value::word).collect();
-    CODEC.post(api, creation, json!({ "network_id": subnet["network_id"], "fixed_ips": [fixed], GROUPS: groups }))
+    let id = CODEC.post(
+        api,
+        creation,
+        json!({ "network_id": subnet["network_id"], "fixed_ips": [fixed], GROUPS: groups }),
+    )?;
+    api.cloud.new_ports.lock().unwrap_or_else(PoisonError::into_inner).insert(id.clone());
+    Ok(id)
 }
 
 fn amend(api: &Api<'_>, Live { json, object }: &Live, amendment: &Amendment<'_>) -> Result<(), CloudError> {
@@ -106,12 +113,17 @@ fn amend(api: &Api<'_>, Live { json, object }: &Live, amendment: &Amendment<'_>)
     let request = match (amendment.of(GROUPS), ends(ADDRESS), ends(ROUTER)) {
         (Some(change), ..) => {
             let groups: Vec<_> = Value::members(change.new.as_ref()).filter_map(Value::word).collect();
-            PORTS.put(&object.id, json!({ GROUPS: groups })).unless_changed_since(json)
+            let mut body = json!({ GROUPS: groups });
+            // Switching that off takes the groups away, and keeps them from coming back.
+            if json[FILTERING] == false {
+                body[FILTERING] = true.into();
+            }
+            PORTS.put(&object.id, body).unless_changed_since(json)
         }
         (_, Some((Some(old), _)), _) => return address::detach(api, &old, &object.id),
         (_, Some((None, Some(new))), _) => return address::attach(api, &new, &object.id),
         (.., Some((None, Some(router)))) => {
-            ROUTERS.below(&router, Method::PUT, "/add_router_interface", json!({ "port_id": object.id }))
+            return router::attach(api, &router, &object.id);
         }
         _ => return Err(no_call(amendment)),
     };
@@ -121,7 +133,7 @@ fn amend(api: &Api<'_>, Live { json, object }: &Live, amendment: &Amendment<'_>)
 /// Neutron deletes a port from under a running server, or a balancer.
 fn delete(api: &Api<'_>, json: &Json) -> Result<(), CloudError> {
     let id = json.text("id");
-    if let Some(router) = router(json) {
+    if let Some(router) = router_of(json) {
         if !api.find(ROUTERS, router)?.is_some_and(|it| is_of_stack(&it, &mark::read(json.text("description")).0)) {
             return Err(in_use(format!("it is an interface of the router {router}, which is not this stack's")));
         }
@@ -150,22 +162,6 @@ fn user(api: &Api<'_>, json: &Json) -> Result<Option<String>, CloudError> {
             Ok(None)
         }
         balancers => Ok(balancers?.first().map(|it| format!("the load balancer {}", it.text("id")))),
-    }
-}
-
-/// A router keeps its interface in a subnet for as long as a floating IP leads there.
-pub fn link_to_routers(objects: &mut [Object]) {
-    let subnet_of = |it: &Object, field| {
-        it.fields.get(field).filter(|_| it.kind == PORT).and(it.fields.word(SUBNET).map(str::to_owned))
-    };
-    let mut interfaces: HashMap<_, Vec<_>> = HashMap::new();
-    for (subnet, object) in objects.iter().filter_map(|it| Some((subnet_of(it, ROUTER)?, it))) {
-        interfaces.entry(subnet).or_default().push(object.id.clone());
-    }
-    for object in objects {
-        let needed = subnet_of(object, ADDRESS).and_then(|subnet| interfaces.get(&subnet)).into_iter().flatten();
-        let missing: Vec<_> = needed.filter(|id| !object.uses.contains(id)).cloned().collect();
-        object.uses.extend(missing);
     }
 }
 

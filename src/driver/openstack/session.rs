@@ -24,8 +24,15 @@ pub struct Session {
 
 struct State {
     token: Arc<Token>,
+    renew_at: Option<Instant>,
     /// What Keystone has turned down is not sent again, which could lock the account.
     refused: Option<(Entry, CloudError)>,
+}
+
+impl State {
+    fn with(token: Token) -> Self {
+        Self { renew_at: token.renew_at, token: Arc::new(token), refused: None }
+    }
 }
 
 impl Session {
@@ -39,15 +46,15 @@ impl Session {
         let entry = &Entry::read(settings, &interrupt, timeout)?;
         let ca_file = entry.get(&["cacert"]).map(files::path);
         let transport = Transport::new(ca_file.as_deref(), entry.verifies(), interrupt, trace)?;
-        let token = Arc::new(persist(&Login { transport: &transport, entry, project, timeout })?);
-        let (project, state) = (token.project.clone(), Mutex::new(State { token, refused: None }));
+        let token = persist(&Login { transport: &transport, entry, project, timeout })?;
+        let (project, state) = (token.project.clone(), Mutex::new(State::with(token)));
         Ok(Self { transport, settings: settings.clone(), project, state })
     }
 
     /// One that is about to end is renewed if it can be, and else used for as long as it lasts.
     pub fn token(&self, timeout: Duration) -> Arc<Token> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        if state.token.renew_at.is_some_and(|time| time <= Instant::now()) {
+        if state.renew_at.take_if(|time| *time <= Instant::now()).is_some() {
             _ = self.log_in(&mut state, timeout);
         }
         Arc::clone(&state.token)
@@ -73,7 +80,7 @@ impl Session {
             return Err(error.clone());
         }
         match persist(&Login { transport: &self.transport, entry: &entry, project: Some(&self.project), timeout }) {
-            Ok(token) => *state = State { token: Arc::new(token), refused: None },
+            Ok(token) => *state = State::with(token),
             Err(error) => {
                 state.refused = (error.reason == Reason::Unauthenticated).then(|| (entry, error.clone()));
                 return Err(error);

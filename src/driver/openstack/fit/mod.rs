@@ -5,6 +5,7 @@ mod balancer;
 mod machine;
 mod offer;
 mod plumbing;
+mod preconditions;
 mod settings;
 
 use std::collections::{HashMap, HashSet};
@@ -57,11 +58,11 @@ pub fn fit(api: &Api<'_>, stack: &mut Stack, purpose: Purpose) -> Result<(), Mis
             Flaw::new("the OpenStack driver needs that name for a resource of its own", "rename it"),
         ));
     }
+    stack.resources = fitted;
     if purpose == Purpose::Planning {
-        flaws.extend(offer::check_against_the_cloud(api, &stack.identity, &fitted)?);
+        flaws.extend(preconditions::unmet(api, stack)?);
     }
     flaws.dedup_by(|a, b| a.0 == b.0 && a.1.message == b.1.message);
-    stack.resources = fitted;
     if flaws.is_empty() { Ok(()) } else { Err(Misfit::Refused(flaws)) }
 }
 

@@ -31,12 +31,6 @@ pub fn restate(context: &Context, declared: &Resource) -> Result<Resource, Flaw>
     } else if let Some(group) = spec.downcast() {
         resource.spec = Arc::new(rules(context, &resource, group)?);
     } else if let Some(subnet) = spec.downcast::<Subnet>() {
-        if subnet.cidrs.len() > 1 {
-            return Err(Flaw::new(
-                "an OpenStack subnet has one range, not several `cidrs`",
-                "declare a subnet for each",
-            ));
-        }
         resource.spec = Arc::new(Wanted { checks: Some(Arc::clone(spec)), ..Wanted::like(subnet) });
     } else if let Some(name) = spec.downcast::<disk::Disk>().and_then(|it| it.disk_type.as_ref()) {
         require("disk type", name, &offer.volume_types)?;
