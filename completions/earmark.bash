@@ -1603,7 +1603,7 @@ _earmark() {
                     return 0
                     ;;
                 --kind)
-                    COMPREPLY=($(compgen -W "network subnet security_group address nat_gateway route_table disk instance snapshot image target_group load_balancer dns_zone dns_record service_account role_binding" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "network subnet security_group address nat_gateway route_table disk instance snapshot image target_group load_balancer dns_zone dns_record service_account role_binding router port" -- "${cur}"))
                     return 0
                     ;;
                 --provider)

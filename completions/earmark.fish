@@ -270,7 +270,9 @@ load_balancer\t''
 dns_zone\t''
 dns_record\t''
 service_account\t''
-role_binding\t''"
+role_binding\t''
+router\t''
+port\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''

@@ -1,5 +1,6 @@
 //! Drives the real binary, and judges by what is in the simulated cloud afterwards.
 
+mod address_pools;
 mod adoption;
 mod apply;
 mod calls;
@@ -10,6 +11,7 @@ mod command_lines;
 mod consent;
 mod credentials;
 mod destroy;
+mod dialects;
 mod discovery;
 mod dns;
 mod drift;
@@ -28,6 +30,7 @@ mod likeness;
 mod limits;
 mod listing;
 mod neighbours;
+mod openstack;
 mod outputs;
 mod picking_up;
 mod plan;

@@ -1,0 +1,10 @@
+//! The OpenStack driver against exchanges that were recorded on a real control plane. docs/testing.md tells how to record.
+
+mod life;
+mod logins;
+mod refusals;
+mod replies;
+mod server;
+mod stage;
+mod tape;
+mod upkeep;
