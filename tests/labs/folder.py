@@ -40,6 +40,9 @@ class Folder:
     def add_label(self, thing, key, value):
         self.yc(f"{NOUNS[thing.kind]} add-labels --id {thing.id} --labels {key}={value}")
 
+    def console(self, instance):
+        return self.yc(f"compute instance get-serial-port-output --id {instance.id}")["contents"]
+
     @staticmethod
     def extras(servers):
         """What stacks/portable.toml comes to here, beside what it does on every cloud."""

@@ -47,20 +47,25 @@ class Project:
                 if row.get("Project", self.client.project) == self.client.project:
                     yield kind, row.get("ID") or row["id"]
 
-    def show(self, kind, id, noun=None):
-        raw = self.client.json(f"{noun or KINDS[kind][0]} show {id}")
+    def show(self, kind, id):
+        raw = self.client.json(f"{KINDS[kind][0]} show {id}")
         return Thing(kind, id, raw["name"], labels(kind, raw), raw)
 
     def parts(self, balancer):
+        def part(kind, noun, ids):
+            raw = self.client.json(f"loadbalancer {noun} show {ids}")
+            # Its tag says only that earmark made it. For whom, the balancer says.
+            is_marked = labels(kind, raw).get("managed-by") == "earmark"
+            return Thing(kind, raw["id"], raw["name"], balancer.labels if is_marked else {}, raw)
+
         for id in balancer["listeners"].split():
-            yield self.show("listener", id, "loadbalancer listener")
+            yield part("listener", "listener", id)
         for id in balancer["pools"].split():
-            yield (pool := self.show("pool", id, "loadbalancer pool"))
+            yield (pool := part("pool", "pool", id))
             for member in pool["members"].split():
-                raw = self.client.json(f"loadbalancer member show {id} {member}")
-                yield Thing("member", member, raw["name"], labels("member", raw), raw)
+                yield part("member", "member", f"{id} {member}")
             if pool["healthmonitor_id"]:
-                yield self.show("monitor", pool["healthmonitor_id"], "loadbalancer healthmonitor")
+                yield part("monitor", "healthmonitor", pool["healthmonitor_id"])
 
     def inventory(self):
         things = [self.show(kind, id) for kind, id in self.listing()]
@@ -100,6 +105,9 @@ class Project:
         self.client.run(f"{KINDS[thing.kind][0]} set {thing.id} {option} {key}={value}")
         if thing.kind == "load_balancer":
             self.client.wait("loadbalancer", thing.id, "ACTIVE", "provisioning_status")
+
+    def console(self, instance):
+        return self.client.run(f"console log show {instance.id}")
 
     @staticmethod
     def extras(servers):

@@ -71,14 +71,27 @@ class Proxy(ThreadingHTTPServer):
         self.upstreams = {it["Type"]: urlsplit(it["Endpoints"][0]["url"]) for it in client.json("catalog list")}
         self.auth_url = f"{self.url}/identity/v3"
         self.calls = []
+        self.connections = []
         # Gives each call's fault, or None. It runs in the call's own thread, and may hold the call up.
         self.rule = lambda call: None
         self.page_size = None
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def __exit__(self, *_):
+        self.kill()
         self.shutdown()
+        self.drain()
         self.server_close()
+
+    def process_request(self, request, address):
+        thread = threading.Thread(target=self.process_request_thread, args=(request, address), daemon=True)
+        thread.start()
+        self.connections.append(thread)
+
+    def drain(self):
+        """Waits until the cloud has answered all that a run, which has now ended, had sent."""
+        while self.connections:
+            self.connections.pop().join()
 
     def finish_request(self, request, address):
         # A peer that is killed, or that distrusts the certificate, is no error of the proxy's.

@@ -4,6 +4,7 @@ One stack lives through all the stages, since a server is slow to make. Each sta
 run by itself.
 """
 
+import re
 from types import SimpleNamespace as Evidence
 
 import pytest
@@ -79,6 +80,9 @@ def created(world):
     stage.listed = world.earmark.json("list-owned --project demo --stack portable")
     stage.status = world.earmark.json(f"status stack.toml {stage.stack.options}")
     stage.outputs = world.earmark.json(f"output stack.toml {stage.stack.options}")["outputs"]
+    stage.console = world.earmark.run(f"console stack.toml web-1 {stage.stack.options}")
+    stage.console_url = world.earmark.run(f"console stack.toml web-1 --url {stage.stack.options}")
+    stage.log = world.cloud.console(stage.ours.the("instance.web-1"))
     return stage
 
 
@@ -158,6 +162,14 @@ def test_status_gives_the_live_ids_states_and_addresses(world, created):
 
 def test_the_outputs_are_the_live_addresses(created):
     assert created.report["outputs"] == created.outputs == created.stack.outputs(created.now)
+
+
+def test_console_prints_the_serial_log_without_its_colours(created):
+    assert created.console.exits(0).stdout.split() == re.sub(r"\x1b\[[0-9;]*m", "", created.log).split() != []
+
+
+def test_console_gives_no_url_where_the_cloud_has_no_remote_console(created):
+    assert created.console_url.exits(1, 2).says("console").stdout == ""
 
 
 def test_what_leaves_the_file_is_gone_when_apply_ends(world, created, shrunk):

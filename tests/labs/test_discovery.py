@@ -7,13 +7,13 @@ def discover(earmark, what):
 
 def test_regions(earmark, project):
     regions = [(row["Region"], True) for row in project.client.json("region list")]
-    assert [(it["name"], it["is_current"]) for it in discover(earmark, "regions")] == regions
+    assert [(it["name"], it["current"]) for it in discover(earmark, "regions")] == regions
 
 
 def test_zones(earmark, project):
     rows = project.client.json("availability zone list --compute")
     zones = [(row["Zone Name"], row["Zone Status"] == "available") for row in rows]
-    assert [(it["name"], it["is_available"]) for it in discover(earmark, "zones")] == zones
+    assert [(it["name"], it["available"]) for it in discover(earmark, "zones")] == zones
 
 
 def test_flavors_over_several_pages(earmark, project, proxy):
@@ -34,4 +34,4 @@ def test_images_are_those_that_a_disk_can_be_made_from(earmark, project):
     project.client.run(f"image set {withdrawn} --deactivate")
     rows = project.client.json("image list --long --status active")
     images = sorted((row["ID"], row["Name"], row["Visibility"] == "public") for row in rows)
-    assert sorted((it["id"], it["family"], it["is_public"]) for it in discover(earmark, "images")) == images
+    assert sorted((it["id"], it["family"], it["public"]) for it in discover(earmark, "images")) == images

@@ -104,33 +104,36 @@ def listener_on_our_balancer(project, ours):
     client.wait("loadbalancer", balancer, "ACTIVE", "provisioning_status")
 
 
-INTRUSIONS = {
-    subnet_in_our_network: NETWORK,
-    rule_that_names_our_group: NETWORK + GROUP,
-    snapshot_of_our_volume: DISK,
-    interface_on_our_router: ROUTED,
-    our_address_on_their_port: "[address.entry]",
-    volume_that_goes_with_our_server: SERVER,
-    port_on_our_server: SERVER,
-    our_port_on_their_server: SERVER,
-    listener_on_our_balancer: BALANCER,
+# A server is slow to make, so its intrusions take turns.
+CASES = {
+    "network": (NETWORK, [subnet_in_our_network]),
+    "group": (NETWORK + GROUP, [rule_that_names_our_group]),
+    "disk": (DISK, [snapshot_of_our_volume]),
+    "router": (ROUTED, [interface_on_our_router]),
+    "address": ("[address.entry]", [our_address_on_their_port]),
+    "server": (SERVER, [volume_that_goes_with_our_server, port_on_our_server, our_port_on_their_server]),
+    "balancer": (BALANCER, [listener_on_our_balancer]),
 }
 
 
-@pytest.mark.parametrize("intrusion", INTRUSIONS, ids=lambda intrusion: intrusion.__name__)
-def test_destroy_is_refused_until_the_stranger_withdraws(earmark, project, intrusion):
-    earmark.stack(INTRUSIONS[intrusion])
+def foreign(inventory):
+    return inventory.where(lambda thing: not thing.identity)
+
+
+@pytest.mark.parametrize(("stack", "intrusions"), CASES.values(), ids=CASES)
+def test_destroy_is_refused_until_the_stranger_withdraws(earmark, project, stack, intrusions):
+    earmark.stack(stack)
     ours = {step["resource"]: step["id"] for step in earmark.apply().exits(0).json["steps"]}
-    stranger = intrusion(project, ours)
-    foreign, entangled = next(stranger)
-    before = project.added().where(lambda thing: not thing.identity)
+    for intrusion in intrusions:
+        stranger = intrusion(project, ours)
+        theirs, entangled = next(stranger)
+        before = foreign(project.added())
+        earmark.destroy().exits(1).says(entangled, theirs)
+        after = project.added()
+        assert after.changes_from(before) == {}
+        assert {theirs, ours[entangled]} <= set(after)
+        next(stranger, None)
 
-    earmark.destroy().exits(1).says(entangled, foreign)
-    after = project.added()
-    assert after.changes_from(before) == {}
-    assert {foreign, ours[entangled]} <= set(after)
-
-    next(stranger, None)
-    theirs = project.added().where(lambda thing: not thing.identity)
+    left = foreign(project.added())
     earmark.destroy().exits(0)
-    assert set(project.added()) == set(theirs)
+    assert set(project.added()) == set(left)

@@ -1,7 +1,8 @@
 """A fault at every mutation of an apply, a change and a destroy of stacks/portable.toml.
 
-By default one stack meets them all, in a series of runs that each get one mutation further. With SWEEP=full each fault
-also meets a stack of its own, which is then either finished or only destroyed. That takes hours, so choose with -k.
+By default one stack meets them all, in a series of runs that each get one mutation further, or one on each branch. With SWEEP=full each fault
+also meets a stack of its own, which is then either finished or only destroyed. That takes hours, so choose with -k,
+or give the numbers of the mutations, as in SWEEP=7,21.
 """
 
 import itertools
@@ -14,12 +15,14 @@ import pytest
 from portable import TEXT, Portable
 from proxy import Fault, at_each, at_mutation
 
-FULL = os.environ.get("SWEEP") == "full"
+SWEEP = os.environ.get("SWEEP")
 # How a struck run may end. Where the cloud did the work, looking must settle it.
 ENDINGS = {Fault.KILL: [-9], Fault.LOSE_REPLY: [0], Fault.BAD_GATEWAY: [0], Fault.LOSE_REQUEST: [0, 3]}
-IN_TURN = "--parallelism 1"
 PHASES = ["apply", "change", "destroy"]
 NO_CREATE = re.compile(r"/(action|metadata|tags)$")
+
+
+full_only = pytest.mark.skipif(not SWEEP, reason="SWEEP=full runs it")
 
 
 def patience(fault):
@@ -38,9 +41,13 @@ class Sweep:
 
     def run(self, phase, options=""):
         if phase == "destroy":
-            return self.earmark.destroy(f"{self.stacks['apply'].options} {options}")
-        consent = "--allow-restart" if phase == "change" else ""
-        return self.earmark.apply(f"{self.stacks[phase].options} {consent} {options}")
+            ran = self.earmark.destroy(f"{self.stacks['apply'].options} {options}")
+        else:
+            consent = "--allow-restart" if phase == "change" else ""
+            ran = self.earmark.apply(f"{self.stacks[phase].options} {consent} {options}")
+        # No run can know of a dead run's request that is still on its way.
+        self.proxy.drain()
+        return ran
 
     def judge(self, phase):
         # A twin that was made and then deleted would not show in the inventory.
@@ -63,13 +70,22 @@ def sweep(earmark, project, proxy):
     return Sweep(earmark, project, proxy)
 
 
-@pytest.mark.parametrize("fault", ENDINGS, ids=lambda fault: fault.name.lower())
+@pytest.mark.parametrize(
+    "fault",
+    # test_unknown_outcomes.py has the last two on a small stack.
+    [
+        Fault.KILL,
+        Fault.LOSE_REPLY,
+        *(pytest.param(it, marks=full_only) for it in (Fault.BAD_GATEWAY, Fault.LOSE_REQUEST)),
+    ],
+    ids=lambda fault: fault.name.lower(),
+)
 def test_runs_that_meet_a_fault_at_every_mutation_still_get_there(sweep, proxy, fault):
     for phase in PHASES:
         proxy.rule = at_each(fault)
         while True:
             struck = len(proxy.struck())
-            ran = sweep.run(phase, IN_TURN if fault is Fault.KILL else patience(fault))
+            ran = sweep.run(phase, patience(fault))
             ran.exits(*ENDINGS[fault] if len(proxy.struck()) > struck else [0])
             if ran.status == 0:
                 break
@@ -85,19 +101,19 @@ def test_destroy_alone_clears_up_after_an_apply_that_died_with_a_server_building
     sweep.judge("destroy")
 
 
-@pytest.mark.skipif(not FULL, reason="SWEEP=full runs it")
+@full_only
 @pytest.mark.parametrize("fault", ENDINGS, ids=lambda fault: fault.name.lower())
 @pytest.mark.parametrize(
     ("phase", "recovery"),
     [("apply", "rerun"), ("apply", "abandon"), ("change", "rerun"), ("change", "abandon"), ("destroy", "rerun")],
 )
 def test_each_fault_on_a_fresh_stack(sweep, proxy, fault, phase, recovery):
-    for number in itertools.count(1):
+    for number in itertools.count(1) if SWEEP == "full" else map(int, SWEEP.split(",")):
         if phase != "apply":
             sweep.run("apply").exits(0)
             sweep.judge("apply")
         proxy.rule = at_mutation(number, fault)
-        ran = sweep.run(phase, f"{IN_TURN} {patience(fault)}")
+        ran = sweep.run(phase, f"--parallelism 1 {patience(fault)}")
         proxy.rule = lambda call: None
         if not proxy.struck():
             ran.exits(0)

@@ -71,7 +71,7 @@ def test_a_full_range_fails_and_takes_no_id_outside_it(earmark, admin, proxy):
 def test_a_pinned_id_is_that_or_nothing(earmark, admin, proxy):
     foreign = hold(admin, 180)
     earmark.stack(f"[network.main]\n{VLAN}vlan_id = 180")
-    earmark.apply().exits(1).says("180")
+    earmark.apply().exits(1).says("180", foreign)
     assert vlans(admin) == {foreign: 180}
     admin.run(f"network delete {foreign}")
     earmark.apply().exits(0)
