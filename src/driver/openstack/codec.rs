@@ -30,6 +30,8 @@ pub struct Live {
     pub object: Object,
 }
 
+type Delete = fn(&Api<'_>, &Json) -> Result<(), CloudError>;
+
 pub struct Codec {
     pub capability: Capability,
     pub collection: Collection,
@@ -42,7 +44,7 @@ pub struct Codec {
     /// Makes some of the changes to the kind's own fields.
     pub amend: fn(&Api<'_>, &Live, &Amendment<'_>) -> Result<(), CloudError>,
     /// It refuses where the cloud would take something else along, or pull the object from under a user.
-    pub delete: Option<fn(&Api<'_>, &Json) -> Result<(), CloudError>>,
+    pub delete: Option<Delete>,
 }
 
 pub const fn capability(kind: Kind) -> Capability {

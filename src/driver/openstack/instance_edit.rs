@@ -9,6 +9,7 @@ use super::collection::{PORTS, SERVERS, VOLUMES};
 use super::instance::{CODEC, DISKS, METADATA, PORTS_FIELD, RESIZE, guest_metadata, record_of_guest_keys};
 use super::wire::{Fields as _, escape};
 use super::{flavor, labelling};
+use crate::driver::creation::unsendable;
 use crate::driver::{Amendment, CloudError};
 use crate::kinds::instance::FLAVOR;
 use crate::model::mark::{self, PROJECT};
@@ -31,6 +32,13 @@ pub fn act(api: &Api<'_>, live: &Live, action: &str) -> Result<(), CloudError> {
 
 /// Nova changes nothing else while a resize waits. One that is not ours, or about to be let go, is not ours to confirm.
 pub fn relabel(api: &Api<'_>, live: &Live, changes: &LabelChanges) -> Result<(), CloudError> {
+    // No file can match it, and its replacement would lose that disk without the consent that a volume needs.
+    if changes.get(PROJECT).is_some_and(Option::is_some) && live.json["image"].is_object() {
+        let error = unsendable("it boots from a local disk, and a stack's instances boot from volumes");
+        return Err(
+            error.with_remedy("declare it as `existing`, or make a volume of it and boot a new server from that")
+        );
+    }
     if !changes.contains_key(PROJECT) {
         confirm_resize(api, live)?;
     }

@@ -17,7 +17,7 @@ pub struct Wanted {
     pub exclusive: Option<(Kind, Vec<Link>)>,
     /// The spec that the file gave, where its checks against live objects hold here too.
     pub checks: Option<Arc<dyn Spec>>,
-    /// Each is said where that field changes.
+    /// Each is said where that field loses a value.
     pub remarks: &'static [(&'static str, &'static str)],
     pub user_data: Option<Secret>,
 }
@@ -52,7 +52,10 @@ impl Spec for Wanted {
     }
 
     fn remarks(&self, _: &Key, _: &Object, changes: &[FieldChange], _: ChangeMode) -> Vec<String> {
-        let due = self.remarks.iter().filter(|(field, _)| FieldChange::find(changes, field).is_some());
+        let due = self
+            .remarks
+            .iter()
+            .filter(|(field, _)| FieldChange::find(changes, field).is_some_and(|it| it.old.is_some()));
         due.map(|(_, remark)| (*remark).to_owned()).collect()
     }
 

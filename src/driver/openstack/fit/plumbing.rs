@@ -201,6 +201,7 @@ fn port(context: &Context, host: &Resource, index: usize) -> Result<Resource, Fl
             .chain([(PRIVATE_IP.to_owned(), private_ip.clone())])
             .collect(),
         later: address.iter().map(|_| ADDRESS).collect(),
+        remarks: &[(ADDRESS, "the floating IP that it has now is taken off it, whoever owns that")],
         exclusive: Some((implied::PORT, address.into_iter().collect())),
         ..Wanted::default()
     };
