@@ -6,9 +6,9 @@ DISK = "[disk.data]\nsize_gib = 1\n"
 GROUP = '[security_group.web]\nnetwork = "main"\negress = [{ protocol = "any", cidrs = ["0.0.0.0/0"] }]\n'
 
 
-def server(settings='flavor = "lab.small"', name="web"):
+def server(settings='flavor = "lab.small"'):
     return f"""
-[instance.{name}]
+[instance.web]
 subnet = "main"
 security_groups = ["web"]
 boot_disk = {{ image_family = "tiny", size_gib = 1 }}
