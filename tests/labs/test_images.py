@@ -21,6 +21,16 @@ def test_an_image_is_copied_marked_used_and_deleted(earmark, project):
     project.is_as_it_began()
 
 
+def test_an_image_of_a_disk_is_marked_and_deleted(earmark, project):
+    earmark.stack('[disk.root]\nimage_family = "tiny"\n[image.golden]\ndisk = "root"\nlabels = { team = "web" }')
+    earmark.apply().exits(0)
+    image = project.added().the("image.golden")
+    assert (image.identity, image.labels["team"], image["status"]) == (IDENTITY, "web", "active")
+    earmark.has_nothing_to_do()
+    earmark.destroy().exits(0)
+    project.is_as_it_began()
+
+
 def test_a_family_is_the_newest_active_image_of_that_name_and_a_newer_one_is_no_change(earmark, project):
     content = earmark.write("content.raw", "\0" * 512)
 

@@ -128,7 +128,7 @@ def test_destroy_is_refused_until_the_stranger_withdraws(earmark, project, stack
         stranger = intrusion(project, ours)
         theirs, entangled = next(stranger)
         before = foreign(project.added())
-        earmark.destroy("--settle 3s").exits(1).says(entangled, theirs)
+        assert "is waiting" not in earmark.destroy().exits(1).says(entangled, theirs).stderr
         after = project.added()
         assert after.changes_from(before) == {}
         assert {theirs, ours[entangled]} <= set(after)

@@ -104,11 +104,12 @@ fn create_from_disk(api: &Api<'_>, creation: &Creation<'_>) -> Result<String, Cl
     let upload = json!({ "image_name": name, "disk_format": "raw", "container_format": "bare", "force": true });
     let reply = api.send(&VOLUMES.action(disk, json!({ "os-volume_upload_image": upload })))?;
     let id = api.new_id(reply["os-volume_upload_image"].text(IMAGE_ID))?;
-    match api.send(&labelling::patch(IMAGES, &id, labelling::body(IMAGES, creation, json!({}))?)) {
-        // Cinder removes the image of an upload that has failed.
-        Err(error) if error.reason != Reason::NotFound => Err(api.doubt(error)),
-        _ => Ok(id),
+    // An upload writes back the name and the tags that it began with. Cinder removes the image of one that fails.
+    if CODEC.at_rest(api, &id, "the upload")?.is_some() {
+        let head = labelling::body(IMAGES, creation, json!({}))?;
+        api.send(&labelling::patch(IMAGES, &id, head)).map_err(|error| api.doubt(error))?;
     }
+    Ok(id)
 }
 
 fn amend(api: &Api<'_>, Live { object, .. }: &Live, amendment: &Amendment<'_>) -> Result<(), CloudError> {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json, json};
 use ureq::http::Method;
 
 use super::api::{Api, Request};
+use super::codec::Live;
 use super::collection::Collection;
 use super::mark;
 use super::service::Service::{Cinder, Glance, Neutron, Nova, Octavia};
@@ -85,8 +86,13 @@ pub fn body(collection: Collection, creation: &Creation<'_>, own: Json) -> Resul
     Ok(all.flatten().collect::<Map<_, _>>().into_iter().filter(|(_, value)| !value.is_null()).collect())
 }
 
-/// `json` has just been read. Labels and tags that the changes do not name are kept.
-pub fn relabel(api: &Api<'_>, collection: Collection, json: &Json, changes: &LabelChanges) -> Result<(), CloudError> {
+/// Labels and tags that the changes do not name are kept.
+pub fn relabel(
+    api: &Api<'_>,
+    collection: Collection,
+    Live { json, object }: &Live,
+    changes: &LabelChanges,
+) -> Result<(), CloudError> {
     let (id, head) = (json.text("id"), read(collection, json)?);
     let labels = changed(&head.labels, changes);
     let tags_with = |new: Labels| {
@@ -98,11 +104,12 @@ pub fn relabel(api: &Api<'_>, collection: Collection, json: &Json, changes: &Lab
     let request = match collection.service {
         Nova | Cinder => return set_metadata(api, collection, json, changes),
         Octavia => collection.put(id, json!({ "tags": tags_with(labels) })),
-        Glance => patch(
-            collection,
-            id,
-            json!({ NAME: Some(head.name).filter(|it| !it.is_empty()), "tags": tags_with(labels) }),
-        ),
+        Glance => {
+            // Its mark may still stand in the name.
+            let default = || Some(object.identity()?.default_name(&object.key()?.name));
+            let name = Some(head.name).filter(|it| !it.is_empty()).or_else(default);
+            patch(collection, id, json!({ NAME: name, "tags": tags_with(labels) }))
+        }
         Neutron => {
             if changes.keys().any(|key| mark::holds(key)) {
                 let description = line(&labels, &head.description)?;

@@ -7,11 +7,12 @@ use ureq::http::Method;
 
 use super::api::Api;
 use super::balancer_tree::{Pool, TARGET_PORT, Tree};
-use super::codec::{Codec, capability, in_use};
+use super::codec::{Codec, capability};
 use super::collection::{BALANCERS, FLOATING_IPS};
 use super::wire::Fields as _;
 use super::{address, balancer_edit};
 use crate::driver::CloudError;
+use crate::driver::creation::unsendable;
 use crate::kinds::instance;
 use crate::kinds::load_balancer::{IP, KIND, Listener};
 use crate::model::{Capability, Fields, Link, Object, Status, Value};
@@ -103,7 +104,7 @@ pub fn link(objects: &mut [Object]) {
 
 fn delete(api: &Api<'_>, json: &Json) -> Result<(), CloudError> {
     if let Some(stranger) = Tree::read(api, json)?.stranger() {
-        let error = in_use(format!("Octavia would delete {stranger} with it, which earmark did not make"));
+        let error = unsendable(format!("Octavia would delete {stranger} with it, which earmark did not make"));
         return Err(error.with_remedy("delete that part, or move it to another balancer"));
     }
     api.send(&BALANCERS.below(json.text("id"), Method::DELETE, "?cascade=true", Json::Null)).map(drop)

@@ -172,7 +172,7 @@ fn edit(api: &Api<'_>, codec: &Codec, seen: &Object, edit: &Edit<'_>) -> Result<
         Edit::Labels(changes) if seen.kind == instance::CODEC.capability.kind => {
             instance_edit::relabel(api, live, changes)
         }
-        Edit::Labels(changes) => labelling::relabel(api, codec.collection, &live.json, changes),
+        Edit::Labels(changes) => labelling::relabel(api, codec.collection, live, changes),
         Edit::Start => instance_edit::start(api, live),
         Edit::Stop => instance_edit::act(api, live, "os-stop"),
         Edit::Amend(amendment) => {

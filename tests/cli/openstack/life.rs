@@ -75,6 +75,29 @@ fn an_image_is_copied_and_a_disk_made_from_it() {
 }
 
 #[test]
+fn an_image_of_a_disk_is_marked_by_its_name_until_it_has_tags() {
+    let file = format!(
+        "{HEADER}[disk.root]\nimage_family = \"tiny\"\n[image.golden]\ndisk = \"root\"\nlabels = {{ team = \"web\" }}\n"
+    );
+    let stage = Stage::new("upload", "alpha", &file);
+    let applied = stage.run("apply stack.toml --yes --format json").exits(0).json();
+    let upload = body(&stage.take_changes(), "/action");
+    assert!(
+        upload["os-volume_upload_image"]["image_name"]
+            .as_str()
+            .unwrap()
+            .starts_with("earmark:1 tape/one/tape/golden op=")
+    );
+    let image = stage.by_hand("GET", &format!("/18772/v2/images/{}", id_of(&applied, "image.golden")), Json::Null);
+    assert!(image["status"] == "active" && image["name"].as_str().unwrap().starts_with("tape-one-golden-"), "{image}");
+    assert!(
+        ["team=web", "earmark-in-disk=root"].iter().all(|tag| image["tags"].as_array().unwrap().contains(&json!(tag)))
+    );
+    stage.run("plan stack.toml --check").exits(0);
+    stage.run(DESTROY).exits(0).says("2 objects deleted");
+}
+
+#[test]
 fn a_create_whose_reply_is_lost_is_found_by_its_mark_and_never_sent_again() {
     let stage = Stage::new("lost-reply", "alpha", &format!("{HEADER}labels = {{ team = \"web\" }}\n[network.main]\n"));
     stage.hook(|request, pass| Some(pass(&request)).filter(|_| !request.is("POST", "/networks")));

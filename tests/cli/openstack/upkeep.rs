@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::life::{CHANGE, DESTROY, HEADER, id_of};
 use super::stage::{NEUTRON, NOVA, Stage};
+use crate::lab::wait_until;
 
 const ROUTED: &str = "[network.main]\n[subnet.main]\nnetwork = \"main\"\ncidr = \"10.1.0.0/24\"\nrouter = true\n";
 const MACHINE: &str =
@@ -68,4 +69,22 @@ fn a_shared_network_can_be_used_and_never_owned() {
     stage.run("apply stack.toml --yes").exits(0).says("10.7.0.0/24");
     stage.run(DESTROY).exits(0).says("3 objects deleted");
     stage.by_hand("DELETE", &format!("{NEUTRON}/networks/{network}"), Json::Null);
+}
+
+#[test]
+fn a_server_with_a_local_disk_is_not_adopted() {
+    let file = format!("{HEADER}{ROUTED}{MACHINE}");
+    let stage = Stage::new("local-disk", "alpha", &file);
+    let image = stage.run("discover images --format json").exits(0).json()["images"][0]["id"].clone();
+    let server = json!({ "server": { "name": "theirs", "flavorRef": "tiny", "imageRef": image } });
+    let id = stage.by_hand("POST", &format!("{NOVA}/servers"), server)["server"]["id"].as_str().unwrap().to_owned();
+    let server = format!("{NOVA}/servers/{id}");
+    wait_until("it runs", || {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        stage.by_hand("GET", &server, Json::Null)["server"]["status"] == "ACTIVE"
+    });
+    stage.run("list-owned --kind network").exits(0);
+    stage.run(&format!("adopt stack.toml instance.web {id} --yes")).exits(1).says("boots from a local disk");
+    assert_eq!(stage.take_changes().len(), 0);
+    stage.by_hand("DELETE", &server, Json::Null);
 }
