@@ -41,6 +41,10 @@ impl Service {
         }
     }
 
+    fn override_key(self) -> String {
+        format!("{}{OVERRIDE}", self.types()[0].replace('-', "_"))
+    }
+
     pub fn microversions(self) -> Option<Microversions> {
         match self {
             Self::Nova => Some(Microversions { header: "compute", major: 2, oldest: 79, newest: 94 }),
@@ -65,7 +69,9 @@ impl Service {
 pub struct Catalog {
     pub region: String,
     pub regions: BTreeSet<String>,
-    bases: BTreeMap<Service, String>,
+    interface: String,
+    /// `None` for a service that only another interface offers. It may hold a stack's objects all the same.
+    bases: BTreeMap<Service, Option<String>>,
 }
 
 impl Catalog {
@@ -73,11 +79,12 @@ impl Catalog {
         let entry = &token.entry;
         let interface = entry.get(&["interface", "endpoint_type"]).unwrap_or("public").to_ascii_lowercase();
         let interface = interface.trim_end_matches("url");
-        let endpoints = |service: Service| {
+        let all_endpoints = |service: Service| {
             let offers =
                 service.types().iter().flat_map(|name| token.catalog.members().filter(move |it| it["type"] == *name));
-            offers.flat_map(|it| it["endpoints"].members()).filter(|it| it["interface"] == interface)
+            offers.flat_map(|it| it["endpoints"].members())
         };
+        let endpoints = |service| all_endpoints(service).filter(|it| it["interface"] == interface);
         let region_of = |it: &Json| it.optional("region_id").unwrap_or(it.text("region")).to_owned();
         let regions: BTreeSet<_> = Service::ALL.into_iter().flat_map(endpoints).map(region_of).collect();
         let asked = entry.get(&["region_name"]);
@@ -95,11 +102,13 @@ impl Catalog {
             return Err(CloudError::new(Reason::WrongScope, message).with_remedy(remedy));
         };
         let base = |service: Service| {
-            let given = entry.get(&[&format!("{}{OVERRIDE}", service.types()[0].replace('-', "_"))]);
+            let given = entry.get(&[&service.override_key()]);
             let url = given.or_else(|| endpoints(service).find(|it| region_of(it) == *region)?.optional("url"));
-            Some((service, service.base(url?)))
+            let is_offered = url.is_some() || all_endpoints(service).any(|it| region_of(it) == *region);
+            is_offered.then(|| (service, url.map(|url| service.base(url))))
         };
-        Ok(Self { bases: Service::ALL.into_iter().filter_map(base).collect(), region: region.clone(), regions })
+        let bases = Service::ALL.into_iter().filter_map(base).collect();
+        Ok(Self { bases, interface: interface.to_owned(), region: region.clone(), regions })
     }
 
     pub fn has(&self, service: Service) -> bool {
@@ -107,9 +116,15 @@ impl Catalog {
     }
 
     pub fn base(&self, service: Service) -> Result<&str, CloudError> {
-        self.bases.get(&service).map(String::as_str).ok_or_else(|| {
-            let message = format!("the catalog of {} has no {} service ({service:?})", self.region, service.types()[0]);
+        let Self { region, interface, .. } = self;
+        let offered = self.bases.get(&service).ok_or_else(|| {
+            let message = format!("the catalog of {region} has no {} service ({service:?})", service.types()[0]);
             CloudError::new(Reason::Invalid, message).with_remedy("use another region, or do without what needs it")
+        })?;
+        offered.as_deref().ok_or_else(|| {
+            let message = format!("the catalog of {region} offers {service:?}, but has no {interface} endpoint for it");
+            let remedy = format!("set another `interface`, or `{}`, in clouds.yaml", service.override_key());
+            CloudError::new(Reason::Denied, message).with_remedy(remedy)
         })
     }
 }

@@ -93,6 +93,27 @@ fn a_cloud_without_a_service_lacks_its_kinds() {
     stage.run("list-owned --kind load_balancer").exits(2).says("load_balancer");
 }
 
+#[test]
+fn a_service_that_only_another_interface_offers_is_not_taken_for_absent() {
+    let stage = Stage::borrowing("pages", &format!("{HEADER}{NETWORKS}"));
+    stage.hook(|request, pass| {
+        let mut reply = pass(&request);
+        if request.is_login() {
+            let mut body: Json = serde_json::from_str(&reply.body).unwrap();
+            let catalog = body["token"]["catalog"].as_array_mut().unwrap();
+            let octavia = catalog.iter_mut().find(|it| it["type"] == "load-balancer").unwrap();
+            octavia["endpoints"].as_array_mut().unwrap().retain(|it| it["interface"] == "public");
+            octavia["endpoints"][0]["interface"] = json!("internal");
+            reply.body = body.to_string();
+        }
+        Some(reply)
+    });
+    stage.run(DESTROY).exits(1).says("offers Octavia, but has no public endpoint").says("--services");
+    assert_eq!(stage.run("list-owned --format json").exits(1).json()["complete"], false);
+    stage.run(&format!("{DESTROY} --services network,compute")).exits(0);
+    stage.run("plan stack.toml").exits(0).says("has no public endpoint");
+}
+
 /// One value in `rarity` is dropped or given another type.
 fn spoil(json: &mut Json, rarity: u64, random: &mut fastrand::Rng) {
     match json {
