@@ -10,7 +10,7 @@ use crate::driver::process::Program;
 use crate::driver::yandex::{self, Yandex, Yc};
 use crate::driver::{Discovery, FullDriver, Trace, openstack, watchdog};
 use crate::kinds::Dialect;
-use crate::model::Capability;
+use crate::model::{Capability, Prices};
 use crate::provider::{self, DriverName, Provider};
 use crate::report::text::{PLAIN, line, shell_command};
 use crate::sim;
@@ -30,6 +30,10 @@ pub fn dialect(driver: DriverName) -> Dialect {
         DriverName::OpenStack => openstack::DIALECT,
         DriverName::Kubernetes => Dialect::OPEN,
     }
+}
+
+pub fn list_prices(driver: DriverName) -> Option<Prices> {
+    driver.is_yandex().then(yandex::list_prices)
 }
 
 pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) -> Result<Box<dyn FullDriver>, Failure> {

@@ -18,6 +18,7 @@ mod options;
 mod output;
 mod plan;
 mod plan_file;
+mod pricing;
 mod provider;
 mod reap;
 mod release;

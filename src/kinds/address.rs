@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::grammar::Names;
 use super::{Definition, Draft, ZONE_ATTRIBUTE};
-use crate::model::{Attribute, Facts, Fields, Kind, PUBLIC_IP, Shape, Spec};
+use crate::model::{Attribute, Capacity, Facts, Fields, Kind, PUBLIC_IP, Shape, Spec, Usage};
 use crate::source::Table;
 
 /// It holds data: an address that is given up cannot be had again.
@@ -25,6 +25,11 @@ pub struct Address {
 impl Spec for Address {
     fn fields(&self) -> Fields {
         Fields::default().with(RESERVED, self.reserved)
+    }
+
+    fn usage(&self) -> Usage {
+        let capacity = Capacity { addresses: 1.0, ..Capacity::default() };
+        Usage { capacity, can_idle: true, ..Usage::of(KIND.name, Some(1.0)) }
     }
 
     fn facts(&self) -> Facts {

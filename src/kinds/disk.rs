@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::grammar::Names;
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID, Source};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
-use crate::model::{ChangeMode, FieldChange, Fields, Key, Kind, Link, Object, Spec, Value, gib};
+use crate::model::{Capacity, ChangeMode, FieldChange, Fields, Key, Kind, Link, Object, Spec, Usage, Value, gib};
 use crate::source::{Content, Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("disk", "compute") };
@@ -53,6 +53,12 @@ impl Spec for Disk {
             .with_or_unknown(IMAGE_ID, image_id.clone())
             .with_or_unknown("image", image.clone().map(|source| source.link))
             .with_some("snapshot", snapshot.clone().map(|source| source.link))
+    }
+
+    fn usage(&self) -> Usage {
+        let product = self.disk_type.as_ref().map_or_else(|| KIND.to_string(), |name| format!("{KIND}/{name}"));
+        let capacity = Capacity { disk_gib: self.size.map_or(0.0, gib), ..Capacity::default() };
+        Usage { capacity, ..Usage::of(product, self.size.map(gib)) }
     }
 
     fn inputs(&self) -> Vec<(&'static str, String)> {

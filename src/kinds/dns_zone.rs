@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::grammar::Names;
 use super::{Definition, Draft, grammar, network};
-use crate::model::{Attribute, Facts, Fields, Kind, Link, Shape, Spec, Value};
+use crate::model::{Attribute, Facts, Fields, Kind, Link, Shape, Spec, Usage, Value};
 use crate::source::{Item, Table};
 
 pub const KIND: Kind = Kind::new("dns_zone", "dns");
@@ -30,6 +30,10 @@ impl Spec for DnsZone {
             .with_some(DOMAIN, self.domain.clone())
             .with("public", self.public)
             .with_some("networks", Value::set(self.networks.iter().cloned()))
+    }
+
+    fn usage(&self) -> Usage {
+        Usage::of(KIND.name, Some(1.0))
     }
 
     fn facts(&self) -> Facts {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::grammar::Names;
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID};
 use super::{Definition, Draft, disk, grammar, snapshot};
-use crate::model::{Fields, Key, Kind, Link, Spec, Value};
+use crate::model::{Fields, Key, Kind, Link, Spec, Usage, Value};
 use crate::source::Table;
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("image", "compute") };
@@ -54,6 +54,10 @@ impl Spec for Image {
             Some(Origin::Resource(key)) => fields.with(key.kind.name, Link::Resource(key.clone())),
             Some(origin) => fields.with(origin.input().0, origin.input().1),
         }
+    }
+
+    fn usage(&self) -> Usage {
+        Usage::of(KIND.name, None)
     }
 
     fn inputs(&self) -> Vec<(&'static str, String)> {

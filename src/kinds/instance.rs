@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use super::disk::{self, Disk};
 use super::grammar::Names;
+pub use super::instance_usage::{of_fields as usage, of_flavor as usage_of_flavor};
 use super::interface::{self, Interface, address_fault};
 use super::subnet::{self, Subnet};
 use super::user_data::{self, Metadata};
@@ -10,7 +11,7 @@ pub use super::user_data::{SSH_KEYS, USER_DATA};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, service_account};
 use crate::model::{
     self, Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, PRIVATE_IP, PUBLIC_IP, STATE,
-    STOPPED, Spec, Status, Value,
+    STOPPED, Spec, Status, Usage, Value,
 };
 use crate::source::{Content, Diagnostics, Item, Table};
 
@@ -87,6 +88,10 @@ impl Spec for Instance {
                 login.map(|(keys, user)| if keys.is_certain { Value::Unknown } else { user.into() }),
             );
         self.metadata.iter().fold(fields, |fields, (key, value)| fields.with(&metadata_field(key), value.clone()))
+    }
+
+    fn usage(&self) -> Usage {
+        usage(&self.fields())
     }
 
     fn facts(&self) -> Facts {

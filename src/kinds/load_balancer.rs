@@ -5,7 +5,9 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 
 use super::{Definition, Draft, Draw, address, grammar, subnet, target_group};
-use crate::model::{Attribute, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, Shape, Spec, Value};
+use crate::model::{
+    Attribute, Capacity, ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, Shape, Spec, Usage, Value,
+};
 use crate::source::{Content, Item, Table};
 
 pub const KIND: Kind = Kind::new("load_balancer", "balancer");
@@ -100,6 +102,14 @@ impl Listener {
     }
 }
 
+/// Each listener of an external one without an `address` is given its own.
+pub fn usage(fields: &Fields) -> Usage {
+    let is_dynamic = fields.get("subnet").is_none() && fields.get(ADDRESS).is_none();
+    let addresses = if is_dynamic { fields.members("listeners").count() as f64 } else { 0.0 };
+    let usage = Usage { capacity: Capacity { addresses, ..Capacity::default() }, ..Usage::of(KIND.name, Some(1.0)) };
+    if addresses > 0.0 { usage.and(address::KIND.name, Some(addresses)) } else { usage }
+}
+
 impl Spec for LoadBalancer {
     fn fields(&self) -> Fields {
         let check = self.target_groups.first().map(|(_, check)| check);
@@ -111,6 +121,10 @@ impl Spec for LoadBalancer {
             .with_some("target_groups", Value::set(self.target_groups.iter().map(|(group, _)| group.clone())))
             .followed_by(check.map(HealthCheck::fields).unwrap_or_default())
             .with_some("health_check", is_uneven.then_some("differs between its target groups"))
+    }
+
+    fn usage(&self) -> Usage {
+        usage(&self.fields())
     }
 
     /// Its `ip` is that of the listener with the lowest port.

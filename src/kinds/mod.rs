@@ -25,6 +25,7 @@ mod draft;
 mod existing;
 pub mod grammar;
 pub mod implied;
+mod instance_usage;
 pub mod interface;
 pub mod origin;
 mod pending;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Definition;
 use super::grammar::Names;
-use crate::model::{Fields, Kind, Spec};
+use crate::model::{Fields, Kind, Spec, Usage};
 
 pub const KIND: Kind = Kind::new("nat_gateway", "network");
 pub const DEFINITION: Definition =
@@ -14,5 +14,9 @@ pub struct NatGateway;
 impl Spec for NatGateway {
     fn fields(&self) -> Fields {
         Fields::default()
+    }
+
+    fn usage(&self) -> Usage {
+        Usage { can_idle: true, ..Usage::of(KIND.name, Some(1.0)) }
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::grammar::Names;
 use super::origin::Source;
 use super::{Definition, Draft, disk};
-use crate::model::{Fields, Kind, Spec};
+use crate::model::{Fields, Kind, Spec, Usage};
 use crate::source::Table;
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("snapshot", "compute") };
@@ -17,6 +17,10 @@ pub struct Snapshot {
 impl Spec for Snapshot {
     fn fields(&self) -> Fields {
         Fields::default().with_or_unknown("disk", self.disk.clone().map(|source| source.link))
+    }
+
+    fn usage(&self) -> Usage {
+        Usage::of(KIND.name, None)
     }
 
     fn inputs(&self) -> Vec<(&'static str, String)> {

@@ -5,7 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{ChangeMode, Facts, FieldChange, Fields, Formula, Identity, Key, Kind, Labels, Object, Output, Value};
+use super::{
+    ChangeMode, Facts, FieldChange, Fields, Formula, Identity, Key, Kind, Labels, Object, Output, Usage, Value,
+};
 
 /// The name under which a zone is shown and compared.
 pub const ZONE: &str = "zone";
@@ -29,6 +31,11 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
     /// The facts that an object made from it will have.
     fn facts(&self) -> Facts {
         Facts::new()
+    }
+
+    /// What an object made from it takes of the cloud.
+    fn usage(&self) -> Usage {
+        Usage::default()
     }
 
     /// What one create can make of it, where that is less. It can refer only to what `is_there`.

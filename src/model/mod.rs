@@ -9,7 +9,9 @@ mod identity;
 mod key;
 pub mod mark;
 mod object;
+mod price;
 mod roster;
+mod usage;
 mod value;
 
 pub use capability::Capability;
@@ -22,5 +24,7 @@ pub use identity::{Identity, is_slug, slug};
 pub use key::{Key, Kind, Marking};
 pub use mark::{Claim, LabelChanges, Labels};
 pub use object::{Object, PRIVATE_IP, PUBLIC_IP, Status};
+pub use price::{Cost, HOURS_PER_MONTH, Prices};
 pub use roster::{Attribute, Found, Member, Names, Roster, Shape, Spread};
+pub use usage::{Capacity, InUse, Product, Usage};
 pub use value::{Fields, Link, Secret, Value, gib};

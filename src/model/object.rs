@@ -3,7 +3,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 
-use super::{DESCRIPTION, Fields, Kind, Labels, NAME, Spec, Value};
+use super::{DESCRIPTION, Fields, Kind, Labels, NAME, Spec, Usage, Value};
 
 /// The keys of [`Object::facts`] that reports show.
 pub const PRIVATE_IP: &str = "private_ip";
@@ -71,6 +71,7 @@ pub struct Object {
     pub fields: Fields,
     /// What the cloud assigned, such as addresses.
     pub facts: BTreeMap<String, String>,
+    pub usage: Usage,
     /// What the cloud calls the members of its fields, such as single rules: the field, the member and its id.
     pub member_ids: Vec<(String, Value, String)>,
     /// Ids of the objects that cannot be deleted before this one.
@@ -104,6 +105,7 @@ impl Object {
             status: Status::Ready,
             fields: Fields::default(),
             facts: BTreeMap::new(),
+            usage: Usage::default(),
             member_ids: Vec::new(),
             uses: Vec::new(),
             leans_on: Vec::new(),
@@ -130,9 +132,10 @@ impl Object {
         victims.map(|(_, id)| id).filter(|id| self.uses.contains(id))
     }
 
-    /// Takes its fields and facts from the spec that a driver has decoded.
+    /// Takes its fields, facts and usage from the spec that a driver has decoded.
     pub fn describe(&mut self, spec: &dyn Spec) {
         self.fields = spec.fields();
+        self.usage = spec.usage();
         self.facts.extend(spec.facts().into_iter().filter_map(|(name, value)| Some((name, value?))));
     }
 }

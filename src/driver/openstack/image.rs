@@ -11,7 +11,7 @@ use super::{disk, labelling};
 use crate::driver::{Amendment, CloudError, Creation, Prerequisite, Reason};
 use crate::kinds::image::{Image, KIND, Origin, SOURCES};
 use crate::kinds::origin::{IMAGE_FAMILY, IMAGE_ID};
-use crate::model::{Capability, Object, Resource, Status, mark};
+use crate::model::{Capability, Object, Resource, Status, Usage, gib, mark};
 
 /// Its bytes are there. A copy gets them by a call after its create.
 pub const UPLOADED: &str = "uploaded";
@@ -76,6 +76,7 @@ fn decode(_: &Api<'_>, json: &Json, object: &mut Object) -> Result<(), CloudErro
     let source = SOURCES.iter().find_map(|field| Some(Origin::recorded(field, input(field)?)));
     object.describe(&Image { source, family: None });
     object.fields.set(UPLOADED, (json["status"] == "active").into());
+    object.usage = Usage::of(KIND.name, json["size"].as_u64().map(gib));
     object.status = status;
     Ok(())
 }

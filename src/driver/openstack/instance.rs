@@ -12,7 +12,7 @@ use super::wanted::Wanted;
 use super::wire::{Fields as _, unreadable};
 use super::{failure, fit, flavor, instance_edit, labelling, port};
 use crate::driver::{CloudError, Creation, Reason};
-use crate::kinds::instance::{FLAVOR, FQDN, KIND};
+use crate::kinds::instance::{FLAVOR, FQDN, KIND, usage_of_flavor};
 use crate::kinds::interface::fact_names;
 use crate::kinds::{disk, implied};
 use crate::model::mark::{self, DIGEST_LENGTH};
@@ -90,6 +90,8 @@ fn decode(api: &Api<'_>, json: &Json, object: &mut Object) -> Result<(), CloudEr
         .with_or_unknown(HOSTNAME, hostname)
         .with_or_unknown(USER_DATA, mark::input(&object.labels, USER_DATA))
         .with_some(RESIZE, (json["status"] == "VERIFY_RESIZE").then_some("unconfirmed"));
+    let size = json[FLAVOR]["vcpus"].as_u64().zip(json[FLAVOR]["ram"].as_u64());
+    object.usage = usage_of_flavor(json[FLAVOR].text("original_name"), size);
     let record = mark::input(&object.labels, METADATA).unwrap_or_default().to_owned();
     let is_for_the_guest = |key: &String| {
         !mark::is_reserved(key) && record.as_bytes().chunks(DIGEST_LENGTH).any(|it| it == mark::digest(key).as_bytes())

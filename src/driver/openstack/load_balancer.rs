@@ -15,7 +15,7 @@ use crate::driver::CloudError;
 use crate::driver::creation::unsendable;
 use crate::kinds::instance;
 use crate::kinds::load_balancer::{IP, KIND, Listener};
-use crate::model::{Capability, Fields, Link, Object, Status, Value};
+use crate::model::{Capability, Fields, Link, Object, Status, Usage, Value};
 
 pub const PORT: &str = "port";
 pub const LISTENERS: &str = "listeners";
@@ -52,6 +52,7 @@ fn decode(api: &Api<'_>, json: &Json, object: &mut Object) -> Result<(), CloudEr
     object.status = status(json);
     object.uses = ["vip_port_id", "vip_subnet_id"].map(|key| json.text(key).to_owned()).into();
     object.fields = Fields::default().with_some(PORT, json.link("vip_port_id"));
+    object.usage = Usage::of(KIND.name, Some(1.0));
     let floating = api.related(FLOATING_IPS, "port_id", json.text("vip_port_id"))?;
     let ip = floating.first().map_or(json.text("vip_address"), |it| it.text(address::IP));
     object.facts.insert(IP.to_owned(), ip.to_owned());

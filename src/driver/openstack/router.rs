@@ -12,7 +12,7 @@ use super::wanted::ADDRESS;
 use super::{network, port};
 use crate::driver::CloudError;
 use crate::kinds::implied::{PORT, ROUTER};
-use crate::model::{Fields, Object};
+use crate::model::{Fields, Object, Usage};
 
 /// It has a gateway on an external network.
 pub const EXTERNAL: &str = "external";
@@ -23,6 +23,7 @@ const HEAD_START: u32 = 10;
 pub const CODEC: Codec = Codec {
     decode: |_, json, object| {
         object.fields = Fields::default().with(EXTERNAL, json["external_gateway_info"].is_object());
+        object.usage = Usage::of(ROUTER.name, Some(1.0));
         Ok(())
     },
     create: |api, creation| CODEC.post(api, creation, gateway(api)?),

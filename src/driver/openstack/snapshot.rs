@@ -9,7 +9,7 @@ use super::disk;
 use super::wire::Fields as _;
 use crate::driver::CloudError;
 use crate::kinds::snapshot::KIND;
-use crate::model::{Capability, Fields, Object};
+use crate::model::{Capability, Fields, Object, Usage};
 
 pub const DISK: &str = "disk";
 
@@ -26,6 +26,7 @@ pub const CODEC: Codec = Codec {
 
 fn decode(_: &Api<'_>, json: &Json, object: &mut Object) -> Result<(), CloudError> {
     object.fields = Fields::default().with_some(DISK, json.link("volume_id"));
+    object.usage = Usage::of(KIND.name, json["size"].as_f64());
     object.uses.push(json.text("volume_id").to_owned());
     object.status = disk::status(json);
     Ok(())

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::model::{ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, PUBLIC_IP, Secret, Spec, Value};
+use crate::model::{
+    ChangeMode, Facts, FieldChange, Fields, Key, Kind, Link, Object, PUBLIC_IP, Secret, Spec, Usage, Value,
+};
 
 pub const ADDRESS: &str = "address";
 
@@ -10,6 +12,7 @@ pub const ADDRESS: &str = "address";
 pub struct Wanted {
     pub fields: Fields,
     pub facts: Facts,
+    pub usage: Usage,
     pub inputs: Vec<(&'static str, String)>,
     /// The fields that take further calls after the create.
     pub later: Vec<&'static str>,
@@ -24,7 +27,13 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn like(spec: &dyn Spec) -> Self {
-        Self { fields: spec.fields(), facts: spec.facts(), inputs: spec.inputs(), ..Self::default() }
+        Self {
+            fields: spec.fields(),
+            facts: spec.facts(),
+            usage: spec.usage(),
+            inputs: spec.inputs(),
+            ..Self::default()
+        }
     }
 }
 
@@ -39,6 +48,10 @@ impl Spec for Wanted {
 
     fn facts(&self) -> Facts {
         self.facts.clone()
+    }
+
+    fn usage(&self) -> Usage {
+        self.usage.clone()
     }
 
     fn at_first(&self, _: &dyn Fn(&Key) -> bool) -> Option<Arc<dyn Spec>> {

@@ -7,7 +7,7 @@ use super::codec::{Codec, Request};
 use super::reply;
 use crate::driver::CloudError;
 use crate::kinds::address::{Address, KIND, RESERVED, is_reserved};
-use crate::model::{Capability, Link, Object, PUBLIC_IP, Spec, ZONE};
+use crate::model::{Capability, Link, Object, PUBLIC_IP, Usage, ZONE};
 
 /// The documentation promises unique names, but no refusal of a namesake has been seen.
 pub const CODEC: Codec = Codec {
@@ -44,13 +44,17 @@ struct Internal {
 
 fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let wire: Wire = reply::read(json)?;
-    object.fields = Address { reserved: wire.reserved }.fields();
+    object.describe(&Address { reserved: wire.reserved });
     object.zone = wire.external_ipv4_address.zone_id;
     object.facts.extend(wire.external_ipv4_address.address.map(|ip| (PUBLIC_IP.to_owned(), ip)));
     object.uses.extend(wire.internal_ipv4_address.subnet_id);
     object.in_use = wire.used;
     // A dynamic address, which comes and goes with an instance.
     object.cloud_made = !wire.reserved && object.name.is_empty();
+    // An internal one is free.
+    if !object.facts.contains_key(PUBLIC_IP) {
+        object.usage = Usage::default();
+    }
     Ok(())
 }
 

@@ -1,10 +1,11 @@
 use serde_json::Value as Json;
 
 use super::codec::{self, Codec, Request};
+use super::reply;
 use crate::driver::{CloudError, Creation};
 use crate::kinds::disk;
 use crate::kinds::image::{Image, KIND, Origin, SOURCES};
-use crate::model::{Capability, Link, Object, mark};
+use crate::model::{Capability, Link, Object, Usage, mark};
 
 pub const PUBLIC_IMAGES: &str = "standard-images";
 
@@ -39,5 +40,6 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     let source = SOURCES.iter().find_map(|field| Some(Origin::recorded(field, mark::input(&object.labels, field)?)));
     let family = json["family"].as_str().filter(|family| !family.is_empty()).map(str::to_owned);
     object.describe(&Image { source, family });
+    object.usage = Usage::of(KIND.name, reply::stored_gib(json));
     Ok(())
 }

@@ -175,6 +175,7 @@ fn link_addresses(objects: &mut [Object]) {
         ips.dedup();
         if let Some(address) = ips.iter().filter_map(|ip| held.link(balancer, ip)).max() {
             balancer.fields.set(ADDRESS, address.into());
+            balancer.usage = crate::kinds::load_balancer::usage(&balancer.fields);
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::driver::{CloudError, Reason};
-use crate::model::Link;
+use crate::model::{Link, gib};
 
 /// Which stream carries it is not known for sure.
 const UPDATE_NOTICE: &[u8] = b"There is a new yc version";
@@ -67,4 +67,9 @@ impl<'de> Deserialize<'de> for Int {
 /// An id field, which is absent or empty when it is not set.
 pub fn link(id: &str) -> Option<Link> {
     (!id.is_empty()).then(|| Link::Id(id.to_owned()))
+}
+
+/// What a snapshot or an image takes up, once the cloud tells.
+pub fn stored_gib(json: &Json) -> Option<f64> {
+    read::<Int>(&json["storage_size"]).ok().map(|bytes| gib(bytes.unsigned()))
 }

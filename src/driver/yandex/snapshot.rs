@@ -6,7 +6,7 @@ use crate::driver::{CloudError, Creation};
 use crate::kinds::disk;
 use crate::kinds::origin::Source;
 use crate::kinds::snapshot::{KIND, Snapshot};
-use crate::model::{Capability, Object};
+use crate::model::{Capability, Object, Usage};
 
 /// Nothing promises that snapshot names are unique.
 pub const CODEC: Codec = Codec {
@@ -31,5 +31,6 @@ fn decode(json: &Json, object: &mut Object) -> Result<(), CloudError> {
     codec::require_status(json, object);
     let id = json["source_disk_id"].as_str().and_then(reply::link);
     object.describe(&Snapshot { disk: Source::of(disk::KIND, &object.labels, id) });
+    object.usage = Usage::of(KIND.name, reply::stored_gib(json));
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::kinds::implied;
 use crate::kinds::interface::PublicAddress;
 use crate::kinds::load_balancer::{HealthCheck, LoadBalancer};
 use crate::kinds::target_group::TargetGroup;
-use crate::model::{Fields, Flaw, Key, Link, Resource, Spec, Value};
+use crate::model::{Fields, Flaw, Key, Link, Resource, Spec, Usage, Value};
 
 fn key(link: &Link) -> Option<Key> {
     if let Link::Resource(key) = link { Some(key.clone()) } else { None }
@@ -57,6 +57,7 @@ pub fn restate(context: &Context, resource: &mut Resource, balancer: &LoadBalanc
             .with_some(MEMBERS, Value::set(targets.iter().map(|target| port(target, &interface_suffix(0)))))
             .followed_by(check.unwrap_or_else(|| HealthCheck::on(1).fields())),
         facts: balancer.facts(),
+        usage: Usage::of(resource.key.kind.name, Some(1.0)),
         later: [LISTENERS, MEMBERS, POOLS].into_iter().chain(HealthCheck::FIELDS).collect(),
         ..Wanted::default()
     };

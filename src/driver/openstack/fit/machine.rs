@@ -54,8 +54,11 @@ pub fn restate(context: &Context, offer: &Offer, resource: &mut Resource, instan
     let record = user_data.as_ref().map_or(Some("none".to_owned()), digest);
     let live = resource.renamed_from.iter().chain([&resource.key]).find_map(|key| offer.live_flavors.get(key));
     let ports = attachments.iter().map(|it| Link::Resource(implied_key(PORT, &resource.key, &it.suffix)));
+    let flavor = choose_flavor(&offer.flavors, &instance.shape, live)?;
+    let size = offer.flavors.iter().find(|it| it.name == flavor).map(|it| (it.cores, it.memory_mib));
+    let usage = instance::usage_of_flavor(&flavor, size);
     let fields = Fields::default()
-        .with(FLAVOR, choose_flavor(&offer.flavors, &instance.shape, live)?)
+        .with(FLAVOR, flavor)
         .with(STATE, if instance.running { "running" } else { STOPPED })
         .with_some(BOOT_DISK, instance.boot_disk.clone())
         .with_some(DISKS, Value::set(instance.disks.values().cloned()))
@@ -72,6 +75,7 @@ pub fn restate(context: &Context, offer: &Offer, resource: &mut Resource, instan
         checks: None,
         remarks: REMARKS,
         fields,
+        usage,
         user_data,
     };
     if ["ssh_username", "ssh_public_key"].iter().any(|field| resource.pending.get(field).is_some()) {

@@ -15,7 +15,7 @@ use crate::kinds::subnet::Subnet;
 use crate::kinds::{implied, instance, target_group};
 use crate::model::mark::{RESOURCE, digest};
 use crate::model::{
-    Facts, Fields, Flaw, Key, Kind, LABELS, Link, PRIVATE_IP, PUBLIC_IP, Resource, Spec, Value, derived,
+    Facts, Fields, Flaw, Key, Kind, LABELS, Link, PRIVATE_IP, PUBLIC_IP, Resource, Spec, Usage, Value, derived,
 };
 
 const INTERFACE: &str = "nic";
@@ -91,7 +91,9 @@ impl<'a> Plumbing<'a> {
             let former = self.context.declared.get(&network).and_then(|it| it.renamed_from.as_ref());
             let (key, former) = (key.clone(), former.map(|it| implied::ROUTER.key(&it.name)));
             restate(self.context, subnet, move |context, subnet| {
-                let wanted = Wanted { fields: Fields::default().with(router::EXTERNAL, true), ..Wanted::default() };
+                let usage = Usage::of(implied::ROUTER.name, Some(1.0));
+                let wanted =
+                    Wanted { fields: Fields::default().with(router::EXTERNAL, true), usage, ..Wanted::default() };
                 Ok(Resource { renamed_from: former.clone(), ..implied(context, subnet, key.clone(), Arc::new(wanted)) })
             })
         });
