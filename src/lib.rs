@@ -1,5 +1,6 @@
 //! earmark's modules, for its binary and its tests. This is not a public interface; docs/architecture.md is the map.
 
+pub mod audit;
 pub mod cli;
 pub mod driver;
 pub mod exec;

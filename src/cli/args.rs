@@ -2,13 +2,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use serde_json::{Value as Json, json};
 
 use super::options::Options;
 use super::values::{parse_identity_part, parse_resource};
-use crate::kinds;
 use crate::model::Key;
 use crate::stack::{Inputs, parse_ttl};
 
@@ -40,8 +38,10 @@ pub enum Command {
     Status(Status),
     /// Show a stack's outputs, as they are now
     Output(Output),
-    /// List every object that carries earmark's labels
-    ListOwned(ListOwned),
+    /// List what stacks own, and what it costs
+    ListOwned(super::list_owned::ListOwned),
+    /// List what needs a person, each with its remedy
+    Audit(super::audit::Audit),
     /// Take an object that no stack owns into a stack
     Adopt(super::adopt::Adopt),
     /// Let objects go from a stack, and leave them in the cloud
@@ -76,7 +76,8 @@ impl Command {
             }
             Self::Status(_) => json!({ "stack": null, "resources": [] }),
             Self::Output(_) => json!({ "stack": null, "outputs": {} }),
-            Self::ListOwned(_) => json!({ "complete": false, "resources": [] }),
+            Self::ListOwned(arguments) => json!({ "complete": false, arguments.list_key(): [] }),
+            Self::Audit(_) => json!({ "complete": false, "findings": [] }),
             Self::Import(_) => json!({ "stack": null, "resources": [], "unexpressed": [] }),
             Self::Console(_) => json!({ "stack": null, "resource": null, "id": null }),
             Self::Provider(command) => command.blank_document(),
@@ -253,25 +254,6 @@ pub enum EnvSyntax {
     Github,
     /// Unquoted, for GitLab's dotenv report and Docker's --env-file
     Dotenv,
-}
-
-#[derive(Args)]
-pub struct ListOwned {
-    /// Only this project
-    #[arg(long, value_parser = parse_identity_part)]
-    pub project: Option<String>,
-    /// Only stacks of this name
-    #[arg(long, value_name = "NAME", value_parser = parse_identity_part)]
-    pub stack: Option<String>,
-    /// Only this owner
-    #[arg(long, value_parser = parse_identity_part)]
-    pub owner: Option<String>,
-    /// Only this kind
-    #[arg(long, value_parser = PossibleValuesParser::new(kinds::names().into_iter().chain(kinds::implied::ALL.map(|kind| kind.name))))]
-    pub kind: Option<String>,
-    /// Only stacks whose ttl has run out
-    #[arg(long)]
-    pub expired: bool,
 }
 
 #[derive(Subcommand)]

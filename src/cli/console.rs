@@ -1,8 +1,9 @@
 //! The edge: results to standard output, all else to standard error, and questions to the terminal.
 
-use std::cell::{Cell, OnceCell, RefCell};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
@@ -13,8 +14,9 @@ use super::failure::{Exit, Failure};
 use super::options::{Format, Options};
 use crate::driver::Interrupt;
 use crate::exec::Progress;
+use crate::exec::parallel::lock;
 use crate::provider;
-use crate::report::{Complaint, Preview, ProgressDisplay, Report, Validation, conflicts_json};
+use crate::report::{Complaint, LongList, Preview, ProgressDisplay, Report, Validation, conflicts_json, document};
 use crate::stack::Findings;
 
 pub struct Console {
@@ -22,15 +24,15 @@ pub struct Console {
     pub progress: Arc<ProgressDisplay>,
     pub interrupt: Interrupt,
     /// For the document of a command that fails, once it is known.
-    pub stack_json: OnceCell<Json>,
+    pub stack_json: OnceLock<Json>,
     /// What was said of the files that were read, for the document.
-    diagnostics_json: RefCell<Option<Vec<Json>>>,
-    is_catching_signals: Cell<bool>,
-    output_lost: Cell<bool>,
+    diagnostics_json: Mutex<Option<Vec<Json>>>,
+    is_catching_signals: AtomicBool,
+    output_lost: AtomicBool,
     /// Its reader has left, which is no failure.
-    output_closed: Cell<bool>,
+    output_closed: AtomicBool,
     /// Standard output belongs to the command of `run`.
-    output_ceded: Cell<bool>,
+    output_ceded: AtomicBool,
 }
 
 impl Console {
@@ -45,12 +47,12 @@ impl Console {
             options,
             progress: Arc::default(),
             interrupt: Interrupt::default(),
-            stack_json: OnceCell::new(),
-            diagnostics_json: RefCell::default(),
-            is_catching_signals: Cell::new(false),
-            output_lost: Cell::new(false),
-            output_closed: Cell::new(false),
-            output_ceded: Cell::new(false),
+            stack_json: OnceLock::new(),
+            diagnostics_json: Mutex::default(),
+            is_catching_signals: AtomicBool::new(false),
+            output_lost: AtomicBool::new(false),
+            output_closed: AtomicBool::new(false),
+            output_ceded: AtomicBool::new(false),
         }
     }
 
@@ -64,7 +66,7 @@ impl Console {
         let validation = Validation(std::slice::from_ref(findings));
         self.progress.print(&validation.excerpts());
         if let Json::Array(entries) = validation.diagnostics_json() {
-            self.diagnostics_json.borrow_mut().get_or_insert_default().extend(entries);
+            lock(&self.diagnostics_json).get_or_insert_default().extend(entries);
         }
     }
 
@@ -82,7 +84,7 @@ impl Console {
     /// As [`Self::finish_work`], where `earlier` has been shown already.
     pub fn finish_after_interim(&self, report: &dyn Report, earlier: &[Complaint], complaints: &[Complaint]) {
         self.write_result(report, &[earlier, complaints].concat());
-        if self.output_lost.get() || self.output_closed.get() {
+        if self.output_lost.load(Relaxed) || self.output_closed.load(Relaxed) {
             self.progress.print(&report.text());
         }
         self.complain(complaints);
@@ -96,7 +98,7 @@ impl Console {
 
     /// From now on, text for people goes to standard error.
     pub fn leave_output_to_a_command(&self) {
-        self.output_ceded.set(true);
+        self.output_ceded.store(true, Relaxed);
     }
 
     pub fn warn(&self, complaints: &[Complaint]) {
@@ -109,9 +111,9 @@ impl Console {
 
     fn write_result(&self, report: &dyn Report, complaints: &[Complaint]) {
         match self.options.format {
-            Format::Table => self.write_text(&report.text()),
+            Format::Table | Format::Prometheus => self.write_text(&report.text()),
             Format::Markdown => self.write_text(&report.markdown()),
-            Format::Json => self.write_document(report.json(), complaints),
+            Format::Json => self.write_long_document(report.json(), report.long_list(), complaints),
             Format::Csv => match report.rows().to_csv() {
                 Ok(bytes) => self.write_out(&bytes),
                 Err(error) => self.lose_output(&error.into()),
@@ -131,7 +133,7 @@ impl Console {
     pub fn confirm_done(&self, sentence: &str) {
         match self.options.format {
             Format::Json => self.write_document(json!({ "outcome": "done" }), &[]),
-            Format::Table | Format::Csv | Format::Markdown => self.write_text(&format!("{sentence}\n")),
+            _ => self.write_text(&format!("{sentence}\n")),
         }
     }
 
@@ -166,7 +168,7 @@ impl Console {
             return Err(Failure::NoTerminal);
         }
         // Nobody should agree to a plan that went to a file.
-        if self.options.format == Format::Table && !self.output_ceded.get() && !io::stdout().is_terminal() {
+        if self.options.format == Format::Table && !self.output_ceded.load(Relaxed) && !io::stdout().is_terminal() {
             self.progress.print(&subject.preview());
         }
         self.progress.print(&format!("\n{question} Type yes to go on: "));
@@ -177,7 +179,7 @@ impl Console {
 
     /// From here on a signal ends in a report. Not before a question, where Ctrl-C should simply quit.
     pub fn catch_signals(&self) -> Result<(), Failure> {
-        if self.is_catching_signals.replace(true) {
+        if self.is_catching_signals.swap(true, Relaxed) {
             return Ok(());
         }
         self.interrupt.arm().map_err(|error| Failure::System("listen for signals", error))?;
@@ -193,23 +195,30 @@ impl Console {
     }
 
     pub fn exit_code(&self, exit: Exit) -> u8 {
-        if exit.code() == 0 && self.output_lost.get() { Exit::Failed.code() } else { exit.code() }
+        if exit.code() == 0 && self.output_lost.load(Relaxed) { Exit::Failed.code() } else { exit.code() }
     }
 
     pub fn write_document(&self, body: Json, complaints: &[Complaint]) {
+        self.write_long_document(body, None, complaints);
+    }
+
+    fn write_long_document(&self, body: Json, list: Option<LongList<'_>>, complaints: &[Complaint]) {
         let mut document = json!({ "format": 1 });
         if let Json::Object(fields) = body {
             fields.into_iter().for_each(|(key, value)| document[key] = value);
         }
-        if let Some(diagnostics) = &*self.diagnostics_json.borrow() {
+        if let Some(diagnostics) = &*lock(&self.diagnostics_json) {
             document["diagnostics"] = json!(diagnostics);
         }
         document["errors"] = complaints.iter().map(Complaint::json).collect();
-        self.write_out(format!("{document:#}\n").as_bytes());
+        match document::to_bytes(&document, list) {
+            Ok(bytes) => self.write_out(&bytes),
+            Err(error) => self.lose_output(&error.into()),
+        }
     }
 
     fn write_text(&self, text: &str) {
-        if self.output_ceded.get() {
+        if self.output_ceded.load(Relaxed) {
             return self.progress.print(text);
         }
         let mut bytes = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
@@ -221,13 +230,13 @@ impl Console {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
             Ok(()) => {}
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.output_closed.set(true),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.output_closed.store(true, Relaxed),
             Err(error) => self.lose_output(&error),
         }
     }
 
     fn lose_output(&self, error: &io::Error) {
-        if !self.output_lost.replace(true) {
+        if !self.output_lost.swap(true, Relaxed) {
             let complaint = Complaint::new(format!("cannot write to standard output: {error}"));
             self.progress.print(&complaint.hint("make room, or send the output elsewhere").as_error());
         }

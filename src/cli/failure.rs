@@ -57,6 +57,7 @@ impl From<Verdict> for Exit {
 #[derive(Debug)]
 pub enum Failure {
     InvalidFile(Findings),
+    Usage(Complaint),
     NoProvider,
     Provider(provider::Error),
     ScopeMismatch { pinned: String, given: String },
@@ -94,6 +95,7 @@ impl Failure {
     pub fn exit(&self) -> Exit {
         match self {
             Self::InvalidFile(_)
+            | Self::Usage(_)
             | Self::NoProvider
             | Self::ScopeMismatch { .. }
             | Self::KindNotSearched { .. }
@@ -121,6 +123,7 @@ impl Failure {
         const PROVIDERS: &str = "`earmark provider list` shows them, such as `sim` for the built-in simulator";
         let (message, hint) = match self {
             Self::Cloud(error) => return vec![Complaint::new(error).caused_by(error)],
+            Self::Usage(complaint) => return vec![complaint.clone()],
             Self::Refused(complaints) => return complaints.clone(),
             Self::Unlisted(gaps) => return Complaint::of_gaps(gaps),
             Self::Conflicts(conflicts) => return conflicts.iter().map(Complaint::from).collect(),

@@ -1,38 +1,131 @@
-use super::args::ListOwned;
-use super::connection::Connection;
+//! `earmark list-owned`: what stacks own, from the cloud or from the catalog.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jiff::Timestamp;
+
+use super::cataloguing;
 use super::console::Console;
 use super::failure::{Exit, Failure};
-use crate::model::Identity;
-use crate::report::{Complaint, OwnedListing};
-use crate::{kinds, plan};
+use super::options::Format;
+use super::reach::Reach;
+use super::rounds::{self, Rounds};
+use crate::audit::{self, Entry, Holder, Inventory, Movement, Term};
+use crate::kinds;
+use crate::report::{ChangeListing, Complaint, Grouping, OwnedListing, TotalListing, metrics};
+
+#[derive(Args)]
+pub struct ListOwned {
+    #[command(flatten)]
+    reach: Reach,
+    /// Only this kind
+    #[arg(long, value_parser = PossibleValuesParser::new(kinds::names().into_iter().chain(kinds::implied::ALL.map(|kind| kind.name))))]
+    kind: Option<String>,
+    /// Only stacks whose ttl has run out
+    #[arg(long)]
+    expired: bool,
+    /// Instead, what no stack's labels claim
+    #[arg(long, conflicts_with_all = ["project", "stack", "owner", "expired", "by"])]
+    unowned: bool,
+    /// Give totals instead of objects
+    #[arg(long, value_name = "WHAT", ignore_case = true, value_parser = groupings())]
+    by: Option<Grouping>,
+    /// Answer from the last listing, without the cloud
+    #[arg(long)]
+    cached: bool,
+    /// Show what came, went or changed since the last listing
+    #[arg(long, conflicts_with_all = ["cached", "by", "expired"])]
+    changes: bool,
+}
+
+fn groupings() -> impl TypedValueParser<Value = Grouping> {
+    let named = |word: String| Grouping::ALL.into_iter().find(|it| word.eq_ignore_ascii_case(it.word()));
+    PossibleValuesParser::new(Grouping::ALL.map(Grouping::word))
+        .try_map(move |word| named(word).ok_or("no such grouping"))
+}
 
 pub fn run(arguments: &ListOwned, console: &Console) -> Result<Exit, Failure> {
-    let mut connection = Connection::open(console, None)?;
-    let kind = arguments.kind.as_deref().and_then(kinds::kind_named);
-    if let Some(kind) = kind {
-        connection.require(kind)?;
-        // Whether a stack has expired depends on its objects of every kind.
-        connection.place.kinds.retain(|searched| arguments.expired || *searched == kind);
+    let is_for_metrics = console.options.format == Format::Prometheus;
+    if is_for_metrics
+        && (arguments.changes || arguments.unowned || arguments.by.is_some_and(|by| by != Grouping::Stack))
+    {
+        let complaint = Complaint::new("--format prometheus excludes --changes, --unowned and --by");
+        return Err(Failure::Usage(
+            complaint.hint("leave those out: the metrics are by stack, and count what is unowned"),
+        ));
     }
-    let cloud = connection.cloud();
-    let survey = cloud.survey();
-    let complete = survey.gaps.is_empty();
-    let expired = arguments.expired.then(|| {
-        let proof = if complete { &survey.objects[..] } else { &[] };
-        plan::expired_stacks(proof, &connection.place.scope, cloud.clock.time())
-    });
-
-    let is_wanted = |identity @ Identity { project, stack, owner }: &Identity| {
-        let filters = [(&arguments.project, project), (&arguments.stack, stack), (&arguments.owner, owner)];
-        filters.iter().all(|(wanted, actual)| wanted.as_ref().is_none_or(|wanted| wanted == *actual))
-            && expired.as_ref().is_none_or(|expired| expired.iter().any(|(it, _)| it == identity))
+    let sources = &arguments.reach.sources(console)?;
+    let needed = arguments.kind.as_deref().and_then(kinds::kind_named);
+    // Whether a stack has expired depends on its objects of every kind.
+    let is_needed_alone = needed.is_some() && !arguments.expired;
+    let rounds = Rounds { console, sources, is_wide: arguments.reach.is_wide(), needed, is_needed_alone };
+    if arguments.changes {
+        return show_changes(arguments, &rounds);
+    }
+    let visits = if arguments.cached {
+        cataloguing::recall(&rounds, |inventory| arguments.choose(inventory))?
+    } else {
+        cataloguing::list(&rounds, false, |seen, _| arguments.choose(seen.inventory))?
     };
-    let of_kind = survey.objects.iter().filter(|object| kind.is_none_or(|kind| kind == object.kind));
-    let mut objects: Vec<_> =
-        of_kind.filter_map(|object| Some((object.identity().filter(is_wanted)?, object))).collect();
-    let rank = |kind| connection.place.kinds.iter().position(|listed| *listed == kind);
-    objects.sort_by_cached_key(|(identity, object)| (identity.clone(), rank(object.kind), object.key(), &object.id));
+    let mut found = rounds.gather(visits, name);
+    found.coverage.is_cached = arguments.cached;
+    let (listing, complaints) =
+        (OwnedListing { found: &found, is_unowned: arguments.unowned }, &found.coverage.complaints());
+    match arguments.by {
+        _ if is_for_metrics => {
+            console.write_out(metrics(&found).as_bytes());
+            console.complain(complaints);
+        }
+        Some(by) => console.finish(&TotalListing { listing, by }, complaints),
+        None => console.finish(&listing, complaints),
+    }
+    Ok(rounds::exit(&found.coverage))
+}
 
-    console.finish(&OwnedListing { place: &connection.place, objects, complete }, &Complaint::of_gaps(&survey.gaps));
-    Ok(if complete { Exit::Done } else { Exit::Failed })
+fn show_changes(arguments: &ListOwned, rounds: &Rounds<'_>) -> Result<Exit, Failure> {
+    let is_wanted = |entry: &Entry| {
+        entry.identity().is_none() == arguments.unowned && arguments.reach.selection().concerns(&entry.holder)
+    };
+    let visits = cataloguing::list(rounds, true, |seen, before| {
+        let audit::Comparison { since, first_seen, mut movements } = audit::compare(&before, &seen.inventory);
+        (seen.searched.compared_with, seen.searched.uncompared) = (since, first_seen);
+        movements.retain(|it: &Movement| it.before.iter().chain([&it.entry]).any(is_wanted));
+        movements.sort_by(|a, b| a.entry.holder.cmp(&b.entry.holder));
+        movements
+    })?;
+    let found = rounds.gather(visits, |movement| name(&movement.entry));
+    rounds.console.finish(&ChangeListing(&found), &found.coverage.complaints());
+    Ok(rounds::exit(&found.coverage))
+}
+
+fn name(entry: &Entry) -> String {
+    format!("{} {}", entry.kind, entry.id)
+}
+
+impl ListOwned {
+    /// Of its JSON document.
+    pub fn list_key(&self) -> &'static str {
+        match self.by {
+            Some(_) => "totals",
+            None if self.changes => "changes",
+            None => "resources",
+        }
+    }
+
+    /// What no stack owns is among them, for a report to list or to count.
+    fn choose(&self, inventory: Inventory) -> Vec<Entry> {
+        let terms = self.expired.then(|| inventory.terms(Timestamp::now()));
+        let has_expired = |holder: &Holder| {
+            terms
+                .as_ref()
+                .is_none_or(|terms| matches!(holder.identity().and_then(|it| terms.get(it)), Some(Term::Over(_))))
+        };
+        let sections =
+            inventory.sections.into_iter().filter(|it| self.kind.as_ref().is_none_or(|kind| *kind == it.kind));
+        let entries = sections.flat_map(|section| section.entries);
+        let wanted = entries.filter(|it| self.reach.selection().concerns(&it.holder) && has_expired(&it.holder));
+        let mut entries: Vec<_> = wanted.map(Entry::without_settings).collect();
+        entries.sort_by(|a, b| a.holder.cmp(&b.holder));
+        entries
+    }
 }

@@ -3,6 +3,8 @@
 mod adopt;
 mod apply;
 mod args;
+mod audit;
+mod cataloguing;
 mod connection;
 mod console;
 mod destroy;
@@ -20,8 +22,10 @@ mod plan;
 mod plan_file;
 mod pricing;
 mod provider;
+mod reach;
 mod reap;
 mod release;
+mod rounds;
 mod run;
 mod status;
 mod terminal_loan;
@@ -41,6 +45,7 @@ use self::console::Console;
 use self::failure::{Exit, Failure};
 use self::options::{Format, Options};
 use crate::driver::{launcher, watchdog};
+use crate::report::Complaint;
 use crate::sim;
 
 pub fn main() -> ExitCode {
@@ -73,6 +78,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
+    if console.options.format == Format::Prometheus && !matches!(command, Command::ListOwned(_)) {
+        let complaint = Complaint::new("only `list-owned` has --format prometheus");
+        return Err(Failure::Usage(complaint.hint("use table, json, csv or markdown")));
+    }
     match command {
         Command::Validate(arguments) => Ok(validate::run(arguments, console)),
         Command::Plan(arguments) => plan::run(arguments, console),
@@ -85,6 +94,7 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Status(arguments) => status::run(arguments, console),
         Command::Output(arguments) => output::run(arguments, console),
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
+        Command::Audit(arguments) => audit::run(arguments, console),
         Command::Import(arguments) => import::run(arguments, console),
         Command::Console(arguments) => guest_console::run(arguments, console),
         Command::Provider(command) => provider::run(command, console),
@@ -115,7 +125,7 @@ fn refuse_usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
         let rendered = error.render().to_string();
         let message = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         let console = Console::new(Options { format: Format::Json, ..Default::default() });
-        console.write_document(json!({}), &[crate::report::Complaint::new(message).hint("see `earmark --help`")]);
+        console.write_document(json!({}), &[Complaint::new(message).hint("see `earmark --help`")]);
     }
     Exit::Usage.code().into()
 }

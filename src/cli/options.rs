@@ -57,4 +57,6 @@ pub enum Format {
     Json,
     Csv,
     Markdown,
+    // Only for `list-owned`.
+    Prometheus,
 }

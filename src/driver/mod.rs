@@ -39,6 +39,11 @@ impl<T: Driver + Discovery> FullDriver for T {}
 pub trait Driver: Sync {
     fn scope(&self) -> &str;
 
+    /// Those that the same credentials reach.
+    fn scopes(&self, _timeout: Duration) -> Result<Vec<String>, CloudError> {
+        Ok(vec![self.scope().to_owned()])
+    }
+
     fn capabilities(&self) -> &[Capability];
 
     /// Restates a stack in this cloud's own terms, with the objects that it needs beyond those that the file declares.

@@ -12,7 +12,7 @@ mod inspection;
 mod last_look;
 mod mutation;
 mod outcome;
-mod parallel;
+pub mod parallel;
 mod patience;
 mod precedence;
 mod preflight;

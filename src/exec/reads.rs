@@ -12,6 +12,10 @@ impl Cloud<'_> {
         self.persist(|| self.driver.get(kind, id, self.limits.read_timeout()), |read| read.as_ref().err())
     }
 
+    pub fn scopes(&self) -> Result<Vec<String>, CloudError> {
+        self.persist(|| self.driver.scopes(self.limits.read_timeout()), |read| read.as_ref().err())
+    }
+
     pub(super) fn list(&self, kind: Kind) -> Listing {
         match self.capability(kind).parent {
             Some(parent) => self.list_parts(kind, &self.list(parent), None),

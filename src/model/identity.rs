@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,7 +11,7 @@ const SLUG_HASH_BYTES: usize = 8;
 const NAME_HASH_BYTES: usize = 4;
 
 /// Each part is a [`slug`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Identity {
     pub project: String,
     pub stack: String,
@@ -29,6 +30,11 @@ impl Identity {
     pub fn could_have_named(&self, name: &str) -> bool {
         let start: String = self.readable_name("").chars().take(LONGEST - 2 * NAME_HASH_BYTES - 1).collect();
         name.strip_prefix(start.trim_end_matches('-')).is_some_and(|rest| rest.starts_with('-'))
+    }
+
+    /// What the reference of each of its resources starts with.
+    pub fn reference(&self, provider: &str, scope: &str) -> String {
+        [provider, scope, &self.project, &self.stack, &self.owner].join("/")
     }
 
     fn readable_name(&self, logical_name: &str) -> String {

@@ -11,7 +11,7 @@ pub type Labels = BTreeMap<String, String>;
 /// `None` removes a label.
 pub type LabelChanges = BTreeMap<String, Option<String>>;
 
-const MANAGED_BY: &str = "managed-by";
+pub const MANAGED_BY: &str = "managed-by";
 pub const FORMAT: &str = "earmark-format";
 pub const PROJECT: &str = "earmark-project";
 pub const STACK: &str = "earmark-stack";
@@ -27,8 +27,8 @@ const KEYS: &str = "earmark-in-labels";
 pub const DIGEST_LENGTH: usize = 6;
 const DIGESTS_PER_LABEL: usize = 10;
 
-const TOOL: &str = "earmark";
-const CURRENT_FORMAT: &str = "1";
+pub const TOOL: &str = "earmark";
+pub const CURRENT_FORMAT: &str = "1";
 
 /// Whether a stack file may not set this label.
 pub fn is_reserved(key: &str) -> bool {

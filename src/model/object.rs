@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{DESCRIPTION, Fields, Kind, Labels, NAME, Spec, Usage, Value};
 
@@ -10,7 +11,8 @@ pub const PRIVATE_IP: &str = "private_ip";
 pub const PUBLIC_IP: &str = "public_ip";
 
 /// One vocabulary for every kind and cloud.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     Creating,
     Ready,
@@ -130,6 +132,11 @@ impl Object {
     pub fn sustains(&self) -> impl Iterator<Item = &String> {
         let victims = self.takes_along.iter().filter(|(kind, _)| Some(*kind) == self.may_take_along);
         victims.map(|(_, id)| id).filter(|id| self.uses.contains(id))
+    }
+
+    /// Of several with one logical name, the lowest is kept.
+    pub fn rank_among_twins(&self, is_in_use: bool) -> impl Ord {
+        (!is_in_use, self.status == Status::Failed, self.created_at.unwrap_or(Timestamp::MAX), &self.id)
     }
 
     /// Takes its fields, facts and usage from the spec that a driver has decoded.

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use jiff::Timestamp;
-
 use super::{Conflict, World};
 use crate::model::{Claim, Existing, Key, Object, Selector, Stack, Status};
 
@@ -74,14 +72,7 @@ impl<'a> Bindings<'a> {
         let in_use = |object: &Object| object.in_use || used.contains(&object.id);
         let present: HashSet<_> = candidates.keys().cloned().collect();
         for (key, mut objects) in candidates {
-            objects.sort_by_key(|object| {
-                (
-                    !in_use(object),
-                    object.status == Status::Failed,
-                    object.created_at.unwrap_or(Timestamp::MAX),
-                    &object.id,
-                )
-            });
+            objects.sort_by_key(|&object| object.rank_among_twins(in_use(object)));
             let ids: Vec<_> = objects.iter().filter(|object| in_use(object)).map(|object| object.id.clone()).collect();
             let Some((winner, losers)) = objects.split_first() else { continue };
             let (heir, losers) = (self.heirs.get(&key).cloned(), losers.iter().map(|loser| (key.clone(), *loser)));

@@ -1,5 +1,7 @@
 //! Named drivers with their credentials, scopes and location.
 
+mod cache_file;
+mod catalog;
 mod editing;
 mod entry;
 mod error;
@@ -15,6 +17,7 @@ use std::fmt;
 
 use ipnet::Ipv4Net;
 
+pub use self::catalog::Catalog;
 pub use self::editing::{add, remove};
 pub use self::error::Error;
 pub use self::reference::describe;

@@ -1,13 +1,19 @@
 //! What people and programs read. Text from a file or a cloud passes through [`text::clean`] on its way here.
 
+mod amounts;
 mod complaint;
+mod coverage;
 mod diagnostics;
 mod discovery;
+pub mod document;
 pub mod env_file;
+mod findings;
 mod guest;
 mod life;
 mod listing;
 pub mod markdown;
+mod metrics;
+mod movements;
 pub mod outputs;
 mod plan;
 mod progress;
@@ -16,21 +22,27 @@ mod providers;
 mod reap;
 mod records;
 mod relabelling;
+mod remedies;
 mod run;
 mod status;
 mod table;
 pub mod text;
+mod totals;
 
 use std::fmt;
 
 use serde_json::{Value as Json, json};
 
 pub use complaint::Complaint;
+pub use coverage::{Coverage, Gathered, Searched};
 pub use diagnostics::Validation;
 pub use discovery::{Discovered, Offers};
+pub use findings::AuditReport;
 pub use guest::{GuestOutput, GuestReport};
 pub use life::LifeReport;
 pub use listing::OwnedListing;
+pub use metrics::metrics;
+pub use movements::ChangeListing;
 pub use plan::{PlanReport, conflicts_json};
 pub use progress::ProgressDisplay;
 pub use provider_sheet::{Holding, Holdings, ProviderSheet};
@@ -40,8 +52,11 @@ pub use relabelling::RelabellingPlan;
 pub use run::{Job, RunReport};
 pub use status::StatusReport;
 pub use table::Rows;
+pub use totals::{Grouping, TotalListing};
 
 use crate::model::{Identity, Kind};
+
+pub type LongList<'a> = (&'static str, Box<dyn Iterator<Item = Json> + 'a>);
 
 /// The result of a command, in each format.
 pub trait Report {
@@ -50,6 +65,11 @@ pub trait Report {
     /// An object. `format` and `errors` are added to it on the way out.
     fn json(&self) -> Json;
     fn rows(&self) -> Rows;
+
+    /// One more key of that object, for a list that would take too much memory whole.
+    fn long_list(&self) -> Option<LongList<'_>> {
+        None
+    }
 
     fn markdown(&self) -> String {
         markdown::block("text", &self.text())

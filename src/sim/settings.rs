@@ -15,7 +15,7 @@ pub struct Settings {
     time_scale: f64,
     quotas: BTreeMap<String, usize>,
     /// Empty where every folder exists.
-    folders: Vec<String>,
+    pub(super) folders: Vec<String>,
     pub(super) faults: Vec<Rule>,
     readings: Vec<Reading>,
 }

@@ -58,10 +58,11 @@ fn modules_keep_to_the_code_map() {
         ("stack", "model source expr kinds"),
         ("import", "model source kinds"),
         ("plan", "model"),
+        ("audit", "model kinds"),
         ("driver", "model source kinds"),
         ("exec", "model plan driver"),
-        ("provider", "model source kinds stack driver"),
-        ("report", "model source stack plan driver provider exec"),
+        ("provider", "model source kinds stack audit driver"),
+        ("report", "model source stack plan audit driver provider exec"),
     ];
     for (module, allowed) in may_use {
         let mut pending = vec![repository("src").join(module)];

@@ -24,6 +24,7 @@ mod lookups;
 mod mark;
 mod network;
 mod port;
+mod projects;
 mod router;
 mod security_group;
 mod service;
@@ -190,6 +191,10 @@ fn edit(api: &Api<'_>, codec: &Codec, seen: &Object, edit: &Edit<'_>) -> Result<
 impl Driver for OpenStack {
     fn scope(&self) -> &str {
         &self.session.project
+    }
+
+    fn scopes(&self, timeout: Duration) -> Result<Vec<String>, CloudError> {
+        projects::all(self, timeout)
     }
 
     fn capabilities(&self) -> &[Capability] {

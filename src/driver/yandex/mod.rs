@@ -10,6 +10,7 @@ mod dns_zone;
 pub mod documents;
 mod edit;
 mod failure;
+mod folders;
 mod image;
 mod instance;
 mod instance_edit;
@@ -132,6 +133,10 @@ fn part(kind: Kind) -> Option<&'static PartCodec> {
 impl Driver for Yandex {
     fn scope(&self) -> &str {
         &self.folder
+    }
+
+    fn scopes(&self, timeout: Duration) -> Result<Vec<String>, CloudError> {
+        self.folders(timeout)
     }
 
     fn capabilities(&self) -> &[Capability] {

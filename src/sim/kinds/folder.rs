@@ -1,5 +1,7 @@
 //! A folder's access bindings. Folders themselves are not stored, and each binding is an object of its own.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use super::{Kind, VPC, service_account};
@@ -7,7 +9,7 @@ use crate::sim::cloud::Record;
 use crate::sim::error::{Code, Error};
 use crate::sim::operation::Parts;
 use crate::sim::reading::Reading;
-use crate::sim::session::{Pending, Session};
+use crate::sim::session::{DEFAULT_FOLDER, Pending, Session};
 use crate::sim::verbs::{self, TARGET_FLAGS};
 
 pub const KIND: Kind = Kind {
@@ -18,6 +20,7 @@ pub const KIND: Kind = Kind {
     id_prefix: "b1g",
     is_stored: false,
     verbs: &[
+        ("list", list),
         ("list-access-bindings", list_bindings),
         ("add-access-binding", |session, _| change_binding(session, true)),
         ("remove-access-binding", |session, _| change_binding(session, false)),
@@ -31,6 +34,19 @@ const BINDING: &str = "access-binding";
 fn chosen<'a>(session: &Session<'a>) -> Result<&'a str, Error> {
     let id = session.line.text("--id").or(session.positional);
     session.existing_folder(id.ok_or_else(|| Error::run("folder id or name is required"))?)
+}
+
+/// Where any folder would do, those that hold something.
+fn list(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[&["--limit"]])?;
+    let (cloud, named) = (session.read()?, &session.settings.folders);
+    let used = cloud.objects.iter().filter_map(|record| record.body["folder_id"].as_str()).chain([DEFAULT_FOLDER]);
+    let ids: BTreeSet<_> = used.filter(|_| named.is_empty()).chain(named.iter().map(String::as_str)).collect();
+    Ok(ids.into_iter().take(verbs::limit(session)?).map(view).collect())
+}
+
+pub fn view(id: &str) -> Json {
+    json!({ "id": id, "cloud_id": "b1gsimulatedcloud001", "name": "simulated", "status": "ACTIVE" })
 }
 
 fn list_bindings(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {

@@ -3,7 +3,7 @@
 mod address;
 mod disk;
 mod dns_zone;
-mod folder;
+pub mod folder;
 mod gateway;
 pub mod image;
 mod instance;
