@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import growth
+import inventory
 import planning
 import race
 import startup
 from measure import BenchmarkError
 
-PARTS = [*race.COURSES, "crowded", "plan", "growth", "startup"]
+PARTS = [*race.COURSES, "crowded", "plan", "growth", "inventory", "startup"]
 RELEASE_BUILD = Path(__file__).resolve().parents[1] / "target/release/earmark"
 
 
@@ -21,7 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="default: all")
     parser.add_argument("--tools", nargs="+", choices=list(race.TOOLS), default=list(race.TOOLS), help="default: all")
     parser.add_argument("--time-scale", type=float, default=0.15, help="of the cloud's durations; default: 0.15")
-    parser.add_argument("--runs", type=int, default=3, help="of each apply and destroy; F-Layer gets one; default: 3")
+    parser.add_argument("--runs", type=int, default=3, help="of each timed command; F-Layer gets one; default: 3")
     arguments = parser.parse_args()
     if not 0 < arguments.time_scale <= 1 or arguments.runs < 1:
         parser.error("--time-scale is above 0 and at most 1, and --runs is at least 1")
@@ -55,6 +56,8 @@ def main() -> None:
         print_table("A plan of the fleet that finds no change", planning.HEAD, planning.rows(binary))
     if "growth" in parts:
         print_table("Large stacks", growth.head(growth.SIZES), growth.rows(binary, growth.SIZES, growth.RUNS))
+    if "inventory" in parts:
+        print_table("Twenty scopes", inventory.HEAD, inventory.rows(binary, arguments.runs))
     if "startup" in parts:
         print_table("Start-up", startup.HEAD, startup.rows(binary))
 

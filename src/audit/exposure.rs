@@ -1,6 +1,6 @@
 //! Security groups that let the whole world reach an administrative port.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use ipnet::IpNet;
 
@@ -59,17 +59,23 @@ fn is_the_world(range: &str) -> bool {
     range.parse::<IpNet>().is_ok_and(|range| range.prefix_len() < WIDEST_OWNED_PREFIX && !is_private(&range))
 }
 
-/// The ids of the groups that guard something. A network's default one guards each interface that names none.
-pub fn guards(objects: &[Object]) -> HashSet<&str> {
+/// What each group guards, by the group's id. A network's default one guards each interface that names none.
+pub fn wards(objects: &[Object]) -> HashMap<&str, Vec<&Object>> {
     let of_kind = |kind| objects.iter().filter(move |object: &&Object| object.kind == kind);
-    let networks: HashMap<_, _> = of_kind(subnet::KIND).map(|it| (it.id.as_str(), it.fields.word("network"))).collect();
-    let mut by_default = HashSet::new();
-    for Object { fields, .. } in of_kind(instance::KIND) {
-        let bare = (0..MOST_INTERFACES).filter(|at| fields.get(&interface::field(*at, "security_groups")).is_none());
-        by_default.extend(bare.filter_map(|at| *networks.get(fields.word(&interface::field(at, "subnet"))?)?));
+    let defaults = of_kind(security_group::KIND).filter(|group| group.cloud_made);
+    let defaults: HashMap<_, _> =
+        defaults.filter_map(|it| Some((it.fields.word("network")?, it.id.as_str()))).collect();
+    let default_in = |subnet: &Object| defaults.get(subnet.fields.word("network")?).copied();
+    let by_subnet: HashMap<_, _> =
+        of_kind(subnet::KIND).filter_map(|it| Some((it.id.as_str(), default_in(it)?))).collect();
+    let mut wards: HashMap<_, Vec<_>> = HashMap::new();
+    for user in objects.iter().filter(|object| object.kind != security_group::KIND) {
+        let bare = (0..MOST_INTERFACES).filter(|at| {
+            user.kind == instance::KIND && user.fields.get(&interface::field(*at, "security_groups")).is_none()
+        });
+        let by_default =
+            bare.filter_map(|at| by_subnet.get(user.fields.word(&interface::field(at, "subnet"))?).copied());
+        user.uses.iter().map(String::as_str).chain(by_default).for_each(|id| wards.entry(id).or_default().push(user));
     }
-    let defaults = of_kind(security_group::KIND)
-        .filter(|group| group.cloud_made && group.fields.word("network").is_some_and(|it| by_default.contains(it)));
-    let users = objects.iter().filter(|object| object.kind != security_group::KIND);
-    users.flat_map(|user| &user.uses).chain(defaults.map(|group| &group.id)).map(String::as_str).collect()
+    wards
 }

@@ -1,10 +1,10 @@
 //! What in a scope needs a person.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{Damage, Entry, Inventory, Opening, Term, exposure, labelling};
+use super::{Damage, Entry, Holder, Inventory, Opening, Selection, Term, exposure, labelling};
 use crate::kinds::{address, disk, instance, snapshot};
 use crate::model::{InUse, Object, Status};
 
@@ -31,7 +31,9 @@ pub enum Fault {
     UnattachedDisk,
     Open {
         opening: Opening,
-        guards_something: bool,
+        /// Whose objects it guards.
+        guarded: BTreeSet<Holder>,
+        is_unused: bool,
         is_default: bool,
     },
 }
@@ -55,7 +57,7 @@ impl Fault {
 
     pub fn severity(&self) -> Severity {
         match self {
-            Self::Twins(2..) | Self::Open { guards_something: true, .. } => Severity::High,
+            Self::Twins(2..) | Self::Open { is_unused: false, .. } => Severity::High,
             Self::Labels(damage) if damage.iter().any(Damage::strands) => Severity::High,
             Self::Labels(damage) if matches!(damage[..], [Damage::LaterFormat(_)]) => Severity::Low,
             Self::IdleAddress | Self::UnattachedDisk => Severity::Low,
@@ -70,6 +72,16 @@ impl Finding {
         let first = self.entries.first()?;
         let of_resource = first.reference(provider, scope).filter(|_| !matches!(self.fault, Fault::Expired(_)));
         of_resource.or_else(|| Some(first.identity()?.reference(provider, scope)))
+    }
+
+    /// An open group also concerns the stacks whose objects it guards.
+    pub fn concerns(&self, selection: Selection<'_>) -> bool {
+        let guarded = if let Fault::Open { guarded, .. } = &self.fault { Some(guarded) } else { None };
+        self.entries
+            .iter()
+            .map(|entry| &entry.holder)
+            .chain(guarded.into_iter().flatten())
+            .any(|it| selection.concerns(it))
     }
 
     /// What is paid for in vain.
@@ -93,23 +105,29 @@ pub fn examine(objects: &[Object], inventory: &Inventory, now: Timestamp) -> Vec
     for (twins, in_use) in twins(objects) {
         findings.push(Finding { fault: Fault::Twins(in_use), entries: twins.into_iter().map(entry).collect() });
     }
+    // The remedy for those deals with what is idle among them, and the one for an idle disk would cost a twin its data.
+    let dealt_with: HashSet<_> = findings.iter().flat_map(|it| &it.entries).map(|entry| entry.id.clone()).collect();
     let has_every_user = inventory.section(instance::KIND.name).is_some_and(|section| section.is_whole);
     let holders = objects.iter().filter(|object| !object.cloud_made && object.kind != snapshot::KIND);
     let held: HashSet<_> = holders.flat_map(|holder| &holder.uses).collect();
-    let guards = exposure::guards(objects);
+    let wards = exposure::wards(objects);
     for object in objects.iter().filter(|object| object.status != Status::Deleting) {
         let is_idle = !object.in_use && !held.contains(&object.id) && object.status.is_usable() && !object.cloud_made;
+        let is_idle = is_idle && !dealt_with.contains(&object.id);
         // A part shows its parent's labels, and would repeat its damage.
         let damage = if object.kind.borrows_labels() { Vec::new() } else { labelling::damage(object) };
-        let (is_default, is_guard) = (object.cloud_made, guards.contains(object.id.as_str()));
-        let guards_something = is_guard || !has_every_user;
-        let opening = exposure::opening(object).filter(|_| is_guard || !is_default);
+        let open = |opening| {
+            let guarded: BTreeSet<_> =
+                wards.get(object.id.as_str()).into_iter().flatten().map(|it| Holder::of(it)).collect();
+            let (is_unused, is_default) = (guarded.is_empty() && has_every_user, object.cloud_made);
+            (!is_default || !guarded.is_empty()).then_some(Fault::Open { opening, guarded, is_unused, is_default })
+        };
         let faults = [
             (!damage.is_empty()).then_some(Fault::Labels(damage)),
             (object.status == Status::Failed).then_some(Fault::Wreck),
             (is_idle && object.kind == address::KIND && object.usage.can_idle).then_some(Fault::IdleAddress),
             (is_idle && object.kind == disk::KIND).then_some(Fault::UnattachedDisk),
-            opening.map(|opening| Fault::Open { opening, guards_something, is_default }),
+            exposure::opening(object).and_then(open),
         ];
         findings.extend(faults.into_iter().flatten().map(|fault| Finding { fault, entries: vec![entry(object)] }));
     }

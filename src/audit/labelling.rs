@@ -1,8 +1,6 @@
 //! What is wrong with an object's labels of ownership.
 
-use crate::model::mark::{
-    self, CURRENT_FORMAT, EXPIRES, FORMAT, MANAGED_BY, OWNER, PROJECT, PROTECT, RESOURCE, STACK, TOOL,
-};
+use crate::model::mark::{CURRENT_FORMAT, EXPIRES, FORMAT, MANAGED_BY, OWNER, PROJECT, PROTECT, RESOURCE, STACK, TOOL};
 use crate::model::{Object, is_slug};
 
 pub enum Damage {
@@ -14,8 +12,9 @@ pub enum Damage {
 }
 
 pub fn shows_traces(object: &Object) -> bool {
-    let is_trace = |(key, value): (&String, &String)| mark::is_reserved(key) && (key != MANAGED_BY || value == TOOL);
-    !object.cloud_made && (object.labels.iter().any(is_trace) || has_a_garbled_mark(object))
+    let has_a_label = [FORMAT, PROJECT, STACK, OWNER, RESOURCE].iter().any(|key| object.labels.contains_key(*key));
+    let names_the_tool = object.labels.get(MANAGED_BY).is_some_and(|tool| tool == TOOL);
+    !object.cloud_made && (has_a_label || names_the_tool || has_a_garbled_mark(object))
 }
 
 fn has_a_garbled_mark(object: &Object) -> bool {

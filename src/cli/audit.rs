@@ -34,7 +34,7 @@ pub fn run(arguments: &Audit, console: &Console) -> Result<Exit, Failure> {
     let rounds = Rounds { console, sources, is_wide: arguments.reach.is_wide(), needed: None, is_needed_alone: false };
     let visits = rounds.make(|seen| {
         let mut findings = audit::examine(seen.objects, &seen.inventory, seen.searched.listed_at.unwrap_or_default());
-        findings.retain(|finding| arguments.reach.selection().concerns(&finding.entries[0].holder));
+        findings.retain(|finding| finding.concerns(arguments.reach.selection()));
         findings
     })?;
     let mut found = rounds.gather(visits, |it| format!("{} {}", it.fault.check(), it.entries[0].id));

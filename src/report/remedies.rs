@@ -38,10 +38,10 @@ impl Case<'_> {
             Fault::Wreck => format!("{object} has failed"),
             Fault::IdleAddress => format!("{object} is reserved, and nothing uses it"),
             Fault::UnattachedDisk => format!("{object}, of {} GiB, is attached to nothing", usage.capacity.disk_gib),
-            Fault::Open { opening, guards_something, .. } => {
+            Fault::Open { opening, is_unused, .. } => {
                 let ports: Vec<_> = opening.ports.iter().map(|(port, service)| format!("{port} ({service})")).collect();
                 let ranges = opening.ranges.iter().cloned().collect::<Vec<_>>().join(", ");
-                let unused = if *guards_something { "" } else { "; nothing uses it yet" };
+                let unused = if *is_unused { "; nothing uses it yet" } else { "" };
                 format!("{object} lets {ranges} reach {}{unused}", ports.join(", "))
             }
         }
@@ -78,7 +78,7 @@ impl Case<'_> {
                 "have its owner mend or delete it",
             ),
             Fault::IdleAddress | Fault::UnattachedDisk => either(
-                "use it; or take it out of the stack file, and apply with --allow-data-loss",
+                "use it; or take it out of the stack file, and apply with --allow-data-loss, which deletes it for good",
                 "find its owner, and delete it in the cloud or take it into a stack with `earmark adopt`",
             ),
             Fault::Open { is_default: true, .. } => {

@@ -34,7 +34,7 @@ fn every_flag_and_property_in_the_driver_is_sent_and_so_checked() {
     });
     let lab = Lab::new("");
     lab.run("provider add named --driver yandex --profile default").exits(0);
-    lab.run("list-owned --kind network --provider named").exits(0);
+    lab.run("list-owned --kind network --provider named --all-scopes").exits(0);
     let edits = edits.chain(lab.take_calls());
     // dns.rs has the zone that needs a second page, drift.rs the address that is no longer reserved, and adoption.rs
     // the objects that lose their last label.

@@ -17,6 +17,8 @@ fn two_stacks() -> Lab {
 #[test]
 fn three_formats() {
     let lab = two_stacks();
+    // So that the cost so far does not depend on how long the test takes.
+    lab.tamper(|records| records.iter_mut().for_each(|it| it["body"]["created_at"] = json!("2999-01-01T00:00:00Z")));
     snapshot!("table", lab.run("list-owned").exits(0).transcript());
     snapshot!("csv", lab.run("list-owned --format csv").exits(0).stdout);
     snapshot!("json", lab.run("list-owned --format json --owner ci").exits(0).stdout);

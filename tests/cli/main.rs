@@ -4,6 +4,7 @@ mod address_pools;
 mod adoption;
 mod apply;
 mod calls;
+mod catalog;
 mod change_sweep;
 #[path = "../common/changes.rs"]
 mod changes;
@@ -18,11 +19,13 @@ mod drift;
 mod expiry;
 mod expressions;
 mod failures;
+mod findings;
 mod flags;
 mod following;
 mod generated;
 mod guest_console;
 mod import;
+mod inventory;
 mod kubernetes;
 mod lab;
 #[path = "../common/likeness.rs"]

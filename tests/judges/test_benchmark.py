@@ -10,6 +10,7 @@ sys.path.insert(0, str(ROOT / "benchmarks"))
 sys.dont_write_bytecode = True
 
 import growth
+import inventory
 import race
 from measure import BenchmarkError
 
@@ -40,3 +41,9 @@ def test_recorded_replies_pass_for_an_applied_stack(cloud):
     commands = [row[0] for row in growth.rows(cloud.binary, (2, 5), runs=1)]
 
     assert "plan, no changes" in commands
+
+
+def test_each_scope_of_the_inventory_holds_its_own_objects(cloud, monkeypatch):
+    monkeypatch.setattr(inventory, "COMMANDS", ["audit", "list-owned --cached"])
+
+    assert [row[1] for row in inventory.rows(cloud.binary, runs=1, scopes=2, machines=1)] == ["28", "0"]
