@@ -42,6 +42,13 @@ pub fn compare(old: &Inventory, new: &Inventory) -> Comparison {
         comparison.since = comparison.since.into_iter().chain([earlier.listed_at()]).min();
         comparison.movements.extend(movements(earlier, section));
     }
+    let unowned: HashSet<_> = new.entries().filter(|entry| entry.identity().is_none()).map(|entry| &entry.id).collect();
+    for movement in &mut comparison.movements {
+        // It may well be there still.
+        if movement.entry.lender.as_ref().is_some_and(|id| unowned.contains(id)) {
+            movement.verb = "untracked";
+        }
+    }
     comparison
 }
 

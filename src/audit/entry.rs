@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::labelling;
-use crate::model::mark::{self, OWNER, PROJECT, STACK};
+use crate::model::mark::{self, MANAGED_BY, OWNER, PROJECT, STACK, TOOL};
 use crate::model::{DESCRIPTION, Identity, LABELS, Object, PUBLIC_IP, STATE, Status, Usage, Value};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Entry {
     /// The logical name.
     logical_name: Option<String>,
     pub is_protected: bool,
+    /// The id of the object whose labels it shows, and without which it is not listed.
+    pub lender: Option<String>,
     pub usage: Usage,
     /// A pair for each field, or for each member of one that is a set. Only a comparison reads them.
     pub settings: Vec<(String, String)>,
@@ -29,7 +31,10 @@ pub struct Entry {
 pub enum Holder {
     Stack(Identity),
     /// It shows traces of earmark's labels, with these of project, stack and owner, but names no stack.
-    Damaged([Option<String>; 3]),
+    Damaged {
+        parts: [Option<String>; 3],
+        names_the_tool: bool,
+    },
     Nobody,
 }
 
@@ -46,6 +51,7 @@ impl Entry {
             expires: object.expires_at().map(Timestamp::as_second),
             logical_name: object.key().map(|key| key.name),
             is_protected: object.is_protected(),
+            lender: object.uses.first().filter(|_| object.kind.borrows_labels()).cloned(),
             settings: settings(object),
             holder,
             usage,
@@ -90,7 +96,10 @@ impl Holder {
         let part = |key| object.labels.get(key).filter(|value| !value.is_empty()).cloned();
         match object.identity() {
             Some(identity) => Self::Stack(identity),
-            None if labelling::shows_traces(object) => Self::Damaged([PROJECT, STACK, OWNER].map(part)),
+            None if labelling::shows_traces(object) => Self::Damaged {
+                parts: [PROJECT, STACK, OWNER].map(part),
+                names_the_tool: part(MANAGED_BY).is_some_and(|it| it == TOOL),
+            },
             None => Self::Nobody,
         }
     }

@@ -19,13 +19,19 @@ impl Estimate {
         let unknown = || Cost { known: 0.0, unknown: [entry.kind.clone()].into() };
         let hourly = prices.map_or_else(unknown, |prices| prices.per_hour(&entry.usage, entry.zone.as_deref()));
         let so_far = match entry.created_at() {
-            // Nothing tells for how long it ran.
-            _ if entry.status == Status::Stopped && entry.usage.products.is_empty() => unknown(),
+            _ if entry.status == Status::Stopped && entry.usage.products.is_empty() => {
+                Cost { known: 0.0, unknown: ["hours before a stop".to_owned()].into() }
+            }
             _ if entry.usage.products.is_empty() => hourly.clone(),
             Some(start) => hourly.clone().times(now.duration_since(start).as_secs_f64().max(0.0) / 3600.0),
             None => unknown(),
         };
         Self { hourly, so_far }
+    }
+
+    /// What keeps either figure from being whole.
+    pub fn unknown(&self) -> Vec<&str> {
+        self.hourly.unknown.union(&self.so_far.unknown).map(String::as_str).collect()
     }
 
     pub fn monthly(&self) -> Cost {

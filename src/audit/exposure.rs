@@ -75,7 +75,8 @@ pub fn wards(objects: &[Object]) -> HashMap<&str, Vec<&Object>> {
         });
         let by_default =
             bare.filter_map(|at| by_subnet.get(user.fields.word(&interface::field(at, "subnet"))?).copied());
-        user.uses.iter().map(String::as_str).chain(by_default).for_each(|id| wards.entry(id).or_default().push(user));
+        let ids: BTreeSet<_> = user.uses.iter().map(String::as_str).chain(by_default).collect();
+        ids.into_iter().for_each(|id| wards.entry(id).or_default().push(user));
     }
     wards
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{Damage, Entry, Holder, Inventory, Opening, Selection, Term, exposure, labelling};
-use crate::kinds::{address, disk, instance, snapshot};
-use crate::model::{InUse, Object, Status};
+use super::{Damage, Entry, Inventory, Opening, Selection, exposure, labelling};
+use crate::kinds::{address, disk, snapshot};
+use crate::model::{Identity, InUse, Object, Status, mark};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -22,7 +22,9 @@ pub struct Finding {
 }
 
 pub enum Fault {
-    Expired(Term),
+    Expired(Timestamp),
+    /// The rest of their stack had expired by then, but these have no expiry, and so no reap takes any of it.
+    Unexpiring(Timestamp),
     /// With how many of them are in use. The one that an apply would keep comes first.
     Twins(usize),
     Labels(Vec<Damage>),
@@ -31,9 +33,7 @@ pub enum Fault {
     UnattachedDisk,
     Open {
         opening: Opening,
-        /// Whose objects it guards.
-        guarded: BTreeSet<Holder>,
-        is_unused: bool,
+        guarded: Vec<Entry>,
         is_default: bool,
     },
 }
@@ -45,7 +45,7 @@ impl Fault {
     pub fn check(&self) -> &'static str {
         let [expired, twins, labels, wreck, idle, unattached, open] = Self::CHECKS;
         match self {
-            Self::Expired(_) => expired,
+            Self::Expired(_) | Self::Unexpiring(_) => expired,
             Self::Twins(_) => twins,
             Self::Labels(_) => labels,
             Self::Wreck => wreck,
@@ -57,31 +57,31 @@ impl Fault {
 
     pub fn severity(&self) -> Severity {
         match self {
-            Self::Twins(2..) | Self::Open { is_unused: false, .. } => Severity::High,
+            Self::Twins(2..) | Self::Open { .. } => Severity::High,
             Self::Labels(damage) if damage.iter().any(Damage::strands) => Severity::High,
             Self::Labels(damage) if matches!(damage[..], [Damage::LaterFormat(_)]) => Severity::Low,
             Self::IdleAddress | Self::UnattachedDisk => Severity::Low,
-            Self::Expired(_) | Self::Twins(_) | Self::Labels(_) | Self::Wreck | Self::Open { .. } => Severity::Medium,
+            Self::Expired(_) | Self::Unexpiring(_) | Self::Twins(_) | Self::Labels(_) | Self::Wreck => Severity::Medium,
         }
     }
 }
 
 impl Finding {
+    pub fn is_about_a_stack(&self) -> bool {
+        matches!(self.fault, Fault::Expired(_) | Fault::Unexpiring(_))
+    }
+
     /// Of the stack or the resource.
     pub fn reference(&self, provider: &str, scope: &str) -> Option<String> {
         let first = self.entries.first()?;
-        let of_resource = first.reference(provider, scope).filter(|_| !matches!(self.fault, Fault::Expired(_)));
+        let of_resource = first.reference(provider, scope).filter(|_| !self.is_about_a_stack());
         of_resource.or_else(|| Some(first.identity()?.reference(provider, scope)))
     }
 
     /// An open group also concerns the stacks whose objects it guards.
     pub fn concerns(&self, selection: Selection<'_>) -> bool {
         let guarded = if let Fault::Open { guarded, .. } = &self.fault { Some(guarded) } else { None };
-        self.entries
-            .iter()
-            .map(|entry| &entry.holder)
-            .chain(guarded.into_iter().flatten())
-            .any(|it| selection.concerns(it))
+        self.entries.iter().chain(guarded.into_iter().flatten()).any(|entry| selection.concerns(&entry.holder))
     }
 
     /// What is paid for in vain.
@@ -89,7 +89,7 @@ impl Finding {
         match self.fault {
             Fault::Expired(_) | Fault::IdleAddress | Fault::UnattachedDisk => &self.entries,
             Fault::Twins(..2) => &self.entries[1..],
-            Fault::Twins(_) | Fault::Labels(_) | Fault::Wreck | Fault::Open { .. } => &[],
+            Fault::Unexpiring(_) | Fault::Twins(_) | Fault::Labels(_) | Fault::Wreck | Fault::Open { .. } => &[],
         }
     }
 }
@@ -101,26 +101,25 @@ pub fn examine(objects: &[Object], inventory: &Inventory, now: Timestamp) -> Vec
         let listed = entries.get(&(object.kind.name, &object.id));
         listed.map_or_else(|| Entry::new(object, Default::default()), |&entry| entry.clone())
     };
-    let mut findings = expired(inventory, now);
+    let mut findings = if inventory.is_whole() { expired(objects, inventory, now) } else { Vec::new() };
+    let mut twinned = HashSet::new();
     for (twins, in_use) in twins(objects) {
+        twinned.extend(twins.iter().map(|twin| &twin.id));
         findings.push(Finding { fault: Fault::Twins(in_use), entries: twins.into_iter().map(entry).collect() });
     }
-    // The remedy for those deals with what is idle among them, and the one for an idle disk would cost a twin its data.
-    let dealt_with: HashSet<_> = findings.iter().flat_map(|it| &it.entries).map(|entry| entry.id.clone()).collect();
-    let has_every_user = inventory.section(instance::KIND.name).is_some_and(|section| section.is_whole);
     let holders = objects.iter().filter(|object| !object.cloud_made && object.kind != snapshot::KIND);
     let held: HashSet<_> = holders.flat_map(|holder| &holder.uses).collect();
     let wards = exposure::wards(objects);
     for object in objects.iter().filter(|object| object.status != Status::Deleting) {
-        let is_idle = !object.in_use && !held.contains(&object.id) && object.status.is_usable() && !object.cloud_made;
-        let is_idle = is_idle && !dealt_with.contains(&object.id);
         // A part shows its parent's labels, and would repeat its damage.
         let damage = if object.kind.borrows_labels() { Vec::new() } else { labelling::damage(object) };
+        let is_unused = !object.in_use && !held.contains(&object.id) && object.status.is_usable() && !object.cloud_made;
+        // The remedy is to delete it, which could hit the other twin, or get round what damaged labels protect.
+        let is_idle = is_unused && !twinned.contains(&object.id) && damage.is_empty();
         let open = |opening| {
-            let guarded: BTreeSet<_> =
-                wards.get(object.id.as_str()).into_iter().flatten().map(|it| Holder::of(it)).collect();
-            let (is_unused, is_default) = (guarded.is_empty() && has_every_user, object.cloud_made);
-            (!is_default || !guarded.is_empty()).then_some(Fault::Open { opening, guarded, is_unused, is_default })
+            let users = wards.get(object.id.as_str()).into_iter().flatten();
+            let (guarded, is_default): (Vec<_>, _) = (users.map(|user| entry(user)).collect(), object.cloud_made);
+            (!is_default || !guarded.is_empty()).then_some(Fault::Open { opening, guarded, is_default })
         };
         let faults = [
             (!damage.is_empty()).then_some(Fault::Labels(damage)),
@@ -134,15 +133,23 @@ pub fn examine(objects: &[Object], inventory: &Inventory, now: Timestamp) -> Vec
     findings
 }
 
-fn expired(inventory: &Inventory, now: Timestamp) -> Vec<Finding> {
-    let blank = |(identity, term)| (identity, Finding { fault: Fault::Expired(term), entries: Vec::new() });
-    let mut findings: BTreeMap<_, _> = inventory.terms(now).into_iter().map(blank).collect();
-    for entry in inventory.entries() {
-        if let Some(finding) = entry.identity().and_then(|identity| findings.get_mut(identity)) {
-            finding.entries.push(entry.clone());
-        }
+fn expired(objects: &[Object], inventory: &Inventory, now: Timestamp) -> Vec<Finding> {
+    let mut stacks: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (identity, entry) in inventory.entries().filter_map(|entry| Some((entry.identity()?, entry))) {
+        stacks.entry(identity).or_default().push(entry);
     }
-    findings.into_values().collect()
+    // Someone has said "never", or has mistyped it.
+    let is_pinned = |object: &&Object| object.labels.contains_key(mark::EXPIRES) && object.expires_at().is_none();
+    let pinned: BTreeSet<_> = objects.iter().filter(is_pinned).filter_map(Object::identity).collect();
+    let expired = inventory.expired(now);
+    let finding = |(identity, mut members): (&Identity, Vec<&Entry>)| {
+        let latest = members.iter().filter_map(|entry| entry.expires_at()).max().filter(|time| *time < now)?;
+        let is_whole = expired.contains_key(identity);
+        members.retain(|entry| is_whole || entry.expires_at().is_none() && !pinned.contains(identity));
+        let fault = if is_whole { Fault::Expired(latest) } else { Fault::Unexpiring(latest) };
+        (!members.is_empty()).then(|| Finding { fault, entries: members.into_iter().cloned().collect() })
+    };
+    stacks.into_iter().filter_map(finding).collect()
 }
 
 /// Each set with how many of it are in use.

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Holder};
-use crate::kinds::{nat_gateway, route_table};
+use crate::kinds::{address, nat_gateway, route_table};
 use crate::model::{Identity, InUse, Kind, Object, Usage};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -26,15 +26,6 @@ pub struct Section {
     pub beside: Vec<String>,
     /// Without what the cloud made by itself.
     pub entries: Vec<Entry>,
-}
-
-/// How far a stack's `ttl` has run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Term {
-    /// With its latest expiry.
-    Over(Timestamp),
-    /// Every expiry is past, but this many objects have none, and so a reap leaves the whole stack.
-    OverInPart(Timestamp, usize),
 }
 
 impl Section {
@@ -66,36 +57,40 @@ impl Inventory {
         self.sections.iter().find(|section| section.kind == kind)
     }
 
-    /// Of the stacks whose time is up, as a reap judges it. That takes a listing without gaps.
-    pub fn terms(&self, now: Timestamp) -> BTreeMap<Identity, Term> {
+    /// The stacks that a reap would take, each with its latest expiry. Only a listing without gaps can tell.
+    pub fn expired(&self, now: Timestamp) -> BTreeMap<Identity, Timestamp> {
         let mut expiries: BTreeMap<&Identity, Vec<_>> = BTreeMap::new();
         for (identity, entry) in self.entries().filter_map(|entry| Some((entry.identity()?, entry))) {
             expiries.entry(identity).or_default().push(entry.expires_at());
         }
         for entry in self.entries() {
-            let Holder::Damaged(parts) = &entry.holder else { continue };
-            let is_nearly = |Identity { project, stack, owner }: &Identity| {
-                parts.iter().zip([project, stack, owner]).filter(|(part, whole)| part.as_ref() == Some(whole)).count()
-                    == 2
-            };
-            expiries.iter_mut().filter(|(it, _)| is_nearly(it)).for_each(|(_, times)| times.push(entry.expires_at()));
+            let Holder::Damaged { parts, names_the_tool: true } = &entry.holder else { continue };
+            let nearly = expiries.iter_mut().filter(|(it, _)| it.is_nearly(parts.each_ref().map(Option::as_deref)));
+            nearly.for_each(|(_, times)| times.push(entry.expires_at()));
         }
-        let term = |(identity, times): (&Identity, Vec<Option<Timestamp>>)| {
-            let latest = *times.iter().flatten().max().filter(|latest| **latest < now)?;
-            let term = match times.iter().filter(|time| time.is_none()).count() {
-                0 => Term::Over(latest),
-                without => Term::OverInPart(latest, without),
-            };
-            Some((identity.clone(), term))
+        let end = |(identity, times): (&Identity, Vec<Option<Timestamp>>)| {
+            let latest = times.into_iter().collect::<Option<Vec<_>>>()?.into_iter().max()?;
+            (latest < now).then(|| (identity.clone(), latest))
         };
-        expiries.into_iter().filter(|_| self.sections.iter().all(|it| it.is_whole)).filter_map(term).collect()
+        expiries.into_iter().filter_map(end).collect()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.sections.iter().all(|section| section.is_whole)
     }
 }
 
+/// What cannot be told without a kind that was not read is unknown.
 fn billed(object: &Object, in_use: &InUse<'_>, read: &[Kind]) -> Usage {
+    let mut usage = in_use.usage(object);
     // Only a route tells whether a gateway is paid for.
     if object.kind == nat_gateway::KIND && !read.contains(&route_table::KIND) {
-        return Usage::of(object.kind.name, None);
+        usage = Usage::of(object.kind.name, None);
     }
-    in_use.usage(object)
+    // Its address may be a reserved one, which counts by itself.
+    if object.kind != address::KIND && !read.contains(&address::KIND) {
+        usage.products.iter_mut().filter(|it| it.name == address::KIND.name).for_each(|it| it.quantity = None);
+        usage.capacity.addresses = 0.0;
+    }
+    usage
 }

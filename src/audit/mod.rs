@@ -14,7 +14,7 @@ pub use entry::{Entry, Holder};
 pub use estimate::Estimate;
 pub use exposure::Opening;
 pub use findings::{Fault, Finding, Severity, examine};
-pub use inventory::{Inventory, Section, Term};
+pub use inventory::{Inventory, Section};
 pub use labelling::Damage;
 pub use totals::Total;
 
@@ -37,7 +37,7 @@ impl Selection<'_> {
     pub fn concerns(&self, holder: &Holder) -> bool {
         match holder {
             Holder::Stack(identity) => self.has(identity),
-            Holder::Damaged(parts) => self.fits(parts.each_ref().map(Option::as_deref)),
+            Holder::Damaged { parts, .. } => self.fits(parts.each_ref().map(Option::as_deref)),
             Holder::Nobody => [self.project, self.stack, self.owner] == [None; 3],
         }
     }

@@ -50,8 +50,7 @@ pub fn run(arguments: &Audit, console: &Console) -> Result<Exit, Failure> {
     for (place, findings) in found.coverage.scopes.iter().zip(&mut found.items) {
         findings.retain(|finding| !rules.iter().any(|rule| ignores(rule, place, finding)));
     }
-    let report =
-        AuditReport { found: &found, ignored: all - found.iter().count(), services: &console.options.services };
+    let report = AuditReport { found: &found, ignored: all - found.iter().count() };
     console.finish(&report, &found.coverage.complaints());
 
     let least = match arguments.fail_on {
@@ -67,8 +66,12 @@ pub fn run(arguments: &Audit, console: &Console) -> Result<Exit, Failure> {
 fn ignores(rule: &str, place: &Searched, finding: &Finding) -> bool {
     let check = finding.fault.check();
     let what = rule.split_once(':').filter(|(it, _)| it.eq_ignore_ascii_case(check)).map_or(rule, |(_, what)| what);
-    let is_about_it = matches!(&finding.entries[..], [only] if only.id == what);
+    let is_within = |reference: String| {
+        reference == what
+            || reference.rsplit_once('/').is_some_and(|(stack, _)| stack == what && !finding.is_about_a_stack())
+    };
+    let is_about_it = matches!(&finding.entries[..], [only] if only.id == what && !finding.is_about_a_stack());
     rule.eq_ignore_ascii_case(check)
         || is_about_it
-        || finding.reference(&place.provider, place.scope()).is_some_and(|it| it == what)
+        || finding.reference(&place.provider, place.scope()).is_some_and(is_within)
 }

@@ -1,6 +1,5 @@
 //! Keeps the catalog in step with each listing, and answers from it.
 
-use super::console::Console;
 use super::failure::Failure;
 use super::reach::{Scopes, Source};
 use super::rounds::{Rounds, Seen, Visit};
@@ -18,7 +17,7 @@ pub fn list<'a, T: Send>(
     digest: impl Fn(Seen<'_>, Inventory) -> Vec<T> + Sync,
 ) -> Result<Vec<Visit<'a, T>>, Failure> {
     let unwritten = std::sync::OnceLock::new();
-    let visits = rounds.make(|seen| {
+    let mut visits = rounds.make(|seen| {
         let (catalog, scope) = (Catalog(&seen.source.provider), seen.searched.scope());
         let before = compares.then(|| catalog.read(scope)).flatten().unwrap_or_default();
         _ = catalog.refresh(scope, &seen.inventory).map_err(|error| unwritten.set(error));
@@ -28,7 +27,12 @@ pub fn list<'a, T: Send>(
         let own = visits.iter().filter(|visit| std::ptr::eq(visit.source, source));
         // One without a scope says that they could not all be found.
         if let Some(scopes) = own.map(|visit| visit.searched.scope.clone()).collect::<Option<Vec<_>>>() {
-            _ = note_scopes(source, &scopes, compares, rounds.console).map_err(|error| unwritten.set(error));
+            let is_reach = matches!(source.scopes, Scopes::Reachable);
+            let before = (compares && is_reach).then(|| Catalog(&source.provider).scopes(true)).flatten();
+            visits.extend(before.into_iter().flatten().filter(|it| !scopes.contains(it)).map(|it| lost(source, it)));
+            if !matches!(source.scopes, Scopes::These(_)) {
+                _ = Catalog(&source.provider).note_scopes(is_reach, &scopes).map_err(|error| unwritten.set(error));
+            }
         }
     }
     if let Some(error) = unwritten.get() {
@@ -40,27 +44,23 @@ pub fn list<'a, T: Send>(
     Ok(visits)
 }
 
-fn note_scopes(source: &Source, scopes: &[String], compares: bool, console: &Console) -> std::io::Result<()> {
-    let catalog = Catalog(&source.provider);
-    let are_all = match source.scopes {
-        Scopes::These(_) => return Ok(()),
-        Scopes::Usual => false,
-        Scopes::Reachable => true,
-    };
-    let before = (compares && are_all).then(|| catalog.scopes(are_all)).flatten().unwrap_or_default();
-    for lost in before.iter().filter(|scope| !scopes.contains(scope)) {
-        let message =
-            format!("provider {} no longer reaches scope {lost}, so nothing is said of it", source.provider.name);
-        console.warn(&[Complaint::new(message).hint("it was deleted, or the login has lost its role there")]);
-    }
-    catalog.note_scopes(are_all, scopes)
+fn lost<T>(source: &Source, scope: String) -> Visit<'_, T> {
+    let fault = Complaint::new("the last listing had this scope, and the login no longer reaches it");
+    Visit::in_vain(
+        source,
+        Some(scope),
+        vec![fault.hint("it was deleted, or the login lost its role; this is said once")],
+    )
 }
 
 /// No call is made, and no credential is read.
-pub fn recall<'a, T>(rounds: &Rounds<'a>, digest: impl Fn(Inventory) -> Vec<T>) -> Result<Vec<Visit<'a, T>>, Failure> {
+pub fn recall<'a, T>(
+    rounds: &Rounds<'a>,
+    digest: impl Fn(&Searched, Inventory) -> Vec<T>,
+) -> Result<Vec<Visit<'a, T>>, Failure> {
     let mut visits = Vec::new();
     for source in rounds.sources {
-        if let Some(kind) = rounds.insists_on(source).filter(|kind| !source.searches(*kind, rounds.console)) {
+        if let Some(kind) = rounds.insists_on().filter(|kind| !source.searches(*kind, rounds.console)) {
             return Err(Failure::KindNotSearched { kind: kind.name, service: kind.service });
         }
         let catalog = Catalog(&source.provider);
@@ -78,7 +78,7 @@ pub fn recall<'a, T>(rounds: &Rounds<'a>, digest: impl Fn(Inventory) -> Vec<T>) 
                 continue;
             };
             let searched = narrow(&mut inventory, rounds, source, scope);
-            visits.push(Visit { source, searched, found: digest(inventory) });
+            visits.push(Visit { source, found: digest(&searched, inventory), searched });
         }
     }
     Ok(visits)
@@ -91,13 +91,12 @@ fn narrow(inventory: &mut Inventory, rounds: &Rounds<'_>, source: &Source, scope
         offered.filter(|kind| rounds.is_wanted(*kind) && source.searches(*kind, rounds.console)).collect();
     inventory.sections.retain(|section| kinds.iter().any(|kind| kind.name == section.kind));
     let unread: Vec<_> = kinds.iter().copied().filter(|kind| inventory.section(kind.name).is_none()).collect();
-    // No stack can be called expired on a part of its objects.
-    inventory.sections.iter_mut().for_each(|section| section.is_whole = unread.is_empty());
     let names = unread.iter().map(|kind| kind.name).collect::<Vec<_>>().join(", ");
     let fault = Complaint::new(format!("the catalog has no listing of {names}")).hint(REFRESH);
     Searched {
         listed_at: inventory.sections.iter().map(|section| section.listed_at()).min(),
         faults: (!unread.is_empty()).then_some(fault).into_iter().collect(),
+        is_narrowed: kinds.len() < inventory.offered.len(),
         kinds,
         unread,
         ..source.searched(Some(scope))

@@ -10,9 +10,9 @@ use super::failure::{Exit, Failure};
 use super::options::Format;
 use super::reach::Reach;
 use super::rounds::{self, Rounds};
-use crate::audit::{self, Entry, Holder, Inventory, Movement, Term};
+use crate::audit::{self, Entry, Holder, Inventory, Movement};
 use crate::kinds;
-use crate::report::{ChangeListing, Complaint, Grouping, OwnedListing, TotalListing, metrics};
+use crate::report::{ChangeListing, Complaint, Coverage, Grouping, OwnedListing, Searched, TotalListing, metrics};
 
 #[derive(Args)]
 pub struct ListOwned {
@@ -46,12 +46,11 @@ fn groupings() -> impl TypedValueParser<Value = Grouping> {
 
 pub fn run(arguments: &ListOwned, console: &Console) -> Result<Exit, Failure> {
     let is_for_metrics = console.options.format == Format::Prometheus;
-    if is_for_metrics
-        && (arguments.changes || arguments.unowned || arguments.by.is_some_and(|by| by != Grouping::Stack))
-    {
-        let complaint = Complaint::new("--format prometheus excludes --changes, --unowned and --by");
+    let is_by_stack = arguments.by.is_none_or(|by| by == Grouping::Stack);
+    if is_for_metrics && (arguments.changes || arguments.unowned || arguments.kind.is_some() || !is_by_stack) {
+        let complaint = Complaint::new("--format prometheus excludes --by, --changes, --kind and --unowned");
         return Err(Failure::Usage(
-            complaint.hint("leave those out: the metrics are by stack, and count what is unowned"),
+            complaint.hint("leave those out: the metrics are of whole stacks, and count each kind and what is unowned"),
         ));
     }
     let sources = &arguments.reach.sources(console)?;
@@ -63,9 +62,9 @@ pub fn run(arguments: &ListOwned, console: &Console) -> Result<Exit, Failure> {
         return show_changes(arguments, &rounds);
     }
     let visits = if arguments.cached {
-        cataloguing::recall(&rounds, |inventory| arguments.choose(inventory))?
+        cataloguing::recall(&rounds, |searched, inventory| arguments.choose(searched, inventory))?
     } else {
-        cataloguing::list(&rounds, false, |seen, _| arguments.choose(seen.inventory))?
+        cataloguing::list(&rounds, false, |seen, _| arguments.choose(seen.searched, seen.inventory))?
     };
     let mut found = rounds.gather(visits, name);
     found.coverage.is_cached = arguments.cached;
@@ -79,12 +78,12 @@ pub fn run(arguments: &ListOwned, console: &Console) -> Result<Exit, Failure> {
         Some(by) => console.finish(&TotalListing { listing, by }, complaints),
         None => console.finish(&listing, complaints),
     }
-    Ok(rounds::exit(&found.coverage))
+    Ok(conclude(&found.coverage, console))
 }
 
 fn show_changes(arguments: &ListOwned, rounds: &Rounds<'_>) -> Result<Exit, Failure> {
     let is_wanted = |entry: &Entry| {
-        entry.identity().is_none() == arguments.unowned && arguments.reach.selection().concerns(&entry.holder)
+        (entry.identity().is_none() || !arguments.unowned) && arguments.reach.selection().concerns(&entry.holder)
     };
     let visits = cataloguing::list(rounds, true, |seen, before| {
         let audit::Comparison { since, first_seen, mut movements } = audit::compare(&before, &seen.inventory);
@@ -95,7 +94,14 @@ fn show_changes(arguments: &ListOwned, rounds: &Rounds<'_>) -> Result<Exit, Fail
     })?;
     let found = rounds.gather(visits, |movement| name(&movement.entry));
     rounds.console.finish(&ChangeListing(&found), &found.coverage.complaints());
-    Ok(rounds::exit(&found.coverage))
+    Ok(conclude(&found.coverage, rounds.console))
+}
+
+fn conclude(coverage: &Coverage, console: &Console) -> Exit {
+    if console.options.format == Format::Csv {
+        console.warn(&coverage.cautions().iter().map(Complaint::new).collect::<Vec<_>>());
+    }
+    rounds::exit(coverage)
 }
 
 fn name(entry: &Entry) -> String {
@@ -113,12 +119,11 @@ impl ListOwned {
     }
 
     /// What no stack owns is among them, for a report to list or to count.
-    fn choose(&self, inventory: Inventory) -> Vec<Entry> {
-        let terms = self.expired.then(|| inventory.terms(Timestamp::now()));
-        let has_expired = |holder: &Holder| {
-            terms
-                .as_ref()
-                .is_none_or(|terms| matches!(holder.identity().and_then(|it| terms.get(it)), Some(Term::Over(_))))
+    fn choose(&self, searched: &Searched, inventory: Inventory) -> Vec<Entry> {
+        let expired = self.expired.then(|| inventory.expired(Timestamp::now()));
+        let has_expired = |holder: &Holder| match &expired {
+            Some(expired) => searched.faults.is_empty() && holder.identity().is_some_and(|it| expired.contains_key(it)),
+            None => true,
         };
         let sections =
             inventory.sections.into_iter().filter(|it| self.kind.as_ref().is_none_or(|kind| *kind == it.kind));

@@ -83,11 +83,10 @@ impl<'a> Rounds<'a> {
         }
     }
 
-    /// Among several clouds, one that lacks the kind simply holds none. One whose search leaves it out cannot tell.
-    pub fn insists_on(&self, source: &Source) -> Option<Kind> {
-        self.needed.filter(|kind| {
-            !self.is_wide || !source.searches(*kind, self.console) && !self.console.options.services.is_empty()
-        })
+    /// Among several providers, it is enough that one searches the kind.
+    pub fn insists_on(&self) -> Option<Kind> {
+        let is_covered = |kind| self.sources.len() > 1 && self.sources.iter().any(|it| it.searches(kind, self.console));
+        self.needed.filter(|kind| !is_covered(*kind))
     }
 
     pub fn is_wanted(&self, kind: Kind) -> bool {
@@ -126,7 +125,7 @@ impl<'a> Rounds<'a> {
         digest: impl Fn(Seen<'_>) -> Vec<T>,
     ) -> Result<Visit<'a, T>, Failure> {
         let mut connection = source.connect(scope, self.console)?;
-        self.insists_on(source).into_iter().try_for_each(|kind| connection.require(kind))?;
+        self.insists_on().into_iter().try_for_each(|kind| connection.require(kind))?;
         connection.place.kinds.retain(|kind| self.is_wanted(*kind));
         let (cloud, place) = (Cloud { reads, ..connection.cloud() }, &connection.place);
         let (now, survey) = (cloud.clock.time(), cloud.survey());
@@ -137,6 +136,7 @@ impl<'a> Rounds<'a> {
         let mut searched = Searched {
             kinds: place.kinds.clone(),
             unread,
+            is_narrowed: place.kinds.len() < offered.len(),
             listed_at: Some(now),
             faults: Complaint::of_gaps(&survey.gaps),
             ..source.searched(Some(place.scope.clone()))

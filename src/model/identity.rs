@@ -37,6 +37,12 @@ impl Identity {
         [provider, scope, &self.project, &self.stack, &self.owner].join("/")
     }
 
+    /// Whether just two of this project, stack and owner are its own.
+    pub fn is_nearly(&self, parts: [Option<&str>; 3]) -> bool {
+        parts.iter().zip([&self.project, &self.stack, &self.owner]).filter(|(part, own)| **part == Some(own)).count()
+            == 2
+    }
+
     fn readable_name(&self, logical_name: &str) -> String {
         let lead = if self.project.starts_with(|c: char| c.is_ascii_lowercase()) { "" } else { "x" };
         format!("{lead}{}-{}-{logical_name}", self.project, self.stack).replace('_', "-")

@@ -179,9 +179,8 @@ impl Object {
 
     /// For an object without a whole identity: whether two of its three parts are there, and are this one's.
     fn has_lost_a_part_of(&self, identity: &Identity) -> bool {
-        let parts = [(PROJECT, &identity.project), (STACK, &identity.stack), (OWNER, &identity.owner)];
-        let matching = parts.iter().filter(|(key, value)| self.label(key) == Some(value)).count();
-        !self.cloud_made && self.label(MANAGED_BY) == Some(TOOL) && matching == 2
+        let parts = [PROJECT, STACK, OWNER].map(|key| self.label(key));
+        !self.cloud_made && self.label(MANAGED_BY) == Some(TOOL) && identity.is_nearly(parts)
     }
 
     /// Whether any label says that a stack owns it, if only in part.

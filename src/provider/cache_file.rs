@@ -20,7 +20,7 @@ pub struct CacheFile {
 }
 
 impl CacheFile {
-    /// A provider that comes to mean another cloud or login gets another file.
+    /// A provider that comes to mean another cloud gets another file.
     pub fn of(shelf: &str, provider: &Provider, subject: &str) -> Self {
         let Provider { name, driver, settings, .. } = provider;
         let ambient = (*driver == DriverName::OpenStack).then(|| OPENSTACK_VARIABLES.map(std::env::var_os));

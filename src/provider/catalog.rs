@@ -10,8 +10,19 @@ use crate::audit::{Inventory, Section};
 
 const SHELF: &str = "catalog";
 /// They choose the scope where neither the provider nor a flag does.
-const SCOPE_VARIABLES: [&str; 5] =
-    ["YC_FOLDER_ID", "OS_PROJECT_ID", "OS_PROJECT_NAME", "OS_TENANT_ID", "OS_TENANT_NAME"];
+const SCOPE_VARIABLES: [&str; 11] = [
+    "YC_FOLDER_ID",
+    "OS_PROJECT_ID",
+    "OS_PROJECT_NAME",
+    "OS_TENANT_ID",
+    "OS_TENANT_NAME",
+    "OS_PROJECT_DOMAIN_ID",
+    "OS_PROJECT_DOMAIN_NAME",
+    "OS_USERNAME",
+    "OS_USER_ID",
+    "OS_APPLICATION_CREDENTIAL_ID",
+    "OS_APPLICATION_CREDENTIAL_NAME",
+];
 
 pub struct Catalog<'a>(pub &'a Provider);
 

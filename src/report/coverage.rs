@@ -17,6 +17,8 @@ pub struct Searched {
     pub kinds: Vec<Kind>,
     /// Those of them of which there may be more.
     pub unread: Vec<Kind>,
+    /// The cloud has kinds beyond those.
+    pub is_narrowed: bool,
     pub listed_at: Option<Timestamp>,
     pub faults: Vec<Complaint>,
     /// For a comparison: the time of the earlier listing, and the kinds that it lacks.
@@ -64,6 +66,7 @@ impl Searched {
             "scope": self.scope,
             "complete": self.faults.is_empty(),
             "searched": names(&self.kinds),
+            "narrowed": self.is_narrowed,
             "unread": names(&self.unread),
             "listed_at": self.listed_at.map(moment),
             "prices_as_of": self.prices.as_ref().and_then(|prices| prices.as_of.as_ref()),
@@ -116,10 +119,19 @@ impl Coverage {
                 line(PLAIN, format!("{found}. Searched {scopes} of {} for: {kinds}.", providers.join(", ")))
             }
         };
-        if let Some((time, age)) = self.listed_at().zip(self.age()).filter(|_| self.is_cached) {
-            text += &line(CAUTION, format!("From the catalog, as listed {age:#} ago, at {}.", moment(time)));
-        }
+        text.extend(self.cautions().iter().map(|caution| line(CAUTION, caution)));
         text
+    }
+
+    /// What a reader must know of a result that is complete, and that rows alone do not show.
+    pub fn cautions(&self) -> Vec<String> {
+        let age = self.listed_at().zip(self.age()).filter(|_| self.is_cached);
+        let age = age.map(|(time, age)| format!("From the catalog, as listed {age:#} ago, at {}.", moment(time)));
+        let uncompared = self.scopes.iter().filter(|place| !place.uncompared.is_empty()).map(|place| {
+            let kinds = place.compared_with.map(|_| format!("{} in ", place.uncompared.join(", "))).unwrap_or_default();
+            format!("The catalog had no listing of {kinds}{}. The next one is compared with this.", place.title())
+        });
+        age.into_iter().chain(uncompared).collect()
     }
 
     pub fn json(&self) -> Json {

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
 use super::LongList;
+use super::text::acts_on_a_terminal;
 
 /// Each member is made, written and dropped before the next.
 struct Lazy<'a>(Cell<Option<Box<dyn Iterator<Item = Json> + 'a>>>);
@@ -26,5 +27,14 @@ pub fn to_bytes(document: &Json, list: Option<LongList<'_>>) -> serde_json::Resu
     map.end()?;
     let mut bytes = serializer.into_inner();
     bytes.push(b'\n');
-    Ok(bytes)
+    Ok(escaped(bytes))
+}
+
+/// JSON lets some characters through that act on a terminal. They can only stand in strings, where an escape means the same.
+fn escaped(json: Vec<u8>) -> Vec<u8> {
+    let acts = |c: char| c != '\n' && acts_on_a_terminal(c);
+    let Some(text) = str::from_utf8(&json).ok().filter(|text| text.contains(acts)) else { return json };
+    let mut escaped = String::with_capacity(text.len());
+    text.chars().for_each(|c| if acts(c) { escaped += &format!("\\u{:04x}", u32::from(c)) } else { escaped.push(c) });
+    escaped.into_bytes()
 }

@@ -31,29 +31,31 @@ const COLUMNS: [&str; 13] = [
 pub struct AuditReport<'a> {
     pub found: &'a Gathered<Finding>,
     pub ignored: usize,
-    /// Those to which the user narrowed the search.
-    pub services: &'a [String],
 }
 
 impl AuditReport<'_> {
     fn cases(&self) -> impl Iterator<Item = Case<'_>> {
         let mut all: Vec<_> = self.found.iter().collect();
         all.sort_by_key(|(_, finding)| (Reverse(finding.fault.severity()), finding.fault.check()));
-        all.into_iter().map(|(place, finding)| Case { place, finding, services: self.services })
+        all.into_iter().map(|(place, finding)| Case { place, finding })
     }
 
     /// `None` where the finding is not about waste.
-    fn cost(&self, Case { place, finding, .. }: &Case<'_>) -> Option<Cost> {
+    fn cost(&self, Case { place, finding }: &Case<'_>) -> Option<Cost> {
         let mut total = Estimate::default();
         finding
             .waste()
             .iter()
             .for_each(|it| total += &Estimate::of(it, place.prices.as_ref(), self.found.coverage.now));
+        total
+            .hourly
+            .unknown
+            .extend((place.is_narrowed && finding.is_about_a_stack()).then(|| "kinds not searched".to_owned()));
         (!finding.waste().is_empty()).then(|| total.monthly())
     }
 
     fn record(&self, case: &Case<'_>) -> [Json; COLUMNS.len()] {
-        let Case { place, finding, .. } = case;
+        let Case { place, finding } = case;
         let (identity, cost) = (finding.entries[0].identity(), self.cost(case));
         [
             json!(word(finding.fault.severity())),
@@ -111,8 +113,13 @@ impl Report for AuditReport<'_> {
         let tally = self.tally().into_iter().chain([("more ignored", self.ignored)]).filter(|(_, number)| *number > 0);
         let tally = tally.map(|(word, number)| format!("{number} {word}")).collect::<Vec<_>>().join(", ");
         let tally = if tally.is_empty() { tally } else { format!(" ({tally})") };
+        let is_narrowed = self.found.coverage.scopes.iter().any(|place| place.is_narrowed);
+        let caution = is_narrowed
+            .then(|| line(CAUTION, "Other kinds were not searched, so findings that rest on them are missing."));
         let found = count(self.found.iter().count(), "finding") + &tally;
-        self.cases().map(|case| self.case_text(&case)).collect::<String>() + &self.found.coverage.text(&found)
+        self.cases().map(|case| self.case_text(&case)).collect::<String>()
+            + &self.found.coverage.text(&found)
+            + &caution.unwrap_or_default()
     }
 
     fn json(&self) -> Json {

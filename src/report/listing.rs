@@ -11,7 +11,7 @@ use super::text::{CAUTION, PLAIN, count, line};
 use super::{Gathered, LongList, Report, Rows, Searched};
 use crate::audit::{Entry, Estimate, Holder};
 
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 23] = [
     "provider",
     "scope",
     "project",
@@ -34,6 +34,7 @@ const COLUMNS: [&str; 22] = [
     "hourly_cost",
     "monthly_cost",
     "cost_so_far",
+    "listed_at",
 ];
 const SHOWN: [&str; 12] = [
     "reference",
@@ -64,7 +65,7 @@ impl<'a> OwnedListing<'a> {
 
     /// Those that a listing of what is owned has to leave out.
     fn damaged(self) -> usize {
-        self.found.iter().filter(|(_, entry)| matches!(entry.holder, Holder::Damaged(_))).count()
+        self.found.iter().filter(|(_, entry)| matches!(entry.holder, Holder::Damaged { .. })).count()
     }
 
     pub(super) fn document(self) -> Json {
@@ -101,7 +102,7 @@ fn sum(currency: Option<&str>, estimate: &Estimate, basis: &str) -> String {
         return line(PLAIN, "Costs are unknown where the provider has no `prices`.");
     }
     let [monthly, so_far] = [&estimate.monthly(), &estimate.so_far].map(|cost| amounts::phrase(cost, currency));
-    let unknown = estimate.hourly.unknown.iter().cloned().collect::<Vec<_>>().join(", ");
+    let unknown = estimate.unknown().join(", ");
     let unknown = if unknown.is_empty() { unknown } else { format!(" Not known: {unknown}.") };
     line(PLAIN, format!("Estimates{basis}: {monthly} a month, and {so_far} so far.{unknown}"))
 }
@@ -131,6 +132,7 @@ fn record(place: &Searched, entry: &Entry, estimate: &Estimate) -> [Json; COLUMN
         exact(&estimate.hourly),
         exact(&estimate.monthly()),
         exact(&estimate.so_far),
+        json!(place.listed_at.map(moment)),
     ]
 }
 
@@ -172,7 +174,7 @@ impl Report for OwnedListing<'_> {
             let mut resource: Json = COLUMNS.into_iter().zip(record(place, entry, &estimate)).collect();
             let products = entry.usage.products.iter().map(|it| (&it.name, it.quantity.map_or(Json::Null, number)));
             resource["products"] = products.collect();
-            resource["unknown_costs"] = json!(estimate.hourly.unknown);
+            resource["unknown_costs"] = json!(estimate.unknown());
             resource
         };
         Some(("resources", Box::new(self.items().map(resource))))

@@ -54,8 +54,8 @@ fn movement_text((place, movement): (&Searched, &Movement)) -> String {
         "went" => (BAD, "-"),
         _ => (CAUTION, "~"),
     };
-    let subject =
-        reference(place, movement).unwrap_or_else(|| format!("{}/{} {}", place.provider, place.scope(), entry.kind));
+    let subject = reference(place, movement)
+        .unwrap_or_else(|| format!("{}/{}, of no stack: {}", place.provider, place.scope(), entry.kind));
     let mut text = line(style, format!("{sign} {verb} {subject} ({}, \"{}\")", entry.id, entry.name));
     text.extend(differences.iter().map(|it| line(PLAIN, format!("    {}", difference_text(it)))));
     text
@@ -67,12 +67,6 @@ impl Report for ChangeListing<'_> {
         text.extend((!text.is_empty()).then_some("\n"));
         let found = self.since().map(|time| format!("{} since {time}", count(self.0.iter().count(), "change")));
         text += &self.0.coverage.text(found.as_deref().unwrap_or("Nothing was compared"));
-        for place in self.0.coverage.scopes.iter().filter(|place| !place.uncompared.is_empty()) {
-            let kinds = place.compared_with.map(|_| format!("{} in ", place.uncompared.join(", "))).unwrap_or_default();
-            let note =
-                format!("The catalog had no listing of {kinds}{}. The next one is compared with this.", place.title());
-            text += &line(CAUTION, note);
-        }
         text
     }
 
@@ -82,6 +76,7 @@ impl Report for ChangeListing<'_> {
             document["scopes"][at]["since"] = json!(place.compared_with.map(moment));
             document["scopes"][at]["uncompared"] = json!(place.uncompared);
         }
+        document["compared"] = json!(self.0.coverage.scopes.iter().all(|place| place.uncompared.is_empty()));
         document["since"] = json!(self.since());
         let fields = |all: &[Difference]| {
             all.iter().map(|it| json!({ "field": it.field, "old": it.old, "new": it.new })).collect()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::text::{BAD, CAUTION, GOOD, PLAIN, STRONG, count, line};
+use super::text::{BAD, CAUTION, GOOD, PLAIN, STRONG, count, line, some_of};
 use super::{Place, Report, Rows, markdown};
 use crate::model::{ChangeMode, FieldChange, Identity, Key, Link, Value, gib};
 use crate::plan::{Change, Conflict, Motive, Plan, Work};
@@ -125,14 +125,6 @@ pub fn conflicts_json(conflicts: &[Conflict]) -> Json {
 
 pub(super) fn kept_json(kept: &[(Key, String)]) -> Json {
     kept.iter().map(|(key, id)| json!({ "resource": key.to_string(), "id": id })).collect()
-}
-
-fn some_of(names: &[String]) -> String {
-    const MOST_NAMED: usize = 10;
-    match names.split_at_checked(MOST_NAMED) {
-        Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }
 
 fn totals(plan: &Plan) -> String {

@@ -2,108 +2,128 @@
 
 use super::Searched;
 use super::coverage::moment;
-use super::text::{count, shell_command};
-use crate::audit::{Damage, Entry, Fault, Finding, Term};
+use super::text::{count, shell_command, some_of};
+use crate::audit::{Damage, Entry, Fault, Finding};
 use crate::model::Identity;
 
 pub struct Case<'a> {
     pub place: &'a Searched,
     pub finding: &'a Finding,
-    pub services: &'a [String],
 }
 
 impl Case<'_> {
     pub fn message(&self) -> String {
         let entries = &self.finding.entries;
-        let Entry { kind, id, name, usage, .. } = &entries[0];
-        let object = if name.is_empty() { format!("{kind} {id}") } else { format!("{kind} {id} (\"{name}\")") };
-        let ids = || entries.iter().map(|entry| entry.id.as_str()).collect::<Vec<_>>().join(", ");
+        let object = named(&entries[0]);
+        let all = |entries: &[Entry]| some_of(&entries.iter().map(named).collect::<Vec<_>>());
+        let lead = if self.place.is_narrowed { "as far as the searched kinds show, " } else { "" };
         match &self.finding.fault {
-            Fault::Expired(Term::Over(time)) => {
-                format!("the stack expired at {}, and still has {}", moment(*time), count(entries.len(), "object"))
-            }
-            Fault::Expired(Term::OverInPart(time, without)) => {
+            Fault::Expired(time) => {
                 format!(
-                    "the stack expired at {}, but no reap will take it: it has {} with no expiry",
+                    "{lead}the stack expired at {}, and still has {}",
                     moment(*time),
-                    count(*without, "object")
+                    count(entries.len(), "object")
                 )
             }
-            Fault::Twins(in_use) => {
-                format!("{} objects stand for this resource, {in_use} of them in use: {}", entries.len(), ids())
+            Fault::Unexpiring(time) => {
+                format!(
+                    "a part of the stack expired at {}, but no reap will take it, for lack of an expiry on {}",
+                    moment(*time),
+                    all(entries)
+                )
+            }
+            Fault::Twins(held) => {
+                let age =
+                    |it: &Entry| it.created_at().map(|time| format!(", made at {}", moment(time))).unwrap_or_default();
+                let twins: Vec<_> = entries.iter().map(|it| format!("{} ({}{})", it.id, it.status, age(it))).collect();
+                format!("{} stand for this resource, and other objects use {held} of them", some_of(&twins))
             }
             Fault::Labels(damage) => {
                 format!("{object}: {}", damage.iter().map(damage_text).collect::<Vec<_>>().join("; "))
             }
             Fault::Wreck => format!("{object} has failed"),
             Fault::IdleAddress => format!("{object} is reserved, and nothing uses it"),
-            Fault::UnattachedDisk => format!("{object}, of {} GiB, is attached to nothing", usage.capacity.disk_gib),
-            Fault::Open { opening, is_unused, .. } => {
+            Fault::UnattachedDisk => {
+                format!("{object}, of {} GiB, is attached to nothing", entries[0].usage.capacity.disk_gib)
+            }
+            Fault::Open { opening, guarded, .. } => {
                 let ports: Vec<_> = opening.ports.iter().map(|(port, service)| format!("{port} ({service})")).collect();
                 let ranges = opening.ranges.iter().cloned().collect::<Vec<_>>().join(", ");
-                let unused = if *is_unused { "; nothing uses it yet" } else { "" };
-                format!("{object} lets {ranges} reach {}{unused}", ports.join(", "))
+                let users =
+                    if guarded.is_empty() { "nothing that was listed in this scope".to_owned() } else { all(guarded) };
+                format!("{object} lets {ranges} reach {}; it guards {users}", ports.join(", "))
             }
         }
     }
 
     pub fn remedy(&self) -> String {
         let entries = &self.finding.entries;
-        let identity = entries[0].identity();
-        let either = |owned: &str, unowned: &str| if identity.is_some() { owned } else { unowned }.to_owned();
-        match &self.finding.fault {
-            Fault::Expired(Term::Over(_)) if entries.iter().any(|entry| entry.is_protected) => format!(
-                "apply it again to renew it; or lift `protect` from what need not stay, and run: {}",
-                self.command("reap", identity)
-            ),
-            Fault::Expired(Term::Over(_)) => format!("apply it again to renew it, or run: {}", self.command("reap", identity)),
-            Fault::Expired(Term::OverInPart(..)) => {
-                format!("apply it again to renew all of it, or run: {}", self.command("destroy", identity))
+        let (identity, is_protected) = (entries[0].identity(), entries.iter().any(|entry| entry.is_protected));
+        let remedy = match (&self.finding.fault, identity) {
+            (Fault::Expired(_), Some(identity)) => {
+                let kept = if is_protected { ", but for what is protected" } else { "" };
+                let reap = self.reap(identity);
+                return format!(
+                    "apply it again to renew it; or, to delete every expired stack of this project and owner{kept}, run: {reap}"
+                );
             }
-            Fault::Twins(2..) => "move their users to one of them; the next apply deletes the rest".to_owned(),
-            Fault::Twins(_) => {
-                format!("apply the stack again, which keeps {}; where they hold data, that needs --allow-data-loss", entries[0].id)
+            (Fault::Expired(_) | Fault::Unexpiring(_), _) => {
+                "ask its owner whether it should stay: an apply gives every object the file's `ttl`, or takes it from all"
             }
-            Fault::Labels(damage) => match damage[..] {
+            (Fault::Twins(2..), _) => {
+                "apply refuses until only one is in use: decide which stays, and move or delete what uses the others"
+            }
+            (Fault::Twins(_), _) => {
+                let kept = &entries[0].id;
+                return format!(
+                    "plan and apply the stack again, which keeps {kept} and deletes the rest, with any data on them"
+                );
+            }
+            (Fault::Labels(damage), _) => match damage[..] {
                 [Damage::LaterFormat(_)] => "upgrade earmark, which otherwise never changes it",
-                [Damage::Garbled] => "mend the mark from another object of its stack, or take it out of the description",
+                [Damage::Garbled] => {
+                    "mend the mark from another object of its stack, or take it out of the description"
+                }
                 _ if damage.iter().any(Damage::strands) => {
                     "no destroy deletes it as it is: mend its labels from another object of its stack, or remove them all"
                 }
                 _ => "apply the stack again, or mend that label in the cloud",
+            },
+            (Fault::Wreck, Some(_)) => {
+                "apply the stack again, which replaces it; where it holds data, that needs --allow-data-loss"
             }
-            .to_owned(),
-            Fault::Wreck => either(
-                "apply the stack again, which replaces it; where it holds data, that needs --allow-data-loss",
-                "have its owner mend or delete it",
-            ),
-            Fault::IdleAddress | Fault::UnattachedDisk => either(
-                "use it; or take it out of the stack file, and apply with --allow-data-loss, which deletes it for good",
-                "find its owner, and delete it in the cloud or take it into a stack with `earmark adopt`",
-            ),
-            Fault::Open { is_default: true, .. } => {
-                "it is the network's default, and guards each instance that names no group: give those `security_groups`".to_owned()
+            (Fault::Wreck, None) => "have its owner mend or delete it",
+            (Fault::IdleAddress | Fault::UnattachedDisk, _) if is_protected => {
+                "it is protected, so ask its owner whether it is still needed; if so, --ignore it"
             }
-            Fault::Open { .. } => either(
-                "narrow that rule's `cidrs` in the stack file, and apply; that also removes a rule that was added by hand",
-                "narrow that rule in the cloud to the ranges that need it",
-            ),
-        }
+            (Fault::IdleAddress | Fault::UnattachedDisk, Some(_)) => {
+                "use it; or take it out of the stack file, and apply with --allow-data-loss, which deletes it for good"
+            }
+            (Fault::IdleAddress | Fault::UnattachedDisk, None) => {
+                "have its owner delete it, or take it into a stack with `earmark adopt`"
+            }
+            (Fault::Open { is_default: true, .. }, _) => {
+                "it is the network's default, and guards each instance that names no group: give those `security_groups`"
+            }
+            (Fault::Open { .. }, Some(_)) => {
+                "narrow that rule's `cidrs` in the stack file, and apply; that also removes a rule that was added by hand"
+            }
+            (Fault::Open { .. }, None) => "narrow that rule in the cloud to the ranges that need it",
+        };
+        remedy.to_owned()
     }
 
-    /// A reap takes every expired stack of a project and an owner.
-    fn command(&self, verb: &str, identity: Option<&Identity>) -> String {
-        let mut words = vec!["earmark", verb];
-        if let Some(Identity { project, stack, owner }) = identity {
-            words.extend(["--project", project]);
-            words.extend(["--stack", stack].into_iter().filter(|_| verb != "reap"));
-            words.extend(["--owner", owner]);
-        }
-        let services = self.services.join(",");
-        words.extend(["--provider", &self.place.provider, "--scope", self.place.scope()]);
-        words.extend(["--services", &services].into_iter().filter(|_| !services.is_empty()));
-        shell_command(&words.into_iter().map(str::to_owned).collect::<Vec<_>>())
+    /// Without `--services`, so that it judges by all that the provider can see.
+    fn reap(&self, Identity { project, owner, .. }: &Identity) -> String {
+        let (provider, scope) = (&self.place.provider, self.place.scope());
+        let words =
+            ["earmark", "reap", "--project", project, "--owner", owner, "--provider", provider, "--scope", scope];
+        shell_command(&words.map(str::to_owned))
     }
+}
+
+fn named(Entry { kind, id, name, .. }: &Entry) -> String {
+    if name.is_empty() { format!("{kind} {id}") } else { format!("{kind} {id} (\"{name}\")") }
 }
 
 fn damage_text(damage: &Damage) -> String {

@@ -10,11 +10,16 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 pub const STRONG: Style = Style::new().bold();
 pub const PLAIN: Style = Style::new();
 
-/// Spells out control characters, and those that reorder a line.
+/// Control characters, and those that reorder a line.
+pub fn acts_on_a_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Spells those out.
 pub fn clean(text: impl Display) -> String {
     let mut cleaned = String::new();
     for c in text.to_string().chars() {
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}') {
+        if acts_on_a_terminal(c) {
             cleaned.extend(c.escape_default());
         } else {
             cleaned.push(c);
@@ -34,6 +39,14 @@ pub fn line(style: Style, text: impl Display) -> String {
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn some_of(names: &[String]) -> String {
+    const MOST_NAMED: usize = 10;
+    match names.split_at_checked(MOST_NAMED) {
+        Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
 }
 
 /// A command that can be pasted into a shell as it is.

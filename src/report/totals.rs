@@ -71,7 +71,7 @@ pub struct TotalListing<'a> {
 
 impl<'a> TotalListing<'a> {
     /// Each with its stacks.
-    pub(super) fn totals(&self) -> BTreeMap<Group<'a>, (Total, BTreeSet<[&'a str; 5]>)> {
+    pub(super) fn totals(&self) -> BTreeMap<Group<'a>, (Total, BTreeSet<[&'a str; 4]>)> {
         let mut totals: BTreeMap<_, (Total, BTreeSet<_>)> = BTreeMap::new();
         for (place, entry, estimate) in self.listing.items() {
             let Some(Identity { project, stack, owner }) = entry.identity() else { continue };
@@ -79,7 +79,7 @@ impl<'a> TotalListing<'a> {
             let parts = std::array::from_fn(|at| Some(whole[at]).filter(|_| !self.by.hidden().contains(&COLUMNS[at])));
             let (total, stacks) = totals.entry((parts, place.currency())).or_default();
             total.add(entry, &estimate);
-            stacks.insert(whole);
+            stacks.insert([place.scope(), project, stack, owner]);
         }
         totals
     }
@@ -116,7 +116,7 @@ impl Report for TotalListing<'_> {
 
     fn json(&self) -> Json {
         let total = |(record, total): (Vec<Json>, Total)| {
-            let unknown = ("unknown_costs", json!(total.estimate.hourly.unknown));
+            let unknown = ("unknown_costs", json!(total.estimate.unknown()));
             COLUMNS.into_iter().zip(record).chain([unknown]).collect::<Json>()
         };
         let mut document = self.listing.document();

@@ -42,7 +42,9 @@ fn the_catalog_answers_without_the_cloud_and_states_its_age() {
         assert!(cached["cached"] == true && cached["age_seconds"].is_u64() && live["cached"] == false, "{cached}");
     }
     assert_eq!(listed(&lab, "--cached --kind disk --by owner")["totals"][0]["objects"], 1);
-    lab.run("list-owned --cached").exits(0).says("From the catalog, as listed ");
+    for format in ["table", "csv", "markdown"] {
+        lab.run(&format!("list-owned --cached --format {format}")).exits(0).says("From the catalog, as listed ");
+    }
     lab.run("list-owned --cached --scope b1gother")
         .exits(1)
         .says("scope b1gother of provider yandex: the catalog has no");
@@ -74,7 +76,6 @@ fn changes_are_what_came_went_or_changed() {
     let edited = GATEWAY.replace("size_gib = 20", "size_gib = 30").replace("203.0.113.0/24\"]", "0.0.0.0/0\"]");
     lab.write("stack.toml", format!("{edited}[address.new]"));
     lab.run("apply stack.toml --yes --allow-data-loss --replace instance.gateway").exits(0);
-    lab.yc("compute disk create --name stray");
     let listing = listed(&lab, "--changes");
     let mut found = changes(&listing);
     // The new instance may have been given another private address.
@@ -97,7 +98,10 @@ fn changes_are_what_came_went_or_changed() {
     lab.run("release stack.toml address.new --yes").exits(0);
     lab.run("list-owned --changes").exits(0).says("status: running -> stopped").says("resource: address.new -> (none)");
     lab.yc("vpc network create --name stray");
-    assert_eq!(changes(&listed(&lab, "--changes --unowned")), ["came network"]);
+    assert_eq!(changes(&listed(&lab, "--changes")), ["came network"]);
+    lab.alter("disk", |disk| disk["name"] = json!("renamed"));
+    lab.yc("compute disk create --name stray");
+    assert_eq!(changes(&listed(&lab, "--changes --unowned")), ["came disk"]);
 }
 
 #[test]
@@ -107,6 +111,8 @@ fn listing_one_kind_makes_up_no_change_and_hides_none() {
     assert_eq!(listed(&lab, "--changes --kind instance")["changes"], json!([]));
     assert_eq!(listed(&lab, "--changes")["changes"], json!([]));
     listed(&lab, "--kind instance");
+    let total = &listed(&lab, "--cached --by stack")["totals"][0];
+    assert_eq!(json!([total["addresses"], total["known_monthly_cost"]]), json!([1, 1700.2944]));
     lab.alter("instance", |instance| instance["resources"]["cores"] = json!("4"));
     assert_eq!(changes(&listed(&lab, "--changes")), ["changed instance cores"]);
 }
@@ -151,4 +157,15 @@ fn the_catalog_holds_no_secret_and_no_stranger_s_label() {
     listed(&lab, "");
     let stored: String = files(&lab).iter().map(|path| fs::read_to_string(path).unwrap()).collect();
     assert!(stored.contains("password") && !stored.contains("hunter2"), "{stored}");
+}
+
+#[test]
+fn what_is_merely_out_of_sight_has_not_gone() {
+    let mut lab = Lab::applied(&stack("[service_account.robot]\nroles = [\"viewer\"]"));
+    lab.yc(&format!("vpc network create --folder-id b1gother --labels {}", our_labels("main")));
+    listed(&lab, "--all-scopes");
+    lab.alter("service-account", |account| account["labels"]["earmark-owner"] = json!(""));
+    lab.set("EARMARK_SIM_FOLDERS", FOLDER);
+    let ran = lab.run("list-owned --all-scopes --changes --format json").exits(1).says("no longer reaches it");
+    assert_eq!(changes(&ran.json()), ["untracked role_binding", "changed service_account stack"]);
 }

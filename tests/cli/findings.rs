@@ -63,11 +63,15 @@ fn the_remedy_for_an_expired_stack_works_as_printed() {
     assert!(summary(&lab, "").is_empty());
 
     lab.alter("subnet", |subnet| _ = subnet["labels"].as_object_mut().unwrap().remove("earmark-expires"));
-    lab.run("audit").exits(0).says("no reap will take it").says("earmark destroy --project demo --stack gateway");
+    lab.run("audit").exits(0).says("no reap will take it").says("on subnet ").never_says("destroy");
     lab.run("reap --yes").exits(0);
     assert_eq!(lab.stored_as("subnet").len(), 1);
 
+    lab.alter("subnet", |subnet| subnet["labels"]["earmark-expires"] = json!("-1"));
+    assert!(summary(&lab, "").is_empty());
+
     lab.alter("subnet", |subnet| subnet["labels"]["earmark-expires"] = json!("1000"));
+    lab.run("audit --services network").says("as far as the searched kinds show").never_says("--services");
     let remedy = findings(&lab, "")[0]["remedy"].as_str().unwrap().split_once("run: ").unwrap().1.to_owned();
     std::os::unix::fs::symlink(EARMARK, lab.path("bin/earmark")).unwrap();
     Ran::from(lab.program("/bin/sh").args(["-c", &format!("{remedy} --yes")]).spawn().unwrap()).exits(0);
@@ -152,15 +156,15 @@ fn only_the_world_at_an_administrative_port_is_open() {
 }
 
 #[test]
-fn a_group_counts_by_what_it_guards() {
+fn a_default_group_counts_where_it_guards_something() {
     let open =
         "[security_group.open]\nnetwork = \"main\"\ningress = [{ protocol = \"any\", cidrs = [\"0.0.0.0/0\"] }]\n";
     let lab = Lab::applied(&stack(&format!("{BASE}{open}")));
-    assert_eq!(summary(&lab, ""), ["medium open-port"]);
-    assert_eq!(summary(&lab, "--services network"), ["high open-port"]);
+    assert_eq!(summary(&lab, ""), ["high open-port"]);
     lab.change_to(&stack(&format!("{BASE}[instance.web]\n{MACHINE}"))).exits(0);
     lab.run("audit").exits(4).says("default-sg-").says("22 (SSH), 3389 (RDP)").says("give those `security_groups`");
-    lab.run("audit --project demo").exits(4).says("default-sg-");
+    lab.run("audit --project demo").exits(4).says(id(&lab.the("compute instance", "web")));
+    lab.run("audit --services network").exits(0).says("Other kinds were not searched");
     lab.run("audit --project other").exits(0);
 }
 
@@ -176,6 +180,7 @@ fn findings_can_be_narrowed_and_ignored() {
         ("--ignore Unattached-Disk".to_owned(), 1),
         (format!("--ignore {},{reference}", id(&stray)), 1),
         (format!("--ignore unattached-disk:{reference}"), 2),
+        (format!("--ignore yandex/{FOLDER}/demo/gateway/demo"), 1),
         (format!("--ignore wreck:{reference}"), 3),
     ];
     for (flags, count) in cases {
@@ -183,4 +188,12 @@ fn findings_can_be_narrowed_and_ignored() {
     }
     lab.run("audit --fail-on low --ignore idle-address,unattached-disk").exits(0).says("2 more ignored");
     lab.run("audit --fail-on low --ignore idle-adress").exits(4).says("fits no finding");
+}
+
+#[test]
+fn nobody_is_told_to_delete_what_is_protected() {
+    let lab = Lab::applied(&stack("[disk.data]\nsize_gib = 10\nprotect = true"));
+    lab.run("audit").exits(0).says("it is protected").never_says("--allow-data-loss");
+    lab.alter("disk", |disk| disk["labels"]["earmark-owner"] = json!(""));
+    assert_eq!(summary(&lab, ""), ["high labels"]);
 }

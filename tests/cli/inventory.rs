@@ -106,6 +106,10 @@ fn all_providers_are_those_of_the_file_and_count_nothing_twice() {
     );
     let ran = lab.run("list-owned --all-providers --format json").exits(1).says("scope b1gone of provider broken");
     assert_eq!(column(&ran.json()["resources"], "provider"), json!(["sound"]));
+    configure(&lab, entry("narrow", "['b1gone']") + "services = [\"network\"]");
+    for flags in ["", "--cached"] {
+        lab.run(&format!("list-owned --all-providers --kind disk {flags}")).exits(2);
+    }
     configure(&lab, cluster);
     lab.run("list-owned --all-providers").exits(2).says("no provider that can hold a stack");
 }
@@ -165,7 +169,7 @@ fn an_unknown_price_is_never_zero() {
     assert_eq!(row(&listed(&lab, "--kind nat_gateway"), "nat_gateway.main")["hourly_cost"], Json::Null);
     let total = &listed(&lab, "--by stack")["totals"][0];
     assert!(total["monthly_cost"].is_null() && total["known_monthly_cost"].as_f64().unwrap() > 284.0, "{total}");
-    lab.run("list-owned --format csv").exits(0).says(",RUB,unknown,unknown,unknown\n");
+    lab.run("list-owned --format csv").exits(0).says(",RUB,unknown,unknown,unknown,");
     lab.run("list-owned")
         .exits(0)
         .says("at least ")
@@ -214,7 +218,7 @@ fn labels_and_names_from_the_cloud_stay_text_everywhere() {
     let lab = Lab::applied(&stack("[disk.data]\nsize_gib = 10"));
     listed(&lab, "");
     lab.alter("disk", |disk| {
-        disk["name"] = json!("@x\u{1b}[2J");
+        disk["name"] = json!("@x\u{1b}[2J\u{9b}\u{202e}");
         disk["labels"]["earmark-project"] = json!("=1+1\"\n\u{1b}[2J");
     });
     for command in [
@@ -231,5 +235,7 @@ fn labels_and_names_from_the_cloud_stay_text_everywhere() {
             assert!(format != "csv" || !cells.records().map(Result::unwrap).any(is_formula), "{}", ran.stdout);
         }
     }
+    let ran = lab.run("list-owned --format json").exits(0).never_says("\u{9b}").never_says("\u{202e}");
+    assert_eq!(ran.json()["resources"][0]["name"], lab.stored_as("disk")[0]["name"]);
     lab.run("list-owned --format prometheus").exits(0).says(r#"project="=1+1\"\\n\\u{1b}[2J","#);
 }
