@@ -4,6 +4,7 @@ use clap::{Args, ValueHint};
 use serde_json::{Value as Json, json};
 
 use super::args::Variables;
+use super::budget::Budget;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
@@ -77,6 +78,7 @@ pub fn take_in(
     let cloud = connection.cloud_in(place);
     let adoption = plan::adoptions(stack, cloud.world(identity, survey), claims, operation);
     super::apply::check_feasible(&adoption)?;
+    Budget { console, connection: &connection, stack, survey, place }.enforce_on_adoption(&adoption)?;
 
     let changes = &adoption.relabellings;
     let stack = &mut as_written.clone();

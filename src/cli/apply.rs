@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
 use super::args::{Apply, Variables};
+use super::budget::Budget;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::destroy;
@@ -12,7 +13,7 @@ use crate::exec::{Account, Rollback, Run};
 use crate::model::{Key, Stack};
 use crate::plan;
 use crate::report::text::shell_command;
-use crate::report::{Job, PlanReport, RunReport, outputs};
+use crate::report::{AppraisedPlan, Job, PlanReport, RunReport, outputs};
 use crate::stack::{self, ENVIRONMENT_PREFIX, Header};
 
 pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
@@ -32,10 +33,14 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_for_apply(stack))?;
     let (identity, (survey, place)) = (&stack.identity, &connection.accept(survey, &stack)?);
     let plan = connection.plan(&stack, survey, place);
-    let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
+    let budget = Budget { console, connection: &connection, stack: &stack, survey, place };
+    let appraisal = budget.appraise(&plan)?;
+    let preview =
+        AppraisedPlan { plan: PlanReport { identity, place, plan: &plan, kept: &[] }, appraisal: appraisal.as_ref() };
     console.preview(&preview);
     check_feasible(&plan)?;
-    approved.iter().try_for_each(|file| file.check(&preview, &stack)).map_err(Failure::PlanFile)?;
+    approved.iter().try_for_each(|file| file.check(&preview.plan, &stack)).map_err(Failure::PlanFile)?;
+    budget.enforce(preview.appraisal, arguments.ignore_quota)?;
     approve(&preview, arguments, console)?;
 
     console.catch_signals()?;
@@ -81,6 +86,7 @@ fn rerun(arguments: &Apply, stack: &Stack, account: &Account, connection: &Conne
         ("--allow-restart", arguments.allow_restart),
         ("--allow-data-loss", arguments.allow_data_loss),
         ("--rollback", arguments.rollback),
+        ("--ignore-quota", arguments.ignore_quota),
     ];
     connection.command_line(&words, if saved.is_some() { &[] } else { &switches })
 }
@@ -111,8 +117,8 @@ pub fn check_feasible(plan: &plan::Plan) -> Result<(), Failure> {
 }
 
 /// The whole plan is approved or refused before its first change.
-fn approve(preview: &PlanReport<'_>, arguments: &Apply, console: &Console) -> Result<(), Failure> {
-    let plan = preview.plan;
+fn approve(preview: &AppraisedPlan<'_>, arguments: &Apply, console: &Console) -> Result<(), Failure> {
+    let plan = preview.plan.plan;
     let stops: Vec<_> = plan.stops().filter(|_| !arguments.allow_restart).cloned().collect();
     let losses: Vec<_> = plan.data_losses().filter(|_| !arguments.allow_data_loss).cloned().collect();
     let names =

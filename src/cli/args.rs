@@ -66,7 +66,10 @@ impl Command {
     /// The command's JSON document when it fails before it has a result.
     pub fn blank_document(&self) -> Json {
         match self {
-            Self::Plan(_) | Self::Destroy(Destroy { consent: Consent { dry_run: true, .. }, .. }) => {
+            Self::Plan(_) => {
+                json!({ "stack": null, "changes": [], "conflicts": [], "cost": null, "quota": null, "allocation": null })
+            }
+            Self::Destroy(Destroy { consent: Consent { dry_run: true, .. }, .. }) => {
                 json!({ "stack": null, "changes": [], "conflicts": [] })
             }
             Self::Reap(Reap { consent: Consent { dry_run: true, .. }, .. }) => json!({ "stacks": [] }),
@@ -155,6 +158,9 @@ pub struct Apply {
     /// If it fails, delete what this run created
     #[arg(long)]
     pub rollback: bool,
+    /// Go ahead although the cloud's figures say that a quota falls short
+    #[arg(long)]
+    pub ignore_quota: bool,
 }
 
 #[derive(Args)]
@@ -217,6 +223,9 @@ pub struct Run {
     /// When a reap may take the stack if earmark is killed [default: the file's ttl, else 2h]
     #[arg(long, value_name = "DURATION", value_parser = parse_ttl)]
     pub ttl: Option<Duration>,
+    /// Go ahead although the cloud's figures say that a quota falls short
+    #[arg(long)]
+    pub ignore_quota: bool,
     /// The command and its arguments. It finds the stack's outputs and addresses in its environment
     #[arg(last = true, required = true)]
     pub command: Vec<OsString>,

@@ -135,10 +135,15 @@ impl Console {
         }
     }
 
-    pub fn fail(&self, failure: &Failure, mut document: Json) -> Exit {
+    /// Those about a provider's files, which nothing has shown yet.
+    pub fn show_findings_of(&self, failure: &Failure) {
         if let Failure::Provider(provider::Error::InvalidFile(findings)) = failure {
             self.show_findings(findings);
         }
+    }
+
+    pub fn fail(&self, failure: &Failure, mut document: Json) -> Exit {
+        self.show_findings_of(failure);
         let signal = self.interrupt.signal();
         let complaints = match signal {
             Some(_) => vec![Complaint::new("interrupted; nothing was changed")],

@@ -38,6 +38,9 @@ pub fn list_prices(driver: DriverName) -> Option<Prices> {
 
 pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) -> Result<Box<dyn FullDriver>, Failure> {
     let (settings, interrupt) = (provider.settings_for_driver(), console.interrupt.clone());
+    if settings.read_only && console.options.changes_the_cloud {
+        return Err(provider::Error::ReadOnly(provider.name.clone()).into());
+    }
     let (path, prefix): (_, &[_]) = match provider.driver {
         DriverName::Yandex => (Yc::on_path().map_err(Failure::Cloud)?, &[]),
         DriverName::Sim => {
@@ -56,7 +59,7 @@ pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) ->
     let show = |trace: Trace| Box::new(move |words: &[String]| trace(&format!("$ yc {}", shell_command(words)))) as _;
     let program = Program::new(path, prefix, interrupt.clone());
     let driver = Yc::log_in(program, &settings.credentials, interrupt, trace(console).map(show), timeout(console))
-        .and_then(|yc| Yandex::connect(yc, scope, timeout(console)));
+        .and_then(|yc| Yandex::connect(yc.read_only(settings.read_only), scope, timeout(console)));
     Ok(Box::new(driver.map_err(Failure::Cloud)?.in_region(settings.region)))
 }
 

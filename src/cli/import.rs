@@ -47,7 +47,7 @@ pub struct Import {
     out: Option<PathBuf>,
     /// Also label the objects as the stack's
     #[arg(long)]
-    adopt: bool,
+    pub adopt: bool,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,

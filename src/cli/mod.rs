@@ -1,8 +1,10 @@
 //! Arguments, and a short file per command that wires the other modules together.
 
 mod adopt;
+mod allowance;
 mod apply;
 mod args;
+mod budget;
 mod connection;
 mod console;
 mod destroy;
@@ -20,6 +22,7 @@ mod plan;
 mod plan_file;
 mod pricing;
 mod provider;
+mod read_only;
 mod reap;
 mod release;
 mod run;
@@ -62,6 +65,7 @@ pub fn main() -> ExitCode {
         Ok(Arguments { command: Command::Sim(SimCommand::Yc { arguments }), .. }) => sim::yc(&arguments),
         Ok(Arguments { command, mut options }) => {
             options.services.retain(|service| !service.is_empty());
+            options.changes_the_cloud = command.changes_the_cloud();
             let console = Console::new(options);
             let exit =
                 run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));

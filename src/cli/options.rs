@@ -37,6 +37,9 @@ pub struct Options {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
+    /// Follows from the command.
+    #[arg(skip)]
+    pub changes_the_cloud: bool,
 }
 
 impl Options {

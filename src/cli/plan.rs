@@ -1,4 +1,5 @@
 use super::args::Plan;
+use super::budget::Budget;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
@@ -6,7 +7,7 @@ use super::fitting;
 use super::plan_file::PlanFile;
 use crate::kinds::implied;
 use crate::model::{Key, Stack};
-use crate::report::{Complaint, PlanReport};
+use crate::report::{Appraisal, AppraisedPlan, Complaint, PlanReport};
 use crate::stack;
 
 pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
@@ -19,14 +20,18 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_in_full(stack))?;
     let (survey, place) = connection.accept(survey, &stack)?;
     let plan = connection.plan(&stack, &survey, &place);
+    let budget = Budget { console, connection: &connection, stack: &stack, survey: &survey, place: &place };
+    let appraisal = budget.appraise(&plan)?;
 
-    let complaints: Vec<_> = plan.conflicts.iter().map(Complaint::from).collect();
+    let refusals = appraisal.iter().flat_map(Appraisal::refusals);
+    let complaints: Vec<_> = plan.conflicts.iter().map(Complaint::from).chain(refusals).collect();
     let report = PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] };
     if let Some(path) = arguments.out.as_ref().filter(|_| complaints.is_empty()) {
         super::apply::check_feasible(&plan)?;
         PlanFile::new(&report, &stack, new_operation_id()?).write(path).map_err(Failure::PlanFile)?;
     }
-    console.finish(&report, &complaints);
+    console.finish(&AppraisedPlan { plan: report, appraisal: appraisal.as_ref() }, &complaints);
+    appraisal.iter().for_each(|appraisal| console.warn(&appraisal.shortfalls()));
     let exit = if !complaints.is_empty() {
         Exit::Failed
     } else if arguments.check && !(plan.visible().next().is_none() && plan.unsettled.is_empty()) {

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::budget::Budget;
 use super::connection::{Connection, new_operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
@@ -14,7 +15,7 @@ use super::{apply, args, destroy, environment};
 use crate::exec::{Cloud, Progress, Run, Step, Verdict};
 use crate::model::Stack;
 use crate::plan::{self, Aim, Bindings, Change, World};
-use crate::report::{Job, LifeReport, PlanReport, RunReport, outputs};
+use crate::report::{AppraisedPlan, Job, LifeReport, PlanReport, RunReport, outputs};
 use crate::stack;
 
 const DEFAULT_TTL: Duration = Duration::from_secs(2 * 3600);
@@ -25,14 +26,15 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     console.leave_output_to_a_command();
     let (header, mut stack) =
         console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
-    let ttl = arguments.ttl.or(stack.ttl).unwrap_or(DEFAULT_TTL);
-    stack.ttl = Some(ttl);
     check_disposable(&stack)?;
     let workload = Workload::find(&arguments.command)?;
     if arguments.yes {
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, &header, &stack)?;
+    let longest = connection.provider.allocation_of(&stack.identity.project).and_then(|it| it.longest_ttl);
+    let ttl = arguments.ttl.or(stack.ttl).unwrap_or(longest.map_or(DEFAULT_TTL, |longest| longest.min(DEFAULT_TTL)));
+    stack.ttl = Some(ttl);
     let (cloud, place) = (connection.cloud(), &connection.place);
     let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_for_apply(stack))?;
     let identity = &stack.identity;
@@ -44,9 +46,13 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let world = cloud.world(identity, &survey);
     check_unused(world, &to_destroy)?;
     let plan = plan::converge(&stack, world);
-    let preview = PlanReport { identity, place, plan: &plan, kept: &[] };
+    let budget = Budget { console, connection: &connection, stack: &stack, survey: &survey, place };
+    let appraisal = budget.appraise(&plan)?;
+    let preview =
+        AppraisedPlan { plan: PlanReport { identity, place, plan: &plan, kept: &[] }, appraisal: appraisal.as_ref() };
     console.preview(&preview);
     apply::check_feasible(&plan)?;
+    budget.enforce(preview.appraisal, arguments.ignore_quota)?;
     if !arguments.yes {
         console.ask(&preview, "Create these, run the command, and destroy them?")?;
     }

@@ -50,6 +50,10 @@ impl CloudError {
         }
     }
 
+    pub fn read_only() -> Self {
+        Self::new(Reason::Denied, "the provider is read-only").with_remedy("use one without `read_only`")
+    }
+
     #[must_use]
     pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }

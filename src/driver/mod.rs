@@ -10,6 +10,7 @@ pub mod launcher;
 pub mod openstack;
 mod private_file;
 pub mod process;
+mod quota;
 mod redaction;
 mod settings;
 pub mod watchdog;
@@ -24,10 +25,11 @@ pub use credentials::Credentials;
 pub use discovery::Discovery;
 pub use error::{CloudError, Reason};
 pub use interrupt::Interrupt;
+pub use quota::{Demand, Quota};
 pub use settings::{Settings, Trace};
 
 use crate::model::{
-    Capability, FieldChange, Flaw, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Stack, Value,
+    Capability, FieldChange, Flaw, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Stack, Usage, Value,
 };
 
 /// One that can hold stacks.
@@ -66,6 +68,16 @@ pub trait Driver: Sync {
     /// Only where the cloud has said so.
     fn lacks(&self, _prerequisite: &Prerequisite, _timeout: Duration) -> bool {
         false
+    }
+
+    /// What such an object counts against the cloud's quotas. In doubt it is less, since a shortfall stops an apply.
+    fn demands(&self, _kind: Kind, _zone: Option<&str>, _usage: &Usage) -> Vec<Demand> {
+        Vec::new()
+    }
+
+    /// Those of a service that a demand names. One without a limit is left out.
+    fn quotas(&self, _service: &str, _timeout: Duration) -> Result<Vec<Quota>, CloudError> {
+        Ok(Vec::new())
     }
 
     /// Sends the create once.

@@ -13,6 +13,8 @@ pub type Trace = std::sync::Arc<dyn Fn(&str) + Send + Sync>;
 pub struct Settings {
     pub credentials: Credentials,
     pub region: Option<String>,
+    /// The driver refuses every change.
+    pub read_only: bool,
     /// Keystone's address, for credentials that are a bare token.
     pub auth_url: Option<String>,
     /// The authorities to trust instead of the system's.

@@ -8,6 +8,7 @@ mod delete;
 mod dependencies;
 mod destroy;
 mod edit;
+mod headroom;
 mod inspection;
 mod last_look;
 mod mutation;
@@ -33,6 +34,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 pub use account::{Account, Leftover, Rollback, Verdict};
+pub use headroom::{Headroom, QuotaCheck};
 pub use outcome::{Outcome, Step, StepError};
 pub use parallel::Permits;
 pub use patience::{Clock, SystemClock};

@@ -61,6 +61,12 @@ pub fn read_zone(item: Item<'_>, dialect: &Dialect) -> Option<String> {
     if dialect.has_catalog { read_open_choice(item, ZONES) } else { foreign_name(item) }
 }
 
+pub fn platforms() -> Vec<&'static str> {
+    let mut platforms: Vec<_> = OFFERS.iter().map(|offer| offer.platform).collect();
+    platforms.dedup();
+    platforms
+}
+
 pub fn read_platform(item: Item<'_>) -> Option<String> {
     let mut platforms: Vec<_> = OFFERS.iter().map(|offer| offer.platform).collect();
     platforms.dedup();

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use super::grammar::Names;
 use super::origin::{self, IMAGE_FAMILY, IMAGE_ID, Source};
 use super::{Declarations, Definition, Draft, ZONE_ATTRIBUTE, catalog, grammar, image, snapshot};
-use crate::model::{Capacity, ChangeMode, FieldChange, Fields, Key, Kind, Link, Object, Spec, Usage, Value, gib};
+use crate::model::{
+    Capacity, ChangeMode, FieldChange, Fields, Key, Kind, Link, Measure, Object, Spec, Usage, Value, gib,
+};
 use crate::source::{Content, Diagnostics, Item, Table};
 
 pub const KIND: Kind = Kind { holds_data: true, ..Kind::new("disk", "compute") };
@@ -17,7 +19,7 @@ pub const DEFINITION: Definition = Definition {
 
 const DEFAULT_TYPE: &str = "network-hdd";
 const TYPES_IN_BLOCKS: [&str; 2] = ["network-ssd-nonreplicated", "network-ssd-io-m3"];
-const TYPES: &[&str] = &[DEFAULT_TYPE, "network-ssd", TYPES_IN_BLOCKS[0], TYPES_IN_BLOCKS[1]];
+pub(super) const TYPES: &[&str] = &[DEFAULT_TYPE, "network-ssd", TYPES_IN_BLOCKS[0], TYPES_IN_BLOCKS[1]];
 const BLOCK_GIB: u64 = 93;
 const LARGEST_GIB: u64 = 8192;
 
@@ -58,7 +60,12 @@ impl Spec for Disk {
     fn usage(&self) -> Usage {
         let product = self.disk_type.as_ref().map_or_else(|| KIND.to_string(), |name| format!("{KIND}/{name}"));
         let capacity = Capacity { disk_gib: self.size.map_or(0.0, gib), ..Capacity::default() };
-        Usage { capacity, ..Usage::of(product, self.size.map(gib)) }
+        let unmeasured = self.size.is_none().then_some(Measure::Disk).into_iter().collect();
+        Usage { capacity, unmeasured, ..Usage::of(product, self.size.map(gib)) }
+    }
+
+    fn sizing_fields(&self) -> &'static [&'static str] {
+        &["size_gib", "type"]
     }
 
     fn inputs(&self) -> Vec<(&'static str, String)> {

@@ -94,6 +94,10 @@ impl Spec for Instance {
         usage(&self.fields())
     }
 
+    fn sizing_fields(&self) -> &'static [&'static str] {
+        &["flavor", "platform", "cores", "core_fraction", "memory_gib", STATE]
+    }
+
     fn facts(&self) -> Facts {
         let addresses =
             self.interfaces.iter().enumerate().flat_map(|(index, interface)| interface.facts(index, self.running));

@@ -29,6 +29,7 @@ mod instance_usage;
 pub mod interface;
 pub mod origin;
 mod pending;
+pub mod products;
 mod references;
 mod ssh_key;
 mod user_data;

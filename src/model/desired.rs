@@ -38,6 +38,11 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
         Usage::default()
     }
 
+    /// The settings that decide its usage, and for which a default stands in while they are pending.
+    fn sizing_fields(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// What one create can make of it, where that is less. It can refer only to what `is_there`.
     fn at_first(&self, _is_there: &dyn Fn(&Key) -> bool) -> Option<Arc<dyn Spec>> {
         None
@@ -152,6 +157,13 @@ impl Resource {
             first.pending.set(&format!("{LABELS}{key}"), Value::Unknown);
         }
         Some(first)
+    }
+
+    /// `live` is that of an object made from the same settings.
+    pub fn usage(&self, live: Option<&Usage>) -> Usage {
+        let usage = live.into_iter().fold(self.spec.usage(), Usage::completed_by);
+        let is_pending = self.spec.sizing_fields().iter().any(|field| self.pending.get(field).is_some());
+        if is_pending { usage.of_unknown_size() } else { usage }
     }
 
     pub fn is_to_be_stopped(&self) -> bool {

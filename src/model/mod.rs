@@ -1,5 +1,6 @@
 //! The vocabulary that every other module shares. No I/O, and no knowledge of any one kind.
 
+mod allocation;
 mod capability;
 mod change;
 mod desired;
@@ -14,6 +15,7 @@ mod roster;
 mod usage;
 mod value;
 
+pub use allocation::Allocation;
 pub use capability::Capability;
 pub use change::{ChangeMode, FieldChange};
 pub use desired::{
@@ -26,5 +28,5 @@ pub use mark::{Claim, LabelChanges, Labels};
 pub use object::{Object, PRIVATE_IP, PUBLIC_IP, Status};
 pub use price::{Cost, HOURS_PER_MONTH, Prices};
 pub use roster::{Attribute, Found, Member, Names, Roster, Shape, Spread};
-pub use usage::{Capacity, InUse, Product, Usage};
+pub use usage::{Capacity, InUse, Measure, Product, Usage};
 pub use value::{Fields, Link, Secret, Value, gib};

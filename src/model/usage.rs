@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::Object;
+use super::{Object, Status};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
@@ -16,6 +16,34 @@ pub struct Usage {
     pub bundle: Option<String>,
     /// It has another price while nothing uses it.
     pub can_idle: bool,
+    /// Those in which `capacity` has a zero for what is not known.
+    #[serde(default)]
+    pub unmeasured: Vec<Measure>,
+}
+
+/// What can be summed up and limited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Measure {
+    Cores,
+    Memory,
+    Disk,
+    Addresses,
+    /// For a month.
+    Cost,
+}
+
+impl Measure {
+    pub const ALL: [Self; 5] = [Self::Cores, Self::Memory, Self::Disk, Self::Addresses, Self::Cost];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Cores => "cores",
+            Self::Memory => "memory_gib",
+            Self::Disk => "disk_gib",
+            Self::Addresses => "addresses",
+            Self::Cost => "monthly_cost",
+        }
+    }
 }
 
 /// A stopped machine counts too.
@@ -54,6 +82,40 @@ impl Usage {
         self.products.iter_mut().filter(|_| self.can_idle).for_each(|product| product.name += "/idle");
         Self { can_idle: false, ..self }
     }
+
+    /// With what it leaves to the cloud, a size or a type, taken from a live object's.
+    #[must_use]
+    pub fn completed_by(self, live: &Self) -> Self {
+        let ([own], [seen]) = (&self.products[..], &live.products[..]) else { return self };
+        let is_of_its_kind = seen.name == own.name || seen.name.split_once('/').is_some_and(|it| it.0 == own.name);
+        match own.quantity {
+            _ if !is_of_its_kind => self,
+            None => live.clone(),
+            quantity => Self { products: vec![Product { name: seen.name.clone(), quantity }], ..self },
+        }
+    }
+
+    /// As it stands while a setting that decides its size is not known.
+    #[must_use]
+    pub fn of_unknown_size(mut self) -> Self {
+        self.products.iter_mut().for_each(|product| product.quantity = None);
+        let sized = Measure::ALL.into_iter().filter(|measure| self.capacity.of(*measure) > Some(0.0));
+        self.unmeasured.extend(sized);
+        Self { capacity: Capacity::default(), bundle: None, ..self }
+    }
+}
+
+impl Capacity {
+    /// A cost is no capacity.
+    pub fn of(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Cores => Some(self.cores),
+            Measure::Memory => Some(self.memory_gib),
+            Measure::Disk => Some(self.disk_gib),
+            Measure::Addresses => Some(self.addresses),
+            Measure::Cost => None,
+        }
+    }
 }
 
 impl AddAssign for Capacity {
@@ -66,23 +128,45 @@ impl AddAssign for Capacity {
 }
 
 /// Which objects of a scope something uses.
-pub struct InUse<'a>(HashSet<&'a str>);
+pub struct InUse<'a> {
+    used: HashSet<&'a str>,
+    /// By something that is not stopped.
+    busy: HashSet<&'a str>,
+}
+
+fn used_by<'a>(objects: &'a [Object], counts: impl Fn(&Object) -> bool) -> HashSet<&'a str> {
+    let users = objects.iter().filter(|object| !object.cloud_made && counts(object));
+    users.flat_map(|object| object.uses.iter().map(String::as_str)).collect()
+}
 
 impl<'a> InUse<'a> {
     pub fn among(objects: &'a [Object]) -> Self {
-        let users = objects.iter().filter(|object| !object.cloud_made);
-        Self(users.flat_map(|object| object.uses.iter().map(String::as_str)).collect())
+        Self { used: used_by(objects, |_| true), busy: used_by(objects, |user| user.status != Status::Stopped) }
+    }
+
+    /// As objects would be billed if these of the `objects` that it was made from let go of all that they use.
+    #[must_use]
+    pub fn without(self, objects: &'a [Object], ids: &HashSet<&str>) -> Self {
+        Self {
+            busy: used_by(objects, |user| user.status != Status::Stopped && !ids.contains(user.id.as_str())),
+            ..self
+        }
     }
 
     pub fn has(&self, object: &Object) -> bool {
-        object.in_use || self.0.contains(object.id.as_str())
+        object.in_use || self.used.contains(object.id.as_str())
+    }
+
+    /// What only a stopped machine uses is billed as idle. A user that cannot be seen is taken to be at work.
+    pub fn keeps_busy(&self, object: &Object) -> bool {
+        self.busy.contains(object.id.as_str()) || (object.in_use && !self.used.contains(object.id.as_str()))
     }
 
     /// As the object is billed now. What the cloud made for another object counts with that one.
     pub fn usage(&self, object: &Object) -> Usage {
         if object.cloud_made {
             Usage::default()
-        } else if self.has(object) {
+        } else if self.keeps_busy(object) {
             object.usage.clone()
         } else {
             object.usage.clone().idle()

@@ -10,9 +10,11 @@ mod decision;
 mod deletion;
 pub mod diff;
 mod expiry;
+mod footprint;
 mod pressure;
 mod renaming;
 mod schedule;
+mod tally;
 mod teardown;
 mod work;
 
@@ -26,6 +28,8 @@ pub use conflict::{Conflict, SPARE_VICTIM};
 pub use converge::converge;
 pub use deletion::{Deletion, Motive, surplus};
 pub use expiry::expired_stacks;
+pub use footprint::{Footprint, Share};
+pub use tally::{Amount, Standing, TOLERANCE, Tally};
 pub use teardown::{Aim, Teardown, teardown};
 pub use work::{Change, Detachment, Relabelling, Update, Work};
 

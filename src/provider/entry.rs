@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{DriverName, Provider, masking, ranges, reference};
+use super::{DriverName, Provider, allocations, masking, ranges, reference};
 use crate::kinds::{self, grammar};
 use crate::model::is_slug;
 use crate::source::{Item, Table};
@@ -42,6 +42,9 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
     provider.zone = only("zone", DriverName::is_full).and_then(place);
     provider.services = only("services", DriverName::is_full).map(services).unwrap_or_default();
     provider.address_pool = only("address_pool", DriverName::is_full).map(ranges::address_pool).unwrap_or_default();
+    provider.prices = only("prices", DriverName::is_full).and_then(|item| reference::path(item, directory));
+    provider.allocations = only("allocation", DriverName::is_full).map(allocations::read).unwrap_or_default();
+    provider.settings.read_only = only("read_only", |_| true).and_then(|item| item.boolean()).unwrap_or(false);
     let (settings, is_openstack) = (&mut provider.settings, |driver| driver == DriverName::OpenStack);
     settings.auth_url = only("auth_url", is_openstack).and_then(url);
     settings.ca_file = only("ca_file", is_openstack).and_then(|item| reference::path(item, directory));
@@ -52,6 +55,7 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
     table.suggest_for("scopes", &["folder", "folder_id", "folders", "project", "project_id", "projects"]);
     table.suggest_for("credentials", &["profile", "cloud", "context", "auth"]);
     table.suggest_for("driver", &["type", "kind"]);
+    table.suggest_for("allocation", &["quota", "quotas", "limits", "budget"]);
     table.suggest_for("ca_file", &["cacert"]);
     table.finish(&format!("[provider.{name}]"));
     Some(provider)

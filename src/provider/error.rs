@@ -27,6 +27,8 @@ pub enum Error {
     Unscoped(String),
     #[error("provider {0} cannot hold a stack: the kubernetes driver does discovery only")]
     DiscoveryOnly(String),
+    #[error("provider {0} is read-only, so nothing was changed")]
+    ReadOnly(String),
     #[error("`import` knows only Yandex Cloud, and provider {provider} has the {driver} driver")]
     NoLiveImport { provider: String, driver: DriverName },
     #[error("the kind `{kind}` is needed, but the {driver} driver does not have it")]
@@ -65,6 +67,9 @@ impl Error {
             Self::DiscoveryOnly(provider) => {
                 format!("choose another provider; `earmark discover flavors --provider {provider}` shows its nodes")
             }
+            Self::ReadOnly(_) => {
+                "choose a provider without `read_only`; `plan` and --dry-run show what would be changed".into()
+            }
             Self::NoLiveImport { .. } => {
                 "write the stack file by hand, and take each object in with `earmark adopt`".into()
             }
@@ -85,7 +90,12 @@ impl Error {
     pub fn is_bad_usage(&self) -> bool {
         !matches!(
             self,
-            Self::Exists { .. } | Self::NoHome | Self::Unwritable { .. } | Self::Locked(_) | Self::Uneditable(_)
+            Self::Exists { .. }
+                | Self::ReadOnly(_)
+                | Self::NoHome
+                | Self::Unwritable { .. }
+                | Self::Locked(_)
+                | Self::Uneditable(_)
         )
     }
 }

@@ -8,7 +8,22 @@ const TOKEN_STARTS: [&str; 9] = ["t1.", "y0_", "y1_", "y2_", "y3_", "AQAAAA", "A
 const SECRET_WORDS: [&str; 8] = ["token", "pass", "pwd", "secret", "key", "auth", "cred", "user"];
 const SECRET_FOLLOWS: [&str; 8] = ["-p", "-u", "-k", "-t", "-w", "-d", "bearer", "basic"];
 /// The keys of the file whose values an excerpt may show.
-const OPEN_KEYS: [&str; 7] = ["format", "driver", "scopes", "region", "zone", "services", "address_pool"];
+const OPEN_KEYS: [&str; 14] = [
+    "format",
+    "driver",
+    "scopes",
+    "region",
+    "zone",
+    "services",
+    "address_pool",
+    "read_only",
+    "cores",
+    "memory_gib",
+    "disk_gib",
+    "addresses",
+    "monthly_cost",
+    "longest_ttl",
+];
 
 fn is_in_token(c: char) -> bool {
     c.is_ascii_alphanumeric() || "._-+".contains(c)

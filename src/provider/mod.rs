@@ -1,17 +1,20 @@
 //! Named drivers with their credentials, scopes and location.
 
+mod allocations;
 mod editing;
 mod entry;
 mod error;
 pub mod home;
 pub mod image_cache;
 pub mod masking;
+pub mod price_file;
 mod ranges;
 mod reference;
 mod registry;
 mod saving;
 
 use std::fmt;
+use std::path::PathBuf;
 
 use ipnet::Ipv4Net;
 
@@ -20,6 +23,7 @@ pub use self::error::Error;
 pub use self::reference::describe;
 pub use self::registry::Registry;
 use crate::driver::Settings;
+use crate::model::Allocation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DriverName {
@@ -75,14 +79,28 @@ pub struct Provider {
     pub services: Vec<String>,
     /// Where a subnet with a `prefix_length` gets its range.
     pub address_pool: Vec<Ipv4Net>,
+    /// A price file, which is read only when a cost is wanted.
+    pub prices: Option<PathBuf>,
+    pub allocations: Vec<Allocation>,
     /// As written, so a command or a URL may hold a secret.
     pub settings: Settings,
 }
 
 impl Provider {
     fn bare(name: &str, driver: DriverName) -> Self {
-        let (description, scopes, zone, services, address_pool, settings) = Default::default();
-        Self { name: name.to_owned(), driver, description, scopes, zone, services, address_pool, settings }
+        let (description, scopes, zone, services, address_pool, prices, allocations, settings) = Default::default();
+        Self {
+            name: name.to_owned(),
+            driver,
+            description,
+            scopes,
+            zone,
+            services,
+            address_pool,
+            prices,
+            allocations,
+            settings,
+        }
     }
 
     pub fn built_in(driver: DriverName) -> Self {
@@ -97,6 +115,10 @@ impl Provider {
 
     pub fn is_built_in(&self) -> bool {
         self.name == self.driver.word()
+    }
+
+    pub fn allocation_of(&self, project: &str) -> Option<&Allocation> {
+        Allocation::find(&self.allocations, project)
     }
 
     /// `None` leaves the choice to the credentials.

@@ -9,10 +9,20 @@ const MOST_BYTES: usize = 60_000;
 
 /// Without colours, and cut at a line where it is too long.
 pub fn block(language: &str, text: &str) -> String {
+    block_within(MOST_BYTES, language, text)
+}
+
+/// As [`block`], for one that shares its comment with `earlier`.
+pub fn block_after(earlier: &str, language: &str, text: &str) -> String {
+    const RESERVE: usize = 4_000;
+    block_within((MOST_BYTES + RESERVE).saturating_sub(earlier.len()), language, text)
+}
+
+fn block_within(most_bytes: usize, language: &str, text: &str) -> String {
     let text = strip_str(text).to_string();
     let lines: Vec<_> = text.trim_matches('\n').lines().collect();
     let sizes = lines.iter().scan(0, |total, line| Some(*total + line.len() + 1).inspect(|sum| *total = *sum));
-    let (shown, rest) = lines.split_at(sizes.take_while(|total| *total <= MOST_BYTES).count());
+    let (shown, rest) = lines.split_at(sizes.take_while(|total| *total <= most_bytes).count());
     if lines.is_empty() {
         return String::new();
     }

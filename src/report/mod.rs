@@ -1,9 +1,12 @@
 //! What people and programs read. Text from a file or a cloud passes through [`text::clean`] on its way here.
 
+mod allowance;
+mod appraisal;
 mod complaint;
 mod diagnostics;
 mod discovery;
 pub mod env_file;
+mod estimate;
 mod guest;
 mod life;
 mod listing;
@@ -25,6 +28,8 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
+pub use allowance::Allowance;
+pub use appraisal::{Appraisal, AppraisedPlan};
 pub use complaint::Complaint;
 pub use diagnostics::Validation;
 pub use discovery::{Discovered, Offers};

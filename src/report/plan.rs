@@ -127,7 +127,7 @@ pub(super) fn kept_json(kept: &[(Key, String)]) -> Json {
     kept.iter().map(|(key, id)| json!({ "resource": key.to_string(), "id": id })).collect()
 }
 
-fn some_of(names: &[String]) -> String {
+pub(super) fn some_of(names: &[String]) -> String {
     const MOST_NAMED: usize = 10;
     match names.split_at_checked(MOST_NAMED) {
         Some((named, rest)) if !rest.is_empty() => format!("{} and {} more", named.join(", "), rest.len()),

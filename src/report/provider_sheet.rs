@@ -38,9 +38,18 @@ pub struct ProviderSheet<'a> {
 impl ProviderSheet<'_> {
     /// Those that are set.
     fn settings(&self) -> Vec<(String, String)> {
-        let all = settings(self.provider);
+        let mut all = settings(self.provider);
+        let allocations = all["allocation"].take();
+        let allocations = allocations.as_object().into_iter().flatten().map(|(project, limits)| {
+            let limits = Some(cell(limits)).filter(|text| !text.is_empty()).unwrap_or("no limits".to_owned());
+            ("allocation".to_owned(), format!("{project} ({limits})"))
+        });
         let shown = all.as_object().into_iter().flatten().filter(|(_, value)| **value != json!(false));
-        shown.map(|(key, value)| (key.clone(), cell(value))).filter(|(_, value)| !value.is_empty()).collect()
+        shown
+            .map(|(key, value)| (key.clone(), cell(value)))
+            .filter(|(_, value)| !value.is_empty())
+            .chain(allocations)
+            .collect()
     }
 
     fn kinds(&self) -> Records {

@@ -4,12 +4,15 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
+use super::allowance::span;
 use super::records::Records;
 use super::text::{BAD, GOOD, PLAIN, count, line};
 use super::{Report, Rows};
+use crate::model::Allocation;
 use crate::provider::{Provider, Registry, describe, masking};
 
-const LIST_COLUMNS: &[&str] = &["name", "driver", "built_in", "scopes", "region", "zone", "credentials", "description"];
+const LIST_COLUMNS: &[&str] =
+    &["name", "driver", "built_in", "scopes", "region", "zone", "credentials", "description", "read_only"];
 
 /// In the shape of the file.
 pub(super) fn settings(provider: &Provider) -> Json {
@@ -32,7 +35,16 @@ pub(super) fn settings(provider: &Provider) -> Json {
         "ca_file": settings.ca_file.as_ref().map(|path| path.to_string_lossy()),
         "external_network": settings.external_network,
         "vlan_ranges": settings.vlan_ranges.iter().map(|(network, ids)| (network, ranges(ids))).collect::<Json>(),
+        "read_only": settings.read_only,
+        "prices": provider.prices.as_ref().map(|path| path.to_string_lossy()),
+        "allocation": provider.allocations.iter().map(|it| (&it.project, limits(it))).collect::<Json>(),
     })
+}
+
+fn limits(allocation: &Allocation) -> Json {
+    let number = |limit: f64| if limit.fract() == 0.0 { json!(limit as u64) } else { json!(limit) };
+    let limits = allocation.limits.iter().map(|(measure, limit)| (measure.key(), number(*limit)));
+    limits.chain(allocation.longest_ttl.map(|ttl| ("longest_ttl", json!(span(ttl))))).collect()
 }
 
 pub struct ProviderList<'a>(pub &'a Registry);
@@ -48,7 +60,8 @@ impl Report for ProviderList<'_> {
     fn text(&self) -> String {
         let configured = count(self.0.providers.iter().filter(|it| !it.is_built_in()).count(), "provider");
         let file = self.0.path.as_deref().unwrap_or(Path::new("providers.toml")).display();
-        self.records().text(&["built_in"])
+        let has_read_only = self.0.providers.iter().any(|provider| provider.settings.read_only);
+        self.records().text(if has_read_only { &["built_in"] } else { &["built_in", "read_only"] })
             + "\n"
             + &line(PLAIN, format!("{configured} in {file}; the rest are built in."))
     }

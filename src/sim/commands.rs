@@ -8,7 +8,7 @@ use super::kinds::{self, Kind, Verb};
 use super::mishaps::Mishaps;
 use super::reading::Reading;
 use super::session::{DEFAULT_FOLDER, Session, ZONES};
-use super::{Reply, Simulator, fault, verbs};
+use super::{Reply, Simulator, fault, quota, verbs};
 
 const VERSION: &str = "Yandex Cloud CLI 1.21.0 (simulated by earmark)";
 const NOTICE: &str = "There is a new yc version '1.34.0' available. Current version: '1.21.0'.\n";
@@ -69,6 +69,7 @@ fn words<'l>(simulator: Simulator<'_>, line: &'l CommandLine) -> Result<Vec<&'l 
 fn cloud_call<'w>(words: &[&'w str]) -> Option<(&'w str, &'w str)> {
     match *words {
         ["operation", verb, ..] => Some(("operation", verb)),
+        ["quota-manager", quota::NOUN, verb, ..] => Some((quota::NOUN, verb)),
         [_, noun, verb, ..] => kinds::by_noun(noun).map(|_| (noun, verb)),
         _ => None,
     }
@@ -111,8 +112,9 @@ fn dispatch(session: &Session<'_>, words: &[&str]) -> Result<Json, Error> {
         ["resource-manager", "folder", "get"] | ["resource-manager", "folder", "get", _] => {
             line.allow_only(&[&["--id"]])?;
             let id = session.existing_folder(line.text("--id").or(session.positional).unwrap_or(DEFAULT_FOLDER))?;
-            Ok(json!({ "id": id, "cloud_id": "b1gsimulatedcloud001", "name": "simulated", "status": "ACTIVE" }))
+            Ok(json!({ "id": id, "cloud_id": quota::CLOUD, "name": "simulated", "status": "ACTIVE" }))
         }
+        ["quota-manager", quota::NOUN, "list"] => quota::list(session),
         ["compute", "zone", "list"] => {
             line.allow_only(&[&["--limit"]])?;
             Ok(ZONES.iter().map(|id| json!({ "id": id, "region_id": "ru-central1", "status": "UP" })).collect())
@@ -160,5 +162,6 @@ fn help() -> String {
     lines.push(
         "  compute zone list\n  operation get|wait\n  resource-manager folder get\n  config get folder-id".to_owned(),
     );
+    lines.push("  quota-manager quota-limit list".to_owned());
     lines.join("\n")
 }

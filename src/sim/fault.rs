@@ -96,7 +96,10 @@ impl Rule {
             which: parse_which(which).ok_or("WHICH is a number from 1, a range like 2-4, or `all`")?,
         };
         let of_kinds = kinds::ALL.iter().flat_map(|kind| commands::verbs(kind).map(|(verb, _)| (kind.noun, *verb)));
-        if of_kinds.chain([("operation", "get")]).any(|(noun, verb)| rule.matches(noun, verb)) {
+        if of_kinds
+            .chain([("operation", "get"), (super::quota::NOUN, "list")])
+            .any(|(noun, verb)| rule.matches(noun, verb))
+        {
             Ok(rule)
         } else {
             Err("CALLS is `any`, `read`, `change`, a service, a noun, a verb, or both, as in instance-create"

@@ -11,6 +11,7 @@ mod fault;
 mod kinds;
 mod mishaps;
 mod operation;
+mod quota;
 mod reading;
 mod session;
 mod settings;

@@ -14,6 +14,7 @@ use super::fault::Fault;
 use super::kinds::Kind;
 use super::mishaps::Mishaps;
 use super::operation::{Ending, Operation, Parts};
+use super::quota;
 use super::settings::Settings;
 
 /// What the simulated profile would supply.
@@ -124,7 +125,7 @@ impl<'a> Session<'a> {
                 return Err(Error::too_many_operations());
             }
             let before = self.target(cloud, kind).and_then(|id| cloud.get(kind, &id).cloned()).ok();
-            let pending = change(cloud)?;
+            let pending = quota::within(self.settings, cloud, change)?;
             let before = before.filter(|body| body["id"] == pending.target);
             Ok(self.begin(cloud, kind, folder, pending, before))
         })?;

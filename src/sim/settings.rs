@@ -73,6 +73,10 @@ impl Settings {
         self.quotas.get(name).copied().unwrap_or(usize::MAX)
     }
 
+    pub fn quotas(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.quotas.iter().map(|(name, most)| (name.as_str(), *most))
+    }
+
     pub fn most_active_operations(&self) -> usize {
         self.quotas.get(ACTIVE_OPERATIONS).copied().unwrap_or(DEFAULT_ACTIVE_OPERATIONS)
     }

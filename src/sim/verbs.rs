@@ -8,6 +8,7 @@ use super::cloud::{Cloud, text};
 use super::error::{Code, Error};
 use super::kinds::{Kind, Names, Verb};
 use super::operation::without_metadata;
+use super::quota;
 use super::reading::Reading;
 use super::session::{Pending, Session};
 
@@ -49,7 +50,7 @@ fn create(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
         let own = (kind.create)(session, cloud, &body)?;
         own.as_object().into_iter().flatten().for_each(|(field, value)| body[field] = value.clone());
         check_name_is_free(session, cloud, kind, &body)?;
-        if cloud.of_kind(kind).filter(|body| body["reserved"] != false).count() >= session.settings.quota(kind.quota) {
+        if quota::objects_in_use(cloud, kind) >= session.settings.quota(kind.quota) {
             return Err(Code::ResourceExhausted.says(format!("Quota limit {} exceeded", kind.quota)));
         }
         cloud.insert(kind, body);

@@ -40,7 +40,7 @@ fn a_count_quota_or_a_denial_is_sent_once_and_names_itself() {
     ] {
         let mut lab = Lab::new(&stack("[network.main]\n[address.main]"));
         lab.set(variable, value);
-        lab.run("apply stack.toml --yes --settle 1h").exits(1).says(name).never_says("is waiting");
+        lab.run("apply stack.toml --yes --settle 1h --ignore-quota").exits(1).says(name).never_says("is waiting");
         assert_eq!(lab.take_mutations().len(), 2);
         lab.set(variable, "");
         lab.apply().exits(0);

@@ -2,6 +2,7 @@
 
 mod address_pools;
 mod adoption;
+mod allocations;
 mod apply;
 mod calls;
 mod change_sweep;
@@ -9,6 +10,7 @@ mod change_sweep;
 mod changes;
 mod command_lines;
 mod consent;
+mod cost;
 mod credentials;
 mod destroy;
 mod dialects;
@@ -37,7 +39,9 @@ mod plan;
 mod properties;
 mod provider_file;
 mod providers;
+mod quota;
 mod ran;
+mod read_only;
 mod readings;
 mod real_stacks;
 mod renaming;

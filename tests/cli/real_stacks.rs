@@ -266,7 +266,8 @@ fn with_a_quota_of_32_cores_the_third_node_fails_clearly_and_destroy_cleans_up()
     let mut lab = lab_of("database-cluster");
     let before = lab.stored();
     lab.set("EARMARK_SIM_QUOTAS", "compute.instanceCores.count=32");
-    lab.apply().exits(1).says("a quota is used up: Quota limit compute.instanceCores.count exceeded");
+    let ran = lab.run("apply stack.toml --yes --settle 300ms --ignore-quota");
+    ran.exits(1).says("a quota is used up: Quota limit compute.instanceCores.count exceeded");
     assert_eq!(lab.all("compute instance").len(), 2);
     lab.run("destroy --project ydb --stack cluster --yes").exits(0);
     assert_eq!(lab.stored(), before);

@@ -198,7 +198,7 @@ fn a_delete_that_is_acknowledged_and_never_done_is_never_called_done() {
 fn reads_are_retried_unless_they_are_refused() {
     for fault in ["lose-request", "die", "garbage", "truncate", "busy"] {
         let mut lab = Lab::new(&stack(DISK));
-        lab.faults(&format!("{fault}:disk-list:1-2,{fault}:get:1-2"));
+        lab.faults(&format!("{fault}:disk-list:1-2,{fault}:disk-get:1-2"));
         lab.run("apply stack.toml --yes").exits(0);
         lab.run("destroy stack.toml --yes").exits(0);
         assert_eq!((lab.take_mutations().len(), lab.stored()), (2, vec![]), "{fault}");

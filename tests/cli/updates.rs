@@ -28,7 +28,9 @@ fn a_resize_warns_of_a_dynamic_address_and_what_names_it_follows() {
 fn a_resize_that_the_cloud_refuses_leaves_the_instance_running() {
     let mut lab = Lab::applied(&machine(""));
     lab.set("EARMARK_SIM_QUOTAS", "compute.instanceCores.count=2");
-    lab.change_to(&machine("cores = 4\nmemory_gib = 4")).exits(1).says("a quota is used up").never_says("LEFT STOPPED");
+    lab.write("stack.toml", machine("cores = 4\nmemory_gib = 4"));
+    let ran = lab.run("apply stack.toml --yes --allow-restart --settle 2s --ignore-quota");
+    ran.exits(1).says("a quota is used up").never_says("LEFT STOPPED");
     assert_eq!(lab.the("compute instance", "web")["status"], "RUNNING");
     lab.faults("quota:instance-start:all");
     lab.change_to(&machine("memory_gib = 4")).exits(1).says("LEFT STOPPED");

@@ -56,6 +56,15 @@ pub struct Add {
     /// Private ranges for the subnets that ask for a prefix_length
     #[arg(long, value_name = "CIDR", value_delimiter = ',')]
     address_pool: Vec<String>,
+    /// A file with its prices
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    prices: Option<String>,
+    /// The most that a project may own, as in shop:cores=16,longest_ttl=4h; the project * is every other one
+    #[arg(long, value_name = "PROJECT:LIMITS", value_parser = parse_allocation)]
+    allocation: Vec<(String, InlineTable)>,
+    /// Refuse every command that would change the cloud
+    #[arg(long)]
+    read_only: bool,
     /// OpenStack: Keystone's address, for credentials that are a bare token
     #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
     auth_url: Option<String>,
@@ -75,6 +84,20 @@ fn parse_vlan_range(text: &str) -> Result<(String, String), &'static str> {
     Ok((network.trim().to_owned(), range.trim().to_owned()))
 }
 
+fn parse_allocation(text: &str) -> Result<(String, InlineTable), &'static str> {
+    const FORM: &str = "write it like shop:cores=16,longest_ttl=4h";
+    let (project, limits) = text.rsplit_once(':').ok_or(FORM)?;
+    let mut table = InlineTable::new();
+    for limit in limits.split(',').filter(|limit| !limit.trim().is_empty()) {
+        let (key, value) = limit.split_once('=').map(|(key, value)| (key.trim(), value.trim())).ok_or(FORM)?;
+        let number = value.parse::<i64>().map(Value::from).or_else(|_| value.parse::<f64>().map(Value::from));
+        if table.insert(key, number.unwrap_or_else(|_| value.into())).is_some() {
+            return Err("it gives one limit twice");
+        }
+    }
+    Ok((project.trim().to_owned(), table))
+}
+
 pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
     let text = |value: &Option<String>| value.as_deref().map(|it| Value::from(it.trim()));
     let list = |values: &[String]| (!values.is_empty()).then(|| values.iter().map(|it| it.trim()).collect::<Value>());
@@ -83,6 +106,10 @@ pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
     let names_services = std::env::args_os().any(|word| word.as_encoded_bytes().starts_with(b"--services"));
     let mut vlans: BTreeMap<_, Array> = BTreeMap::new();
     arguments.vlan_range.iter().for_each(|(network, range)| vlans.entry(network.as_str()).or_default().push(range));
+    let mut allocations: BTreeMap<_, InlineTable> = BTreeMap::new();
+    for (project, limits) in &arguments.allocation {
+        allocations.entry(project.as_str()).or_default().extend(limits.clone());
+    }
     let settings = [
         ("driver", Some(arguments.driver.to_ascii_lowercase().into())),
         ("description", text(&arguments.description)),
@@ -92,6 +119,9 @@ pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
         ("services", list(&console.options.services).filter(|_| names_services)),
         ("credentials", credentials(arguments)),
         ("address_pool", list(&arguments.address_pool)),
+        ("prices", arguments.prices.as_deref().map(|path| absolute(path).into())),
+        ("allocation", (!allocations.is_empty()).then(|| InlineTable::from_iter(allocations).into())),
+        ("read_only", arguments.read_only.then(|| true.into())),
         ("auth_url", text(&arguments.auth_url)),
         ("ca_file", arguments.ca_file.as_deref().map(|path| absolute(path).into())),
         ("external_network", text(&arguments.external_network)),

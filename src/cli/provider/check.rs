@@ -6,6 +6,7 @@ use crate::cli::connection::Connection;
 use crate::cli::console::Console;
 use crate::cli::drivers;
 use crate::cli::failure::{Exit, Failure};
+use crate::cli::pricing;
 use crate::driver::{Discovery, Reason};
 use crate::exec::Gap;
 use crate::provider::Provider;
@@ -32,6 +33,12 @@ pub fn run(provider: &Provider, console: &Console) -> Result<Exit, Failure> {
             complaints
                 .extend(faults.into_iter().map(|it| scope.iter().fold(it, |it, id| it.about(format!("scope {id}")))));
         }
+    }
+    if provider.prices.is_some() {
+        let fault = pricing::prices(provider).err();
+        fault.iter().for_each(|failure| console.show_findings_of(failure));
+        checks.push(Check { scope: None, subject: "prices".to_owned(), is_ok: fault.is_none() });
+        complaints.extend(fault.iter().flat_map(Failure::complaints));
     }
     console.finish(&Checks { provider, checks: &checks }, &complaints);
     Ok(if complaints.is_empty() { Exit::Done } else { Exit::Failed })

@@ -24,6 +24,7 @@ mod lookups;
 mod mark;
 mod network;
 mod port;
+mod quota;
 mod router;
 mod security_group;
 mod service;
@@ -45,11 +46,11 @@ use self::service::{Catalog, Service};
 use self::session::Session;
 use super::creation::unsendable;
 use super::{
-    Answer, CloudError, Creation, Driver, Edit, FullDriver, Interrupt, Listing, Misfit, Operation, Prerequisite,
-    Purpose, Reason, Settings, Trace,
+    Answer, CloudError, Creation, Demand, Driver, Edit, FullDriver, Interrupt, Listing, Misfit, Operation,
+    Prerequisite, Purpose, Quota, Reason, Settings, Trace,
 };
 use crate::kinds::Dialect;
-use crate::model::{Capability, Kind, Object, Resource, Stack};
+use crate::model::{Capability, Kind, Object, Resource, Stack, Usage};
 
 const CODECS: &[&Codec] = &[
     &network::CODEC,
@@ -111,6 +112,7 @@ pub fn connect(
         session,
         catalog,
         capabilities,
+        is_read_only: settings.read_only,
         memory: Mutex::default(),
         new_ports: Mutex::default(),
         pauses: Mutex::default(),
@@ -121,6 +123,7 @@ pub struct OpenStack {
     session: Session,
     catalog: Catalog,
     capabilities: Vec<Capability>,
+    is_read_only: bool,
     /// What only the cloud's operator changes, for the length of one run.
     memory: Mutex<HashMap<String, Arc<Mutex<Option<Json>>>>>,
     /// The ports that this run has made.
@@ -153,6 +156,9 @@ impl OpenStack {
         timeout: Duration,
         work: impl FnOnce(&Api<'_>, &Codec) -> Result<T, CloudError>,
     ) -> Answer<T> {
+        if self.is_read_only {
+            return Answer::Refused(CloudError::read_only());
+        }
         let api = Api::new(self, timeout);
         api.answer(codec(kind).and_then(|codec| work(&api, codec)))
     }
@@ -217,6 +223,14 @@ impl Driver for OpenStack {
 
     fn lacks(&self, prerequisite: &Prerequisite, timeout: Duration) -> bool {
         matches!(image::resolve(&Api::new(self, timeout), prerequisite), Ok(None))
+    }
+
+    fn demands(&self, kind: Kind, _: Option<&str>, usage: &Usage) -> Vec<Demand> {
+        quota::demands(kind, usage)
+    }
+
+    fn quotas(&self, service: &str, timeout: Duration) -> Result<Vec<Quota>, CloudError> {
+        quota::read(&Api::new(self, timeout), service)
     }
 
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object> {

@@ -13,6 +13,7 @@ pub struct Wanted {
     pub fields: Fields,
     pub facts: Facts,
     pub usage: Usage,
+    pub sizing_fields: &'static [&'static str],
     pub inputs: Vec<(&'static str, String)>,
     /// The fields that take further calls after the create.
     pub later: Vec<&'static str>,
@@ -31,6 +32,7 @@ impl Wanted {
             fields: spec.fields(),
             facts: spec.facts(),
             usage: spec.usage(),
+            sizing_fields: spec.sizing_fields(),
             inputs: spec.inputs(),
             ..Self::default()
         }
@@ -52,6 +54,10 @@ impl Spec for Wanted {
 
     fn usage(&self) -> Usage {
         self.usage.clone()
+    }
+
+    fn sizing_fields(&self) -> &'static [&'static str] {
+        self.sizing_fields
     }
 
     fn at_first(&self, _: &dyn Fn(&Key) -> bool) -> Option<Arc<dyn Spec>> {

@@ -22,6 +22,7 @@ mod paging;
 mod part;
 mod prerequisite;
 mod prices;
+mod quota;
 mod reply;
 mod role_binding;
 mod route_table;
@@ -33,6 +34,7 @@ mod subnet;
 mod target_group;
 mod yc;
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde_json::Value as Json;
@@ -42,9 +44,11 @@ use self::paging::{Items, List};
 use self::part::PartCodec;
 pub use self::prices::list_prices;
 pub use self::yc::{Trace, Yc};
-use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Prerequisite, Reason};
+use super::{
+    Answer, CloudError, Creation, Demand, Driver, Edit, Listing, Operation, OperationState, Prerequisite, Quota, Reason,
+};
 use crate::kinds::grammar::is_cloud_id;
-use crate::model::{Capability, Kind, Labels, Object, Resource};
+use crate::model::{Capability, Kind, Labels, Object, Resource, Usage};
 
 const CODECS: &[&Codec] = &[
     &network::CODEC,
@@ -67,6 +71,8 @@ const PARTS: &[&PartCodec] = &[&dns_record::CODEC, &role_binding::CODEC];
 pub struct Yandex {
     yc: Yc,
     folder: String,
+    /// The id of the folder's cloud, once it has been asked for.
+    cloud: OnceLock<Result<String, CloudError>>,
     /// It narrows discovery. The zone of a resource decides where that goes.
     region: Option<String>,
     capabilities: Vec<Capability>,
@@ -82,7 +88,7 @@ impl Yandex {
             let message = format!("\"{}\" is not a folder id", failure::excerpt(&folder));
             return Err(CloudError::new(Reason::WrongScope, message).with_remedy(failure::CHOOSE_FOLDER));
         }
-        Ok(Self { yc, folder, region: None, capabilities: capabilities() })
+        Ok(Self { yc, folder, cloud: OnceLock::new(), region: None, capabilities: capabilities() })
     }
 
     #[must_use]
@@ -178,6 +184,14 @@ impl Driver for Yandex {
 
     fn lacks(&self, prerequisite: &Prerequisite, timeout: Duration) -> bool {
         self.is_without(prerequisite, timeout)
+    }
+
+    fn demands(&self, kind: Kind, zone: Option<&str>, usage: &Usage) -> Vec<Demand> {
+        quota::demands(kind, zone, usage)
+    }
+
+    fn quotas(&self, service: &str, timeout: Duration) -> Result<Vec<Quota>, CloudError> {
+        self.read_quotas(service, timeout)
     }
 
     fn create(&self, creation: &Creation<'_>, timeout: Duration) -> Answer<Object> {

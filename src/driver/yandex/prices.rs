@@ -42,5 +42,11 @@ pub fn list_prices() -> Prices {
     for (product, regular, preemptible) in MACHINES {
         hourly.extend([(product.to_owned(), regular), (format!("{product}/preemptible"), preemptible)]);
     }
-    Prices { currency: "RUB".to_owned(), as_of: Some(AS_OF.to_owned()), region: Some("ru-central1".to_owned()), hourly }
+    Prices {
+        currency: "RUB".to_owned(),
+        as_of: Some(AS_OF.to_owned()),
+        region: Some("ru-central1".to_owned()),
+        hourly,
+        fallback: None,
+    }
 }

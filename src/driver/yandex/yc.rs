@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::codec::Request;
 use super::failure::{self, Failure};
-use super::login;
+use super::{login, quota};
 use crate::driver::process::{Program, RunError, Tool};
 use crate::driver::{Answer, CloudError, Credentials, Interrupt, Reason};
 
@@ -22,6 +22,7 @@ pub struct Yc {
     trace: Option<Trace>,
     /// Set once `yc` turns out to be older than the `v0` command trees.
     unpinned: AtomicBool,
+    is_read_only: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +55,12 @@ impl Yc {
     }
 
     pub fn new(tool: Box<dyn Tool>, trace: Option<Trace>) -> Self {
-        Self { tool, credentials: Credentials::Ambient, trace, unpinned: AtomicBool::new(false) }
+        Self { tool, credentials: Credentials::Ambient, trace, unpinned: AtomicBool::new(false), is_read_only: false }
+    }
+
+    #[must_use]
+    pub fn read_only(self, is_read_only: bool) -> Self {
+        Self { is_read_only, ..self }
     }
 
     pub(super) fn profile_folder(&self, timeout: Duration) -> Result<String, CloudError> {
@@ -80,6 +86,9 @@ impl Yc {
     }
 
     pub(super) fn mutate(&self, request: &Request, folder: &str, timeout: Duration) -> Answer<Vec<u8>> {
+        if self.is_read_only {
+            return Answer::Refused(CloudError::read_only());
+        }
         match self.send(request, Effect::Mutation, folder, timeout) {
             Ok(stdout) => Answer::Accepted(stdout),
             Err(Failure { error, changed_nothing: true }) => Answer::Refused(error),
@@ -105,7 +114,7 @@ impl Yc {
         let mut result = attempt(pinned);
         if pinned && is_unknown(&result) {
             result = attempt(false);
-            self.unpinned.fetch_or(!is_unknown(&result), Ordering::Relaxed);
+            self.unpinned.fetch_or(!is_unknown(&result) && request.service != quota::SERVICE, Ordering::Relaxed);
         }
         result
     }

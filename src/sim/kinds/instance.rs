@@ -43,7 +43,6 @@ pub const KIND: Kind = Kind {
 };
 
 const ATTACH_PROPERTIES: &[&str] = &["disk-id", "disk-name", "device-name", "auto-delete"];
-const CORES_QUOTA: &str = "compute.instanceCores.count";
 const PLATFORMS: &[(&str, &[u64])] = &[
     ("standard-v1", &[5, 20, 100]),
     ("standard-v2", &[5, 20, 50, 100]),
@@ -79,20 +78,10 @@ fn create(session: &Session<'_>, cloud: &mut Cloud, head: &Json) -> Result<Json,
         "network_settings": { "type": "STANDARD" },
         "placement_policy": {},
     });
-    check_cores(session, cloud, &instance)?;
     cloud.get_idle_if_known(&service_account::KIND, text(&instance["service_account_id"]))?;
     add_disks(session, cloud, &mut instance)?;
     instance["network_interfaces"] = interface::create_all(session, cloud, &instance)?.into();
     Ok(instance)
-}
-
-pub fn check_cores(session: &Session<'_>, cloud: &Cloud, instance: &Json) -> Result<(), Error> {
-    let all = cloud.of_kind(&KIND).filter(|other| other["id"] != instance["id"]).chain([instance]);
-    let cores: u64 = all.map(|it| number(&it["resources"]["cores"])).sum();
-    if usize::try_from(cores).is_ok_and(|cores| cores > session.settings.quota(CORES_QUOTA)) {
-        return Err(Code::ResourceExhausted.says(format!("Quota limit {CORES_QUOTA} exceeded")));
-    }
-    Ok(())
 }
 
 /// What the flags leave out stays as in `old`.

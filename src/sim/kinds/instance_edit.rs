@@ -46,7 +46,7 @@ pub fn update(session: &Session<'_>, cloud: &mut Cloud, instance: &mut Json) -> 
     line.text("--preemptible").inspect(|flag| instance["scheduling_policy"]["preemptible"] = json!(*flag == "true"));
     instance["resources"] = instance::resources(session, text(&instance["platform_id"]), &instance["resources"])?;
     instance["status"] = json!("UPDATING");
-    instance::check_cores(session, cloud, instance)
+    Ok(())
 }
 
 fn require_stopped(instance: &Json) -> Result<(), Error> {

@@ -53,6 +53,24 @@ fn a_change_that_is_turned_away_for_its_rate_is_sent_again() {
 }
 
 #[test]
+fn a_quota_that_falls_short_stops_an_apply_and_one_that_is_not_told_does_not() {
+    let stage = Stage::borrowing("pages", &format!("{HEADER}{NETWORKS}"));
+    let answer = |status, body: Json| {
+        stage.hook(move |request, pass| {
+            Some(if request.path.contains("/quotas/") { Reply::new(status, body.to_string()) } else { pass(&request) })
+        });
+    };
+    answer(200, json!({ "quota": { "network": { "limit": 4, "used": 2, "reserved": 0 } } }));
+    let said = "the Neutron quota `network` falls short: the plan needs 3 more, with 2 of 4 in use";
+    stage.run("apply stack.toml --yes").exits(1).says(said);
+    answer(200, json!({ "quota": { "network": { "limit": -1, "used": 2 } } }));
+    stage.run("plan stack.toml").exits(0).never_says("Quota");
+    assert!(stage.take_changes().is_empty());
+    answer(403, json!({}));
+    stage.run("apply stack.toml --yes").exits(0).says("Quota was not checked for Neutron");
+}
+
+#[test]
 fn a_create_that_ends_in_a_server_error_is_uncertain_and_not_sent_again() {
     let stage = Stage::borrowing("pages", &format!("{HEADER}[network.main]\n"));
     stage.hook(|request, pass| {

@@ -76,6 +76,7 @@ pub fn restate(context: &Context, offer: &Offer, resource: &mut Resource, instan
         remarks: REMARKS,
         fields,
         usage,
+        sizing_fields: &[FLAVOR, "cores", "memory_gib"],
         user_data,
     };
     if ["ssh_username", "ssh_public_key"].iter().any(|field| resource.pending.get(field).is_some()) {

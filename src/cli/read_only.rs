@@ -1,0 +1,25 @@
+//! Which commands a `read_only` provider refuses before it logs in. Its driver would refuse each change in any case.
+
+use super::args::Command;
+
+impl Command {
+    /// It has no catch-all, so that a new command must say.
+    pub fn changes_the_cloud(&self) -> bool {
+        match self {
+            Self::Apply(_) | Self::Run(_) | Self::Adopt(_) | Self::Release(_) => true,
+            Self::Destroy(destroy) => !destroy.consent.dry_run,
+            Self::Reap(reap) => !reap.consent.dry_run,
+            Self::Import(import) => import.adopt,
+            Self::Validate(_)
+            | Self::Plan(_)
+            | Self::Status(_)
+            | Self::Output(_)
+            | Self::ListOwned(_)
+            | Self::Console(_)
+            | Self::Provider(_)
+            | Self::Discover(_)
+            | Self::Sim(_)
+            | Self::Completions { .. } => false,
+        }
+    }
+}
