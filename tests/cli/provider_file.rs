@@ -230,7 +230,7 @@ fn a_secret_in_a_command_or_a_url_is_masked() {
 #[test]
 fn a_description_stays_text() {
     let lab = configured("[provider.a]\ndriver = \"sim\"\ndescription = \"=1+1\\u001b[2J\"\n");
-    lab.run("provider list --format csv").exits(0).says(",'=1+1\\u{1b}[2J\n");
+    lab.run("provider list --format csv").exits(0).says(",'=1+1\\u{1b}[2J,false\n");
     lab.run("provider show a --offline --color always").exits(0).never_says("\u{1b}[2J");
 }
 

@@ -76,6 +76,10 @@ fn each_need_is_what_the_cloud_then_counts_and_the_services_are_asked_side_by_si
     lab.unhook();
     lab.apply().exits(0);
     assert_eq!(needs.as_object().unwrap().len(), 16);
+    // An update of every object needs nothing and costs nothing, whatever the file leaves to the cloud.
+    lab.write("stack.toml", SERVICES.replace("[stack]", "[stack]\nlabels.release = \"two\""));
+    let plan = lab.run("plan stack.toml --check --format json").exits(4).json();
+    assert_eq!(json!([plan["quota"]["checked"], plan["cost"]["change"]["total"]]), json!([[], 0.0]));
     for service in ["compute", "dns", "iam", "vpc", "ylb"] {
         let cloud = "--resource-type resource-manager.cloud --resource-id b1gsimulatedcloud001";
         let listed = lab.yc(&format!("quota-manager quota-limit list --service {service} {cloud}"));

@@ -183,5 +183,11 @@ fn a_login_with_only_compute_and_network_rights_does_the_whole_job() {
         lab.run(command).exits(0).never_says("warning");
     }
     assert!(lab.stored().is_empty());
-    assert!(lab.take_calls().iter().all(|call| ["config", "vpc", "compute"].contains(&call[0].as_str())));
+    // The folder is asked for its cloud, which has the quotas. That is denied, and stops nothing.
+    let is_for_quota = |call: &[String]| call[..3] == ["resource-manager", "folder", "get"];
+    assert!(
+        lab.take_calls()
+            .iter()
+            .all(|call| ["config", "vpc", "compute"].contains(&call[0].as_str()) || is_for_quota(call))
+    );
 }

@@ -1,6 +1,7 @@
 """What a plan needs is what Nova, Cinder and Neutron then count, and a shortfall stops an apply before its first change."""
 
 import pytest
+
 from pieces import GROUP, SERVER, SUBNET, server
 
 PUBLIC = SUBNET + GROUP + server('flavor = "lab.small"\npublic_ip = true')
@@ -48,7 +49,9 @@ def test_a_stack_fits_exactly_what_its_plan_needs(earmark, project, set_quota):
     earmark.stack(PUBLIC, header='[stack]\nproject = "proof"\nname = "second"\n')
     now = checks(earmark)
     exact = ["cores", "ram", "instances", "volumes", "gigabytes", "network", "subnet", "router", "floatingip"]
-    assert {name: now[name]["used"] - needs[name]["used"] for name in exact} == {name: needs[name]["need"] for name in exact}
+    assert {name: now[name]["used"] - needs[name]["used"] for name in exact} == {
+        name: needs[name]["need"] for name in exact
+    }
     assert all(now[name]["used"] - need["used"] >= need["need"] for name, need in needs.items())
     assert sorted(name for name, check in now.items() if check["falls_short"]) == ["cores", "gigabytes", "instances"]
 
