@@ -134,7 +134,7 @@ pub struct InUse<'a> {
     busy: HashSet<&'a str>,
 }
 
-fn used_by<'a>(objects: &'a [Object], counts: impl Fn(&Object) -> bool) -> HashSet<&'a str> {
+fn used_by(objects: &[Object], counts: impl Fn(&Object) -> bool) -> HashSet<&str> {
     let users = objects.iter().filter(|object| !object.cloud_made && counts(object));
     users.flat_map(|object| object.uses.iter().map(String::as_str)).collect()
 }
