@@ -19,7 +19,7 @@ impl Estimate {
         let unknown = || Cost { known: 0.0, unknown: [entry.kind.clone()].into() };
         let hourly = prices.map_or_else(unknown, |prices| prices.per_hour(&entry.usage, entry.zone.as_deref()));
         let so_far = match entry.created_at() {
-            _ if entry.status == Status::Stopped && entry.usage.products.is_empty() => {
+            _ if entry.status == Status::Stopped && hourly.exact() == Some(0.0) => {
                 Cost { known: 0.0, unknown: ["hours before a stop".to_owned()].into() }
             }
             _ if entry.usage.products.is_empty() => hourly.clone(),

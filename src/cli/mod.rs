@@ -1,9 +1,11 @@
 //! Arguments, and a short file per command that wires the other modules together.
 
 mod adopt;
+mod allowance;
 mod apply;
 mod args;
 mod audit;
+mod budget;
 mod cataloguing;
 mod connection;
 mod console;
@@ -23,6 +25,7 @@ mod plan_file;
 mod pricing;
 mod provider;
 mod reach;
+mod read_only;
 mod reap;
 mod release;
 mod rounds;
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Ok(Arguments { command: Command::Sim(SimCommand::Yc { arguments }), .. }) => sim::yc(&arguments),
         Ok(Arguments { command, mut options }) => {
             options.services.retain(|service| !service.is_empty());
+            options.changes_the_cloud = command.changes_the_cloud();
             let console = Console::new(options);
             let exit =
                 run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));

@@ -69,7 +69,7 @@ impl Searched {
             "narrowed": self.is_narrowed,
             "unread": names(&self.unread),
             "listed_at": self.listed_at.map(moment),
-            "prices_as_of": self.prices.as_ref().and_then(|prices| prices.as_of.as_ref()),
+            "price_dates": self.prices.iter().flat_map(Prices::dates).collect::<Json>(),
         })
     }
 }

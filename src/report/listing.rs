@@ -10,6 +10,7 @@ use super::records::cell;
 use super::text::{CAUTION, PLAIN, count, line};
 use super::{Gathered, LongList, Report, Rows, Searched};
 use crate::audit::{Entry, Estimate, Holder};
+use crate::model::Prices;
 
 const COLUMNS: [&str; 23] = [
     "provider",
@@ -79,7 +80,7 @@ impl<'a> OwnedListing<'a> {
         let (mut objects, mut dates) = (0, BTreeSet::new());
         for (place, _, estimate) in self.items() {
             *by_currency.entry(place.currency()).or_default() += &estimate;
-            dates.extend(place.prices.as_ref().and_then(|prices| prices.as_of.as_deref()));
+            dates.extend(place.prices.iter().flat_map(Prices::dates));
             objects += 1;
         }
         let mut text = if table.is_empty() { table } else { table + "\n" };

@@ -1,12 +1,15 @@
 //! What people and programs read. Text from a file or a cloud passes through [`text::clean`] on its way here.
 
+mod allowance;
 mod amounts;
+mod appraisal;
 mod complaint;
 mod coverage;
 mod diagnostics;
 mod discovery;
 pub mod document;
 pub mod env_file;
+mod estimate;
 mod findings;
 mod guest;
 mod life;
@@ -33,6 +36,8 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
+pub use allowance::Allowance;
+pub use appraisal::{Appraisal, AppraisedPlan};
 pub use complaint::Complaint;
 pub use coverage::{Coverage, Gathered, Searched};
 pub use diagnostics::Validation;

@@ -46,7 +46,7 @@ fn list(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
 }
 
 pub fn view(id: &str) -> Json {
-    json!({ "id": id, "cloud_id": "b1gsimulatedcloud001", "name": "simulated", "status": "ACTIVE" })
+    json!({ "id": id, "cloud_id": crate::sim::quota::CLOUD, "name": "simulated", "status": "ACTIVE" })
 }
 
 fn list_bindings(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
