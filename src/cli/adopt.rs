@@ -21,14 +21,14 @@ use crate::stack::{self, Header};
 pub struct Adopt {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
-    file: PathBuf,
+    pub file: PathBuf,
     /// The resource that the object is to stand for, such as disk.data
     #[arg(value_parser = parse_resource)]
     resource: Key,
     /// The object's id in the cloud
     id: String,
     #[command(flatten)]
-    variables: Variables,
+    pub variables: Variables,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,

@@ -50,6 +50,10 @@ pub enum Command {
     Import(super::import::Import),
     /// Print an instance's serial log, or the address of its remote console
     Console(super::guest_console::GuestConsole),
+    /// Show the cloud's own history of a stack's objects: who, what, when and the outcome
+    Events(super::events::Events),
+    /// Show who holds which role on the scope
+    Access,
     /// Manage the named clouds that stacks can live in
     #[command(subcommand)]
     Provider(super::provider::ProviderCommand),
@@ -79,6 +83,8 @@ impl Command {
             Self::ListOwned(_) => json!({ "complete": false, "resources": [] }),
             Self::Import(_) => json!({ "stack": null, "resources": [], "unexpressed": [] }),
             Self::Console(_) => json!({ "stack": null, "resource": null, "id": null }),
+            Self::Events(_) => json!({ "stack": null, "complete": false, "events": [] }),
+            Self::Access => json!({ "complete": false, "grants": [] }),
             Self::Provider(command) => command.blank_document(),
             Self::Discover(arguments) => arguments.blank_document(),
             Self::Validate(_) | Self::Sim(_) | Self::Completions { .. } => json!({}),

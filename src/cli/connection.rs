@@ -1,5 +1,7 @@
 //! Chooses the provider and the scope, and connects to them.
 
+use std::sync::OnceLock;
+
 use super::console::Console;
 use super::drivers;
 use super::failure::Failure;
@@ -43,6 +45,7 @@ impl<'a> Connection<'a> {
         if let Some(header) = header {
             console.stack_json.get_or_init(|| connection.place.stack_json(&header.identity));
         }
+        console.log.get().inspect(|log| log.begin(&connection.place, header.map(|header| &header.identity)));
         Ok(connection)
     }
 
@@ -109,6 +112,7 @@ impl<'a> Connection<'a> {
             clock: &SystemClock,
             interrupt: &self.console.interrupt,
             progress: self.console.progress.as_ref(),
+            journal: self.console.log.get().map(|log| log as _),
         }
     }
 
@@ -153,10 +157,11 @@ impl<'a> Connection<'a> {
     }
 }
 
-/// 32 hex digits that name one run.
+/// 32 hex digits that name one run. A process is one run, so its labels, its report and its log get the same.
 pub fn new_operation_id() -> Result<String, Failure> {
+    static ID: OnceLock<u128> = OnceLock::new();
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes)
         .map_err(|error| Failure::System("get random numbers", std::io::Error::other(error.to_string())))?;
-    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
+    Ok(format!("{:032x}", ID.get_or_init(|| u128::from_be_bytes(bytes))))
 }

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 
 use super::failure::{Exit, Failure};
 use super::options::{Format, Options};
+use super::run_log::RunLog;
 use crate::driver::Interrupt;
 use crate::exec::Progress;
 use crate::provider;
@@ -23,6 +24,7 @@ pub struct Console {
     pub interrupt: Interrupt,
     /// For the document of a command that fails, once it is known.
     pub stack_json: OnceCell<Json>,
+    pub log: OnceCell<RunLog>,
     /// What was said of the files that were read, for the document.
     diagnostics_json: RefCell<Option<Vec<Json>>>,
     is_catching_signals: Cell<bool>,
@@ -31,6 +33,7 @@ pub struct Console {
     output_closed: Cell<bool>,
     /// Standard output belongs to the command of `run`.
     output_ceded: Cell<bool>,
+    is_line_by_line: Cell<bool>,
 }
 
 impl Console {
@@ -46,11 +49,13 @@ impl Console {
             progress: Arc::default(),
             interrupt: Interrupt::default(),
             stack_json: OnceCell::new(),
+            log: OnceCell::new(),
             diagnostics_json: RefCell::default(),
             is_catching_signals: Cell::new(false),
             output_lost: Cell::new(false),
             output_closed: Cell::new(false),
             output_ceded: Cell::new(false),
+            is_line_by_line: Cell::new(false),
         }
     }
 
@@ -82,7 +87,7 @@ impl Console {
     /// As [`Self::finish_work`], where `earlier` has been shown already.
     pub fn finish_after_interim(&self, report: &dyn Report, earlier: &[Complaint], complaints: &[Complaint]) {
         self.write_result(report, &[earlier, complaints].concat());
-        if self.output_lost.get() || self.output_closed.get() {
+        if self.has_no_reader() {
             self.progress.print(&report.text());
         }
         self.complain(complaints);
@@ -99,11 +104,21 @@ impl Console {
         self.output_ceded.set(true);
     }
 
+    /// For a command whose JSON is one value a line, even when it fails.
+    pub fn write_documents_as_lines(&self) {
+        self.is_line_by_line.set(true);
+    }
+
+    pub fn has_no_reader(&self) -> bool {
+        self.output_lost.get() || self.output_closed.get()
+    }
+
     pub fn warn(&self, complaints: &[Complaint]) {
         complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_warning()));
     }
 
     pub fn complain(&self, complaints: &[Complaint]) {
+        self.log.get().inspect(|log| log.note_errors(complaints));
         complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
     }
 
@@ -205,10 +220,11 @@ impl Console {
             document["diagnostics"] = json!(diagnostics);
         }
         document["errors"] = complaints.iter().map(Complaint::json).collect();
-        self.write_out(format!("{document:#}\n").as_bytes());
+        let text = if self.is_line_by_line.get() { format!("{document}\n") } else { format!("{document:#}\n") };
+        self.write_out(text.as_bytes());
     }
 
-    fn write_text(&self, text: &str) {
+    pub fn write_text(&self, text: &str) {
         if self.output_ceded.get() {
             return self.progress.print(text);
         }

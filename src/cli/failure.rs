@@ -78,6 +78,7 @@ pub enum Failure {
     NoSuchCommand { name: OsString, is_a_file: bool },
     NoSuchOutput { name: String, known: Vec<String> },
     EnvWithFormat,
+    Log(super::run_log::Error),
     Import(crate::import::Error),
     Simulator(sim::StoreError),
     SimulatorSetting(sim::SettingError),
@@ -109,6 +110,7 @@ impl Failure {
             {
                 Exit::Usage
             }
+            Self::Log(error) if error.is_bad_usage() => Exit::Usage,
             Self::Import(error) if error.is_bad_usage() => Exit::Usage,
             Self::Provider(error) if error.is_bad_usage() => Exit::Usage,
             // As a shell has it.
@@ -212,6 +214,7 @@ impl Failure {
                 "add [outputs], with lines like `ip = \"{{ instance.web.public_ip }}\"`".to_owned(),
             ),
             Self::EnvWithFormat => ("--env and --format exclude each other".to_owned(), "keep one".to_owned()),
+            Self::Log(error) => (error.to_string(), error.way_out().to_owned()),
             Self::Import(error) => (error.to_string(), error.way_out()),
             Self::SimulatorSetting(error) => (error.to_string(), "mend that variable, or unset it".to_owned()),
             Self::Simulator(error) => (error.to_string(), "point EARMARK_HOME at a writable directory".to_owned()),

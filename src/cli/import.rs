@@ -38,16 +38,16 @@ pub struct Import {
     label: Vec<(String, String)>,
     /// Take what a state of Terraform or OpenTofu holds
     #[arg(long, group = "source", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    terraform_state: Option<PathBuf>,
+    pub terraform_state: Option<PathBuf>,
     /// Take what a lifecycle plan of F-Layer creates
     #[arg(long, group = "source", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    flayer_plan: Option<PathBuf>,
+    pub flayer_plan: Option<PathBuf>,
     /// The stack file to write [default: NAME.toml]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Also label the objects as the stack's
     #[arg(long)]
-    adopt: bool,
+    pub adopt: bool,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,

@@ -1,5 +1,6 @@
 //! Arguments, and a short file per command that wires the other modules together.
 
+mod access;
 mod adopt;
 mod apply;
 mod args;
@@ -9,6 +10,7 @@ mod destroy;
 mod discover;
 mod drivers;
 mod environment;
+mod events;
 mod failure;
 mod fitting;
 mod guest_console;
@@ -23,6 +25,7 @@ mod provider;
 mod reap;
 mod release;
 mod run;
+mod run_log;
 mod status;
 mod terminal_loan;
 mod validate;
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
             let exit =
                 run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));
             watchdog::stop();
+            console.log.get().inspect(|log| log.end(exit, console.exit_code(exit)));
             console.exit_code(exit).into()
         }
         Err(error) => refuse_usage(&error, &arguments),
@@ -73,6 +77,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
+    run_log::open(command, console)?;
     match command {
         Command::Validate(arguments) => Ok(validate::run(arguments, console)),
         Command::Plan(arguments) => plan::run(arguments, console),
@@ -87,6 +92,8 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::ListOwned(arguments) => list_owned::run(arguments, console),
         Command::Import(arguments) => import::run(arguments, console),
         Command::Console(arguments) => guest_console::run(arguments, console),
+        Command::Events(arguments) => events::run(arguments, console),
+        Command::Access => access::run(console),
         Command::Provider(command) => provider::run(command, console),
         Command::Discover(arguments) => discover::run(arguments, console),
         Command::Sim(_) => {

@@ -1,8 +1,9 @@
 //! The options that every command takes.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, ValueEnum};
+use clap::{Args, ColorChoice, ValueEnum, ValueHint};
 
 use super::values::{parse_duration, parse_scope, parse_timeout, services};
 use crate::exec::Limits;
@@ -31,6 +32,9 @@ pub struct Options {
     /// How long to look for the outcome of a call that gave none
     #[arg(long, global = true, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
     pub settle: Duration,
+    /// Append each step of a command that changes things to this file, as JSON lines
+    #[arg(long, global = true, env = "EARMARK_LOG", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub log: Option<OsString>,
     /// Show each call to the cloud
     #[arg(short, long, global = true)]
     pub verbose: bool,

@@ -17,7 +17,7 @@ use crate::{plan, stack};
 pub struct Release {
     /// A stack file, of which only [stack] and the variables used there are read
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
-    file: PathBuf,
+    pub file: PathBuf,
     /// Such as disk.data
     #[arg(value_name = "RESOURCE", value_parser = parse_resource, required_unless_present = "all")]
     resources: Vec<Key>,
@@ -25,7 +25,7 @@ pub struct Release {
     #[arg(long, conflicts_with = "resources")]
     all: bool,
     #[command(flatten)]
-    variables: Variables,
+    pub variables: Variables,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,

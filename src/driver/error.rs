@@ -24,6 +24,13 @@ pub enum Reason {
     NoAnswer,
 }
 
+impl Reason {
+    /// Whether the same read may succeed a moment later.
+    pub fn may_pass(self) -> bool {
+        matches!(self, Self::NoAnswer | Self::Busy | Self::Crowded)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct CloudError {

@@ -1,9 +1,11 @@
 //! What earmark asks of a cloud. A driver only lists, reads, creates, edits and deletes: every promise is kept in `exec`.
 
+pub mod access;
 mod creation;
 mod credentials;
 pub mod discovery;
 mod error;
+pub mod history;
 mod interrupt;
 pub mod kubernetes;
 pub mod launcher;
@@ -87,6 +89,22 @@ pub trait Driver: Sync {
 
     /// Whether an operation on the object is still running, which its status need not show.
     fn is_in_motion(&self, kind: Kind, id: &str, timeout: Duration) -> Result<bool, CloudError>;
+
+    /// Who holds which role on the scope.
+    fn access(&self, _timeout: Duration) -> access::Access {
+        let gap = ("the roles".to_owned(), CloudError::new(Reason::Invalid, "this driver cannot read them"));
+        access::Access { grants: Vec::new(), gaps: vec![gap], never_shown: "" }
+    }
+
+    /// What the cloud remembers of an object, which may have been deleted since it was listed.
+    fn history(&self, _object: &Object, _recall: &history::Recall<'_>, _timeout: Duration) -> history::History {
+        history::History::gather(|_| Err(CloudError::new(Reason::Invalid, "this driver cannot read a history")))
+    }
+
+    /// What no history of this kind holds, as a clause.
+    fn limit_of_history(&self, _kind: Kind) -> Option<&'static str> {
+        None
+    }
 
     /// Fills in the references that can only be worked out from several objects together. Twice is as once.
     fn link(&self, objects: &mut [Object]);

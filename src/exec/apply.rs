@@ -12,7 +12,7 @@ impl Run<'_> {
         let mut account = self.relabel_all(&plan.relabellings);
         // Every other step goes by the new names.
         if let Some(failed) = account.steps.iter().find(|step| !step.outcome.is_done()).map(|it| it.resource.clone()) {
-            let skipped = |change| Step::new(change, Outcome::Skipped(StepError::Blocked(failed.clone())));
+            let skipped = |change| self.skip(change, StepError::Blocked(failed.clone()));
             account.steps.extend(plan.renewals.iter().chain(&plan.changes).map(skipped));
             return account;
         }

@@ -1,5 +1,6 @@
 //! Carries out plans, and keeps the promises of docs/ownership.md for every driver and kind.
 
+mod access;
 mod account;
 mod alteration;
 mod apply;
@@ -26,17 +27,20 @@ mod stack_survey;
 mod survey;
 mod trail;
 mod update;
+mod watch;
 mod whole;
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 
+pub use access::Holders;
 pub use account::{Account, Leftover, Rollback, Verdict};
 pub use outcome::{Outcome, Step, StepError};
 pub use parallel::Permits;
 pub use patience::{Clock, SystemClock};
 pub use survey::{Gap, Survey};
+pub use watch::{Member, News, Watch};
 
 use self::sharing::SharedReads;
 use self::slots::Slot;
@@ -77,6 +81,12 @@ pub trait Progress: Sync {
     fn note(&self, text: &str);
 }
 
+/// Keeps a record of each step. It hears of a start before anything is sent, and of a skipped step only at its end.
+pub trait Journal: Sync {
+    fn started(&self, identity: &Identity, change: &Change);
+    fn ended(&self, identity: &Identity, step: &Step);
+}
+
 /// One scope, and the means to work in it.
 #[derive(Clone, Copy)]
 pub struct Cloud<'a> {
@@ -89,6 +99,7 @@ pub struct Cloud<'a> {
     pub clock: &'a dyn Clock,
     pub interrupt: &'a Interrupt,
     pub progress: &'a dyn Progress,
+    pub journal: Option<&'a dyn Journal>,
 }
 
 impl<'a> Cloud<'a> {

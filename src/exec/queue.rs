@@ -69,6 +69,7 @@ impl Run<'_> {
                         continue;
                     }
                     self.cloud.progress.started(position, change);
+                    self.cloud.journal.inspect(|journal| journal.started(self.identity, change));
                     let used = bindings_for(change, &bindings);
                     let work = move || {
                         let run = Run { slot: Some(&slot), shared: Some(shared), ..*self };
@@ -105,7 +106,7 @@ impl Run<'_> {
                 self.finish(&mut queue, position, step);
             }
         });
-        let never_ready = |change| Step::new(change, Outcome::Skipped(StepError::Internal));
+        let never_ready = |change| self.skip(change, StepError::Internal);
         let steps = queue.steps.into_iter().zip(changes).map(|(step, it)| step.unwrap_or_else(|| never_ready(it)));
         let steps: Vec<_> = steps.collect();
         let is_current = !slots.has_seen_a_return() && steps.iter().all(|step| step.outcome.is_done());
@@ -147,7 +148,15 @@ impl Run<'_> {
         Step { took: self.cloud.clock.now().saturating_duration_since(started), ..step }
     }
 
+    /// For a change that never comes up in a queue.
+    pub(super) fn skip(&self, change: &Change, why: StepError) -> Step {
+        let step = Step::new(change, Outcome::Skipped(why));
+        self.cloud.journal.inspect(|journal| journal.ended(self.identity, &step));
+        step
+    }
+
     fn finish(&self, queue: &mut Queue<'_>, position: usize, step: Step) {
+        self.cloud.journal.inspect(|journal| journal.ended(self.identity, &step));
         self.cloud.progress.finished(position, &step);
         queue.steps[position] = Some(step);
         queue.ready.finish(position);

@@ -2,7 +2,7 @@
 
 use super::patience::Patience;
 use super::{Cloud, parallel};
-use crate::driver::{CloudError, Listing, Reason};
+use crate::driver::{CloudError, Listing};
 use crate::model::{Identity, Kind, Object, Status};
 
 const MOST_TRIES: usize = 6;
@@ -62,7 +62,7 @@ impl Cloud<'_> {
         self.persist(ask, |answer| answer.as_ref().err()).unwrap_or(false)
     }
 
-    fn persist<T>(&self, read: impl Fn() -> T, error_of: impl Fn(&T) -> Option<&CloudError>) -> T {
+    pub(super) fn persist<T>(&self, read: impl Fn() -> T, error_of: impl Fn(&T) -> Option<&CloudError>) -> T {
         let read = || {
             let _permit = self.reads.take();
             read()
@@ -70,8 +70,7 @@ impl Cloud<'_> {
         let mut result = read();
         let mut patience = Patience::before_acting(*self, self.limits.settle);
         for _ in 1..MOST_TRIES {
-            let may_pass = error_of(&result)
-                .is_some_and(|it| matches!(it.reason, Reason::NoAnswer | Reason::Busy | Reason::Crowded));
+            let may_pass = error_of(&result).is_some_and(|it| it.reason.may_pass());
             if !may_pass || !patience.pause() {
                 break;
             }

@@ -69,6 +69,11 @@ impl Complaint {
         causes.into_iter().map(complain).collect()
     }
 
+    pub fn of_unread(what: &str, error: &CloudError) -> Self {
+        let next = error.remedy.as_deref().unwrap_or("run it again; -v shows the calls, to try them by hand");
+        Self::new(format!("could not read {what}: {error}")).caused_by(error).hint(next)
+    }
+
     pub fn of_leftover(leftover: &Leftover) -> Vec<Self> {
         match leftover {
             Leftover::Unlisted(gaps) => {
@@ -100,6 +105,10 @@ impl Complaint {
             ],
             Leftover::Conflict(conflict) => vec![conflict.into()],
         }
+    }
+
+    pub fn message(&self) -> &str {
+        &self.message
     }
 
     pub fn as_error(&self) -> String {

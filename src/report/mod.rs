@@ -1,9 +1,11 @@
 //! What people and programs read. Text from a file or a cloud passes through [`text::clean`] on its way here.
 
+mod access;
 mod complaint;
 mod diagnostics;
 mod discovery;
 pub mod env_file;
+mod events;
 mod guest;
 mod life;
 mod listing;
@@ -25,9 +27,11 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
+pub use access::AccessReport;
 pub use complaint::Complaint;
 pub use diagnostics::Validation;
 pub use discovery::{Discovered, Offers};
+pub use events::EventsReport;
 pub use guest::{GuestOutput, GuestReport};
 pub use life::LifeReport;
 pub use listing::OwnedListing;

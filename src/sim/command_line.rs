@@ -28,8 +28,17 @@ const SWITCHES: &[&str] = &[
     "--reserved",
     "--version",
 ];
-const GLOBAL_FLAGS: &[&str] =
-    &["--cloud-id", "--folder-id", "--format", "--no-browser", "--no-user-output", "--profile", "--retry", "--timeout"];
+const GLOBAL_FLAGS: &[&str] = &[
+    "--cloud-id",
+    "--folder-id",
+    "--format",
+    "--impersonate-service-account-id",
+    "--no-browser",
+    "--no-user-output",
+    "--profile",
+    "--retry",
+    "--timeout",
+];
 const LARGEST_FILE: u64 = 1 << 20;
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -111,7 +111,7 @@ fn dispatch(session: &Session<'_>, words: &[&str]) -> Result<Json, Error> {
         ["resource-manager", "folder", "get"] | ["resource-manager", "folder", "get", _] => {
             line.allow_only(&[&["--id"]])?;
             let id = session.existing_folder(line.text("--id").or(session.positional).unwrap_or(DEFAULT_FOLDER))?;
-            Ok(json!({ "id": id, "cloud_id": "b1gsimulatedcloud001", "name": "simulated", "status": "ACTIVE" }))
+            Ok(json!({ "id": id, "cloud_id": kinds::folder::CLOUD_ID, "name": "simulated", "status": "ACTIVE" }))
         }
         ["compute", "zone", "list"] => {
             line.allow_only(&[&["--limit"]])?;

@@ -19,6 +19,9 @@ pub struct Operation {
     pub target: String,
     /// As in the API's message names: `Create`, `Stop`, `AttachDisk`.
     pub verb: String,
+    /// `None` for the simulated user.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created_by: Option<String>,
     /// In Unix milliseconds.
     pub created_at: i64,
     pub finishes_at: i64,
@@ -44,6 +47,9 @@ pub struct Parts {
     pub cleared: Vec<String>,
     pub added: Vec<Record>,
     pub metadata: Json,
+    /// What the operation answers with, if that is not nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Json>,
 }
 
 impl Parts {
@@ -130,13 +136,13 @@ impl Operation {
         let (action, object) = self.verb.split_at(second_word.unwrap_or(self.verb.len()));
         let mut view = json!({
             "id": self.id,
-            "description": format!("{action} {}", if object.is_empty() { kind.title } else { object }.to_lowercase()),
+            "description": format!("{action} {}", if object.is_empty() { kind.title.to_lowercase() } else { words(object, ' ') }),
             "created_at": time(self.created_at),
-            "created_by": CALLER,
+            "created_by": self.created_by.as_deref().unwrap_or(CALLER),
             "modified_at": time(if self.done { self.finishes_at } else { self.created_at }),
             "metadata": {
                 "@type": format!("{package}.{action}{}{object}Metadata", kind.message),
-                id_field(kind.message): self.target,
+                format!("{}_id", words(kind.message, '_')): self.target,
             },
         });
         self.parts.iter().for_each(|parts| view["metadata"] = parts.metadata.clone());
@@ -149,7 +155,9 @@ impl Operation {
             return view;
         }
         if self.done {
-            view["response"] = json!({ "@type": format!("{TYPE_PREFIX}google.protobuf.Empty") });
+            let result = self.parts.as_ref().and_then(|parts| parts.result.clone());
+            view["response"] =
+                result.unwrap_or_else(|| json!({ "@type": format!("{TYPE_PREFIX}google.protobuf.Empty") }));
         }
         // A stop, like a delete, answers with nothing.
         if let Some(fields) = self.response.as_object().filter(|_| self.verb != "Stop") {
@@ -160,10 +168,11 @@ impl Operation {
     }
 }
 
-/// `dns_zone_id` for `DnsZone`.
-fn id_field(message: &str) -> String {
-    let snake: String = message.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c])).collect();
-    format!("{}_id", snake.trim_start_matches('_').to_ascii_lowercase())
+/// `dns_zone` for `DnsZone`.
+fn words(message: &str, between: char) -> String {
+    let words: String =
+        message.chars().flat_map(|c| c.is_uppercase().then_some(between).into_iter().chain([c])).collect();
+    words.trim_start_matches(between).to_ascii_lowercase()
 }
 
 /// As protobuf's JSON spells it: with three digits after the second, or none.

@@ -151,6 +151,7 @@ impl<'a> Session<'a> {
             kind: kind.noun.to_owned(),
             target,
             verb: verb.to_owned(),
+            created_by: self.line.text("--impersonate-service-account-id").map(str::to_owned),
             created_at,
             finishes_at,
             final_status: statuses.map(|(_, afterwards)| afterwards.to_owned()),

@@ -1,5 +1,6 @@
 //! Drives the real binary, and judges by what is in the simulated cloud afterwards.
 
+mod access;
 mod address_pools;
 mod adoption;
 mod apply;
@@ -15,6 +16,7 @@ mod dialects;
 mod discovery;
 mod dns;
 mod drift;
+mod events;
 mod expiry;
 mod expressions;
 mod failures;
@@ -46,6 +48,7 @@ mod replacement;
 mod roles;
 mod rollback;
 mod run;
+mod run_log;
 mod saved_plans;
 mod secrets;
 mod services;

@@ -36,7 +36,16 @@ fn connected<T>(actor: &Actor, work: impl FnOnce(Cloud<'_>) -> T) -> T {
         let driver = driver.as_ref().unwrap();
         let kinds = &driver.capabilities().iter().map(|capability| capability.kind).collect::<Vec<_>>();
         let reads = &Permits::new(LIMITS.reads_at_once());
-        work(Cloud { driver, kinds, limits: LIMITS, reads, clock: actor, interrupt: &actor.interrupt, progress: actor })
+        work(Cloud {
+            driver,
+            kinds,
+            limits: LIMITS,
+            reads,
+            clock: actor,
+            interrupt: &actor.interrupt,
+            progress: actor,
+            journal: None,
+        })
     })
 }
 

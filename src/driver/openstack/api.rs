@@ -184,7 +184,7 @@ impl<'a> Api<'a> {
     }
 
     /// Never so little that a call is bound to end in doubt.
-    fn remaining(&self) -> Duration {
+    pub fn remaining(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now()).max(Duration::from_secs(2))
     }
 

@@ -162,7 +162,9 @@ impl Api<'_> {
                 })?;
             let members = page.get_mut(key).and_then(Json::as_array_mut);
             all.append(members.ok_or_else(|| unreadable(format!("it lists no {key}")))?);
-            let link = page[format!("{key}_links")].members().find(|link| link["rel"] == "next");
+            // Nova's list of a server's actions has plain `links`.
+            let mut links = page[format!("{key}_links")].members().chain(page["links"].members());
+            let link = links.find(|link| link["rel"] == "next");
             let Some(next) = link.map(|link| link.text("href")).or(page.optional("next")) else { return Ok(all) };
             next.split_once('?').map_or("", |(_, query)| query).clone_into(&mut query);
         }

@@ -79,7 +79,7 @@ pub fn of(service: Service, reply: &Reply, secrets: &[Secret]) -> CloudError {
     }
 }
 
-fn words_of(reply: &Reply) -> String {
+pub fn words_of(reply: &Reply) -> String {
     let of_json = |json: Json| {
         let inner = json.as_object()?.values().find(|it| it["message"].is_string()).unwrap_or(&json);
         let message = inner.optional("message").or(inner.optional("faultstring"))?;

@@ -18,6 +18,10 @@ pub struct Token {
     pub secret: Secret,
     pub project: String,
     pub catalog: Json,
+    /// The id of the project's domain.
+    pub domain: String,
+    pub user: Json,
+    pub roles: Json,
     /// Well before its end, since the cloud goes on using it for work that it has accepted.
     pub renew_at: Option<Instant>,
     /// What it was got with.
@@ -63,6 +67,9 @@ impl Login<'_> {
             secret,
             project: project.to_owned(),
             catalog: token["catalog"].clone(),
+            domain: token["project"]["domain"].text("id").to_owned(),
+            user: token["user"].clone(),
+            roles: token["roles"].clone(),
             renew_at,
             entry: entry.clone(),
         })
@@ -159,13 +166,35 @@ impl Login<'_> {
         }
     }
 
+    /// The same user's token for a domain or for the system.
+    pub fn trade(&self, token: &Secret, scope: Json) -> Result<Secret, CloudError> {
+        let identity = json!({ "methods": ["token"], "token": { "id": token.expose() } });
+        Ok(self.post(json!({ "identity": identity, "scope": scope }))?.0)
+    }
+
     fn issue(&self, identity: &Json, project: Option<Json>) -> Result<(Secret, Json), CloudError> {
         let mut auth = json!({ "identity": identity });
         project.into_iter().for_each(|project| auth["scope"] = json!({ "project": project }));
+        self.post(auth)
+    }
+
+    fn post(&self, auth: Json) -> Result<(Secret, Json), CloudError> {
         let headers = vec![("Content-Type", "application/json".to_owned())];
         let reply = self.send(Method::POST, headers, Some(json!({ "auth": auth })))?;
         let token = reply.header("X-Subject-Token").ok_or_else(|| wire::unreadable("it holds no token"))?;
         Ok((Secret::new(token), wire::parse(&reply)?))
+    }
+
+    /// With its version.
+    pub fn keystone(&self) -> Result<String, CloudError> {
+        let base = self.require(&["auth_url"])?.trim_end_matches('/');
+        let authority =
+            base.strip_prefix("https://").or(base.strip_prefix("http://")).and_then(|it| it.split('/').next());
+        if authority.is_none_or(|it| it.contains('@')) {
+            let remedy = "write it like https://keystone.example.org:5000/v3, with no user or password in it";
+            return Err(self.entry.fault("has an `auth_url` that is not Keystone's address", remedy));
+        }
+        Ok(format!("{}/v3", base.trim_end_matches("/v3")))
     }
 
     fn send(
@@ -174,14 +203,7 @@ impl Login<'_> {
         headers: Vec<(&'static str, String)>,
         body: Option<Json>,
     ) -> Result<Reply, CloudError> {
-        let base = self.require(&["auth_url"])?.trim_end_matches('/');
-        let authority =
-            base.strip_prefix("https://").or(base.strip_prefix("http://")).and_then(|it| it.split('/').next());
-        if authority.is_none_or(|it| it.contains('@')) {
-            let remedy = "write it like https://keystone.example.org:5000/v3, with no user or password in it";
-            return Err(self.entry.fault("has an `auth_url` that is not Keystone's address", remedy));
-        }
-        let url = format!("{}/v3/auth/tokens", base.trim_end_matches("/v3"));
+        let url = format!("{}/auth/tokens", self.keystone()?);
         let content = body.map_or(Content::Nothing, |body| Content::Bytes(body.to_string().into_bytes()));
         let exchange = Exchange { method, url: url.clone(), headers, content, is_change: false };
         let reply = self.transport.exchange(exchange, self.timeout).map_err(|silence| silence.error)?;

@@ -1,5 +1,6 @@
 //! OpenStack, over its REST APIs.
 
+mod access;
 mod address;
 mod api;
 mod balancer_edit;
@@ -13,6 +14,7 @@ mod failure;
 mod files;
 mod fit;
 mod flavor;
+mod history;
 mod http;
 mod image;
 mod instance;
@@ -43,7 +45,9 @@ use self::api::Api;
 use self::codec::{Codec, SWITCH};
 use self::service::{Catalog, Service};
 use self::session::Session;
+use super::access::Access;
 use super::creation::unsendable;
+use super::history::{History, Recall};
 use super::{
     Answer, CloudError, Creation, Driver, Edit, FullDriver, Interrupt, Listing, Misfit, Operation, Prerequisite,
     Purpose, Reason, Settings, Trace,
@@ -238,6 +242,18 @@ impl Driver for OpenStack {
     /// Every status here shows the work that is under way.
     fn is_in_motion(&self, _: Kind, _: &str, _: Duration) -> Result<bool, CloudError> {
         Ok(false)
+    }
+
+    fn access(&self, timeout: Duration) -> Access {
+        access::of(&self.session, timeout)
+    }
+
+    fn history(&self, object: &Object, recall: &Recall<'_>, timeout: Duration) -> History {
+        history::of(&Api::new(self, timeout), object, recall)
+    }
+
+    fn limit_of_history(&self, kind: Kind) -> Option<&'static str> {
+        history::limit(kind)
     }
 
     fn link(&self, objects: &mut [Object]) {

@@ -18,6 +18,7 @@ pub trait Fields {
     /// Those of an array.
     fn members(&self) -> std::slice::Iter<'_, Json>;
     fn words(&self, key: &str) -> Vec<String>;
+    fn time(&self, key: &str) -> Option<Timestamp>;
     fn created_at(&self) -> Option<Timestamp>;
 }
 
@@ -46,10 +47,14 @@ impl Fields for Json {
         self[key].members().filter_map(Json::as_str).map(str::to_owned).collect()
     }
 
-    /// Cinder and Octavia leave the zone out, and mean UTC.
-    fn created_at(&self) -> Option<Timestamp> {
-        let time = self.optional("created_at").or(self.optional("created"))?;
+    /// Some services leave the zone out, and mean UTC.
+    fn time(&self, key: &str) -> Option<Timestamp> {
+        let time = self.optional(key)?;
         time.parse().or_else(|_| format!("{time}Z").parse()).ok()
+    }
+
+    fn created_at(&self) -> Option<Timestamp> {
+        self.time("created_at").or_else(|| self.time("created"))
     }
 }
 

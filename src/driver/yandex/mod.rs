@@ -1,5 +1,6 @@
 //! Yandex Cloud, through its `yc` tool.
 
+mod access;
 mod address;
 mod codec;
 mod companion;
@@ -10,6 +11,7 @@ mod dns_zone;
 pub mod documents;
 mod edit;
 mod failure;
+mod history;
 mod image;
 mod instance;
 mod instance_edit;
@@ -42,6 +44,8 @@ use self::paging::{Items, List};
 use self::part::PartCodec;
 pub use self::prices::list_prices;
 pub use self::yc::{Trace, Yc};
+use super::access::Access;
+use super::history::{History, Recall};
 use super::{Answer, CloudError, Creation, Driver, Edit, Listing, Operation, OperationState, Prerequisite, Reason};
 use crate::kinds::grammar::is_cloud_id;
 use crate::model::{Capability, Kind, Labels, Object, Resource};
@@ -249,6 +253,18 @@ impl Driver for Yandex {
             None => Request::new(codec(kind)?, "list-operations").flag("--id", id),
         };
         operation::is_any_running(&reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?)
+    }
+
+    fn access(&self, timeout: Duration) -> Access {
+        self.bindings(timeout)
+    }
+
+    fn history(&self, object: &Object, recall: &Recall<'_>, timeout: Duration) -> History {
+        self.operations_on(object, recall, timeout)
+    }
+
+    fn limit_of_history(&self, kind: Kind) -> Option<&'static str> {
+        history::limit(kind)
     }
 
     fn link(&self, objects: &mut [Object]) {

@@ -19,9 +19,9 @@ struct Wire {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Status {
-    code: i64,
-    message: String,
+pub struct Status {
+    pub code: i64,
+    pub message: String,
 }
 
 /// `id_field` is where it names its target.

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
-
+use super::access::Binding;
 use super::codec::Request;
 use super::paging::List;
 use super::part::{Call, PartCodec};
@@ -45,17 +44,6 @@ fn create(call: Call<'_>, creation: &Creation<'_>) -> Result<(Request, String), 
     Ok((change(call, "add-access-binding", &account, role), format!("{account}/{role}")))
 }
 
-#[derive(Deserialize)]
-struct Wire {
-    role_id: String,
-    subject: Subject,
-}
-
-#[derive(Deserialize)]
-struct Subject {
-    id: String,
-}
-
 fn list(call: Call<'_>, accounts: &[&Object]) -> Result<Vec<Object>, CloudError> {
     let marked: HashMap<_, _> = accounts.iter().filter_map(|&it| Some((&it.id, (it, it.key()?)))).collect();
     let request = &|| request(call, "list-access-bindings");
@@ -64,7 +52,7 @@ fn list(call: Call<'_>, accounts: &[&Object]) -> Result<Vec<Object>, CloudError>
     gap.map_or(Ok(()), Err)?;
     let mut bindings = Vec::new();
     for item in items.parsed() {
-        let Wire { role_id: role, subject } = reply::read(&item?)?;
+        let Binding { role_id: role, subject } = reply::read(&item?)?;
         let Some((account, key)) = marked.get(&subject.id) else { continue };
         let mut binding = Object::new(KIND, format!("{}/{role}", account.id), account.scope.clone());
         binding.labels = mark::lend(&account.labels, &role_binding::key(&key.name, &role));

@@ -137,7 +137,7 @@ fn upsert(session: &Session<'_>, how: Upsert) -> Result<Json, Error> {
         }
         let metadata = json!({ "@type": "type.googleapis.com/yandex.cloud.dns.v1.UpsertRecordSetsMetadata" });
         Ok(Pending {
-            parts: Some(Parts { removed, cleared, added, metadata }),
+            parts: Some(Parts { removed, cleared, added, metadata, result: None }),
             ..Pending::new("UpsertRecordSets", id, 1.0)
         })
     })

@@ -1,4 +1,4 @@
-//! A folder's access bindings. Folders themselves are not stored, and each binding is an object of its own.
+//! The access bindings of a folder and of its cloud. Those two are not stored, and each binding is an object of its own.
 
 use serde_json::{Value as Json, json};
 
@@ -19,38 +19,51 @@ pub const KIND: Kind = Kind {
     is_stored: false,
     verbs: &[
         ("list-access-bindings", list_bindings),
-        ("add-access-binding", |session, _| change_binding(session, true)),
-        ("remove-access-binding", |session, _| change_binding(session, false)),
-        ("list-operations", |session, _| verbs::operations_on(session, &KIND, chosen(session)?)),
+        ("add-access-binding", |session, kind| change_binding(session, kind, true)),
+        ("remove-access-binding", |session, kind| change_binding(session, kind, false)),
+        ("list-operations", |session, kind| verbs::operations_on(session, kind, chosen(session, kind)?)),
     ],
     ..VPC
 };
 
+pub const CLOUD: Kind = Kind { noun: "cloud", title: "Cloud", message: "Cloud", ..KIND };
+/// Every folder is in it.
+pub const CLOUD_ID: &str = "b1gsimulatedcloud001";
+
 const BINDING: &str = "access-binding";
 
-fn chosen<'a>(session: &Session<'a>) -> Result<&'a str, Error> {
+fn chosen<'a>(session: &Session<'a>, kind: &Kind) -> Result<&'a str, Error> {
     let id = session.line.text("--id").or(session.positional);
-    session.existing_folder(id.ok_or_else(|| Error::run("folder id or name is required"))?)
+    match id.ok_or_else(|| Error::run(format!("{} id or name is required", kind.noun)))? {
+        id if kind.noun == KIND.noun => session.existing_folder(id),
+        CLOUD_ID => Ok(CLOUD_ID),
+        id => Err(Code::NotFound.says(format!("Cloud with id {id} not found"))),
+    }
 }
 
-fn list_bindings(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
+fn list_bindings(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {
     session.line.allow_only(&[&["--id", "--limit"]])?;
-    let (folder, cloud) = (chosen(session)?, session.read()?);
+    let (folder, cloud) = (chosen(session, kind)?, session.read()?);
     let bindings = cloud.of_noun(BINDING).filter(|it| it["folder_id"] == folder).take(verbs::limit(session)?);
     let views: Json = bindings.map(|it| json!({ "role_id": it["role_id"], "subject": it["subject"] })).collect();
     Ok(if session.settings.reads(Reading::OtherWrapping) { json!({ "access_bindings": views }) } else { views })
 }
 
-fn change_binding(session: &Session<'_>, is_adding: bool) -> Result<Json, Error> {
+fn change_binding(session: &Session<'_>, kind: &Kind, is_adding: bool) -> Result<Json, Error> {
     let line = session.line;
-    line.allow_only(&[TARGET_FLAGS, &["--role", "--service-account-id", "--user-account-id"]])?;
-    let (folder, role) = (chosen(session)?, line.text("--role").unwrap_or_default());
-    let (subject, subject_type) = match (line.text("--service-account-id"), line.text("--user-account-id")) {
-        (Some(id), None) => (id, "serviceAccount"),
-        (None, Some(id)) => (id, "userAccount"),
-        _ => return Err(Error::run("exactly one subject must be specified")),
-    };
-    session.mutate(&KIND, |cloud| {
+    line.allow_only(&[TARGET_FLAGS, &["--role", "--service-account-id", "--user-account-id", "--subject"]])?;
+    let (folder, role) = (chosen(session, kind)?, line.text("--role").unwrap_or_default());
+    let (subject, subject_type) =
+        match ["--service-account-id", "--user-account-id", "--subject"].map(|flag| line.text(flag)) {
+            [Some(id), None, None] => (id, "serviceAccount"),
+            [None, Some(id), None] => (id, "userAccount"),
+            [None, None, Some(both)] => {
+                let (subject_type, id) = both.split_once(':').ok_or_else(|| Error::run("a subject is TYPE:ID"))?;
+                (id, subject_type)
+            }
+            _ => return Err(Error::run("exactly one subject must be specified")),
+        };
+    session.mutate(kind, |cloud| {
         // Beside the four primitive roles, each is named for its service.
         if !(role.contains('.') || ["auditor", "viewer", "editor", "admin"].contains(&role)) {
             return Err(Code::NotFound.says(format!("Role '{role}' not found")));
@@ -61,7 +74,14 @@ fn change_binding(session: &Session<'_>, is_adding: bool) -> Result<Json, Error>
         let id = format!("{folder} {role} {subject}");
         let subject = json!({ "id": subject, "type": subject_type });
         let body = json!({ "id": id, "folder_id": folder, "role_id": role, "subject": subject });
+        let mut result = json!({ "@type": "type.googleapis.com/yandex.cloud.access.AccessBindingsOperationResult" });
+        if cloud.of_noun(BINDING).any(|it| it["id"] == id) != is_adding {
+            let (action, binding) =
+                (if is_adding { "ADD" } else { "REMOVE" }, json!({ "role_id": role, "subject": subject }));
+            result["effective_deltas"] = json!([{ "action": action, "access_binding": binding }]);
+        }
         let parts = Parts {
+            result: Some(result),
             removed: (!is_adding).then_some(id).into_iter().collect(),
             cleared: Vec::new(),
             added: is_adding.then(|| Record { kind: BINDING.to_owned(), body }).into_iter().collect(),

@@ -3,7 +3,7 @@
 mod address;
 mod disk;
 mod dns_zone;
-mod folder;
+pub mod folder;
 mod gateway;
 pub mod image;
 mod instance;
@@ -45,6 +45,7 @@ pub const ALL: &[&Kind] = &[
     &dns_zone::KIND,
     &service_account::KIND,
     &folder::KIND,
+    &folder::CLOUD,
 ];
 
 pub type Verb = (&'static str, fn(&Session<'_>, &Kind) -> Result<Json, Error>);

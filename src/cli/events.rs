@@ -1,0 +1,93 @@
+//! `events`: the cloud's own history of a stack's objects.
+
+mod follow;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use super::args::Variables;
+use super::connection::Connection;
+use super::console::Console;
+use super::failure::{Exit, Failure};
+use super::options::Format;
+use super::values::{parse_identity_part, parse_timeout};
+use crate::exec::{News, Progress, Watch};
+use crate::model::Identity;
+use crate::report::EventsReport;
+use crate::stack::{self, Header, parse_ttl};
+
+#[derive(Args)]
+pub struct Events {
+    /// A stack file, of which only [stack] and the variables used there are read
+    #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
+    #[arg(required_unless_present_any = ["project", "stack"], conflicts_with_all = ["project", "stack", "owner"])]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    variables: Variables,
+    /// The stack's project, instead of a file
+    #[arg(long, requires = "stack", conflicts_with_all = ["var", "var_file"], value_parser = parse_identity_part)]
+    project: Option<String>,
+    /// The stack's name, instead of a file
+    #[arg(long, value_name = "NAME", requires = "project", value_parser = parse_identity_part)]
+    stack: Option<String>,
+    /// The stack's owner [default: the project]
+    #[arg(long, value_parser = parse_identity_part)]
+    owner: Option<String>,
+    /// Leave out what had ended by then: 2h or 7d ago, or a date or time, in UTC unless it has an offset
+    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
+    since: Option<Timestamp>,
+    /// Go on printing events as they come, until interrupted
+    #[arg(short, long)]
+    follow: bool,
+    /// The pause between two looks of --follow
+    #[arg(long, value_name = "DURATION", default_value = "5s", requires = "follow", value_parser = parse_timeout)]
+    interval: Duration,
+}
+
+fn parse_since(text: &str) -> Result<Timestamp, &'static str> {
+    let text = text.trim();
+    let ago = || Timestamp::now().checked_sub(parse_ttl(text).ok()?).ok();
+    let in_utc = || TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+    let time = ago().or_else(|| text.parse().ok()).or_else(in_utc);
+    time.ok_or("write it like 90m, 2h or 7d, or like 2026-03-01, 2026-03-01T09:30 or 2026-03-01T09:30+03:00")
+}
+
+pub fn run(arguments: &Events, console: &Console) -> Result<Exit, Failure> {
+    if arguments.follow {
+        console.write_documents_as_lines();
+        console.interrupt.arm().map_err(|error| Failure::System("listen for signals", error))?;
+    }
+    let header = match &arguments.file {
+        Some(file) => console.accept(stack::load_header(file, &arguments.variables.inputs()))?,
+        None => {
+            // The argument parser demands a project and a stack where there is no file.
+            let [project, stack] = [&arguments.project, &arguments.stack].map(|it| it.clone().unwrap_or_default());
+            Header::of(Identity { owner: arguments.owner.clone().unwrap_or_else(|| project.clone()), project, stack })
+        }
+    };
+    let connection = Connection::open(console, Some(&header))?;
+    let (cloud, identity, since) = (connection.cloud(), &header.identity, arguments.since);
+    let mut watch = Watch::new(cloud, identity, since);
+    let limit = &|kind| cloud.driver.limit_of_history(kind);
+    let blank = EventsReport { identity, place: &connection.place, since, news: &News::default(), limit };
+    if arguments.follow {
+        return follow::run(&mut watch, &blank, arguments.interval, console);
+    }
+
+    let news = &watch.look();
+    if news.is_complete() && news.members.is_empty() && !news.other_owners.is_empty() {
+        let owners = news.other_owners.iter().cloned().collect();
+        return Err(Failure::OtherOwners { identity: identity.clone(), owners });
+    }
+    let report = EventsReport { news, ..blank };
+    console.finish(&report, &report.complaints());
+    if console.options.format == Format::Csv {
+        report.notes().iter().for_each(|note| console.progress.note(note));
+    }
+    Ok(if news.is_complete() { Exit::Done } else { Exit::Failed })
+}
