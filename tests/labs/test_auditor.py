@@ -7,9 +7,7 @@ import signal
 
 import pytest
 
-from pieces import NETWORK, SUBNET
-
-SERVER = '[instance.web]\nflavor = "lab.tiny"\nsubnet = "main"\nboot_disk = { image_family = "tiny" }\n'
+from pieces import SERVER
 
 
 @pytest.fixture
@@ -27,7 +25,7 @@ def auditor(admin, client):
 
 
 def test_a_reader_lists_and_follows_a_stack(project, earmark, auditor):
-    earmark.stack(NETWORK + SUBNET + SERVER)
+    earmark.stack(SERVER)
     made = {step["resource"]: step["id"] for step in earmark.apply().exits(0).json["steps"]}
     server = made["instance.web"]
     earmark.use_login(auditor[2])
@@ -47,7 +45,7 @@ def test_a_reader_lists_and_follows_a_stack(project, earmark, auditor):
     follower.process.send_signal(signal.SIGINT)
     follower.finish().exits(130)
 
-    truth = reversed(project.client.json(f"--os-compute-api-version 2.79 server event list {server} --long"))
+    truth = reversed(project.client.json(f"server event list {server} --long"))
     wanted = [(it["Request ID"], it["Action"], it["User ID"], "done") for it in truth]
     assert [(it["cloud_operation"], it["what"], it["who"], it["outcome"]) for it in told] == wanted
 

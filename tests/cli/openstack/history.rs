@@ -68,7 +68,7 @@ fn an_administrator_is_shown_every_role_and_where_it_comes_from() {
     let stage = Stage::new("roles", "admin", "");
     let report = stage.run("access --format json").exits(0).json();
     let role = |name: &str| report["grants"].as_array().unwrap().iter().find(|it| it["role"] == name).unwrap();
-    assert_eq!(json!([role("admin")["through"], role("reader")["through"]]), json!([null, "role/admin"]));
+    assert_eq!(json!([role("admin")["through"], role("reader")["through"]]), json!([null, "role/member"]));
     assert_eq!(role("admin")["granted_on"], format!("project/{}", report["scope"].as_str().unwrap()));
 
     stage.hook(|request, pass| {
