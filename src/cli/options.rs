@@ -61,4 +61,6 @@ pub enum Format {
     Json,
     Csv,
     Markdown,
+    // Only for `list-owned`.
+    Prometheus,
 }

@@ -3,7 +3,7 @@
 mod file;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use serde_json::{Value as Json, json};
@@ -14,6 +14,7 @@ use super::args::Command;
 use super::connection::new_operation_id;
 use super::console::Console;
 use super::failure::{Exit, Failure};
+use crate::exec::parallel::lock;
 use crate::exec::{Journal, Step};
 use crate::model::Identity;
 use crate::plan::Change;
@@ -67,7 +68,7 @@ fn name_and_inputs(command: &Command) -> Option<(&'static str, Vec<&Path>)> {
 impl RunLog {
     /// Once it is known where the run works.
     pub fn begin(&self, place: &Place, identity: Option<&Identity>) {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         state.identity = identity.cloned();
         if state.place.replace(place.clone()).is_none() {
             self.write(&mut state, "run_started", None, json!({}));
@@ -75,12 +76,12 @@ impl RunLog {
     }
 
     pub fn note_errors(&self, complaints: &[Complaint]) {
-        self.state().errors.extend(complaints.iter().map(|complaint| complaint.message().to_owned()));
+        lock(&self.state).errors.extend(complaints.iter().map(|complaint| complaint.message().to_owned()));
     }
 
     /// `code` is the process's, which lost output can turn to a failure.
     pub fn end(&self, exit: Exit, code: u8) {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         if state.place.is_none() {
             self.write(&mut state, "run_started", None, json!({}));
         }
@@ -93,10 +94,6 @@ impl RunLog {
         };
         let error = (!state.errors.is_empty()).then(|| state.errors.join("\n"));
         self.write(&mut state, "run_ended", None, json!({ "outcome": outcome, "error": error, "exit_code": code }));
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn write(&self, state: &mut State, event: &str, identity: Option<&Identity>, own: Json) {
@@ -132,7 +129,7 @@ impl Journal for RunLog {
         let Change { resource, work, .. } = change;
         let id = work.id().filter(|_| !work.creates());
         let own = json!({ "resource": resource.to_string(), "action": work.verb(), "id": id });
-        self.write(&mut self.state(), "step_started", Some(identity), own);
+        self.write(&mut lock(&self.state), "step_started", Some(identity), own);
     }
 
     fn ended(&self, identity: &Identity, step: &Step) {
@@ -145,6 +142,6 @@ impl Journal for RunLog {
             "error": error.map(ToString::to_string),
             "cloud_operation": error.and_then(|error| error.cloud_error()?.operation.as_ref()),
         });
-        self.write(&mut self.state(), "step_ended", Some(identity), own);
+        self.write(&mut lock(&self.state), "step_ended", Some(identity), own);
     }
 }

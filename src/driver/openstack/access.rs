@@ -42,7 +42,7 @@ fn assignments(session: &Session, token: &Token, timeout: Duration) -> Result<Js
     let login = &Login { transport: &session.transport, entry: &token.entry, project: None, timeout };
     let mut answer = ask(login, &token.secret, &token.project);
     for scope in [json!({ "domain": { "id": token.domain } }), json!({ "system": { "all": true } })] {
-        if !answer.as_ref().is_err_and(|error| error.reason == Reason::Denied) {
+        if token.is_delegated || !answer.as_ref().is_err_and(|error| error.reason == Reason::Denied) {
             break;
         }
         match login.trade(&token.secret, scope) {

@@ -22,6 +22,8 @@ pub struct Token {
     pub domain: String,
     pub user: Json,
     pub roles: Json,
+    /// It comes from an application credential or a trust, and is meant for this project alone.
+    pub is_delegated: bool,
     /// Well before its end, since the cloud goes on using it for work that it has accepted.
     pub renew_at: Option<Instant>,
     /// What it was got with.
@@ -70,6 +72,7 @@ impl Login<'_> {
             domain: token["project"]["domain"].text("id").to_owned(),
             user: token["user"].clone(),
             roles: token["roles"].clone(),
+            is_delegated: ["application_credential", "OS-TRUST:trust"].iter().any(|key| token.get(key).is_some()),
             renew_at,
             entry: entry.clone(),
         })

@@ -38,7 +38,7 @@ pub fn limit(kind: Kind) -> Option<&'static str> {
         _ if kind == role_binding::KIND => {
             Some("a change shows under its account, once it is done and if the folder's operation names the account")
         }
-        _ if kind.service == "compute" => Some("the cloud keeps their operations for two weeks"),
+        _ if kind.service == "compute" => Some("the cloud keeps operations for two weeks"),
         _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! The access bindings of a folder and of its cloud. Those two are not stored, and each binding is an object of its own.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use super::{Kind, VPC, service_account};
@@ -7,7 +9,7 @@ use crate::sim::cloud::Record;
 use crate::sim::error::{Code, Error};
 use crate::sim::operation::Parts;
 use crate::sim::reading::Reading;
-use crate::sim::session::{Pending, Session};
+use crate::sim::session::{DEFAULT_FOLDER, Pending, Session};
 use crate::sim::verbs::{self, TARGET_FLAGS};
 
 pub const KIND: Kind = Kind {
@@ -18,6 +20,7 @@ pub const KIND: Kind = Kind {
     id_prefix: "b1g",
     is_stored: false,
     verbs: &[
+        ("list", list),
         ("list-access-bindings", list_bindings),
         ("add-access-binding", |session, kind| change_binding(session, kind, true)),
         ("remove-access-binding", |session, kind| change_binding(session, kind, false)),
@@ -26,7 +29,9 @@ pub const KIND: Kind = Kind {
     ..VPC
 };
 
-pub const CLOUD: Kind = Kind { noun: "cloud", title: "Cloud", message: "Cloud", ..KIND };
+/// It has the verbs of a folder, but for the first.
+pub const CLOUD: Kind =
+    Kind { noun: "cloud", title: "Cloud", message: "Cloud", verbs: KIND.verbs.split_at(1).1, ..KIND };
 /// Every folder is in it.
 pub const CLOUD_ID: &str = "b1gsimulatedcloud001";
 
@@ -39,6 +44,20 @@ fn chosen<'a>(session: &Session<'a>, kind: &Kind) -> Result<&'a str, Error> {
         CLOUD_ID => Ok(CLOUD_ID),
         id => Err(Code::NotFound.says(format!("Cloud with id {id} not found"))),
     }
+}
+
+/// Where any folder would do, those that hold something.
+fn list(session: &Session<'_>, _: &Kind) -> Result<Json, Error> {
+    session.line.allow_only(&[&["--limit"]])?;
+    let (cloud, named) = (session.read()?, &session.settings.folders);
+    let used = cloud.objects.iter().filter_map(|record| record.body["folder_id"].as_str()).chain([DEFAULT_FOLDER]);
+    let ids: BTreeSet<_> =
+        used.filter(|id| named.is_empty() && *id != CLOUD_ID).chain(named.iter().map(String::as_str)).collect();
+    Ok(ids.into_iter().take(verbs::limit(session)?).map(view).collect())
+}
+
+pub fn view(id: &str) -> Json {
+    json!({ "id": id, "cloud_id": CLOUD_ID, "name": "simulated", "status": "ACTIVE" })
 }
 
 fn list_bindings(session: &Session<'_>, kind: &Kind) -> Result<Json, Error> {

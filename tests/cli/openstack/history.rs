@@ -14,6 +14,16 @@ fn of_the_server(report: &Json) -> Vec<String> {
     own.map(|it| ["who_name", "what", "outcome"].map(|key| it[key].as_str().unwrap()).join(" ")).collect()
 }
 
+/// How often `access` logs in, where each token has these fields too.
+fn logins(stage: &Stage, fields: &'static str) -> usize {
+    stage.hook(move |request, pass| {
+        let reply = pass(&request);
+        Some(Reply { body: reply.body.replace("{\"token\":{", &format!("{{\"token\":{{{fields}")), ..reply })
+    });
+    stage.run("access").exits(1);
+    stage.take_requests().iter().filter(|request| request.is_login()).count()
+}
+
 #[test]
 fn nova_tells_who_did_what_and_the_others_only_when() {
     let stage = Stage::new("history", "alpha", &format!("{HEADER}{STACK}"));
@@ -54,12 +64,28 @@ fn nova_tells_who_did_what_and_the_others_only_when() {
         Some(if request.is("GET", "/messages") { Reply::new(403, "no") } else { pass(&request) })
     });
     stage.run("events stack.toml").exits(1).says("whole history of disk.web-boot").says("the role `reader`");
+    // As Cinder words it for a volume that no backend takes. It may ignore the filter.
+    let message = |volume: &str| {
+        json!({
+            "id": volume, "resource_uuid": volume, "message_level": "ERROR", "created_at": "2026-01-01T10:00:00.000000",
+            "user_message": "schedule allocate volume:Could not find any available weighted backend.",
+        })
+    };
+    let messages = json!({ "messages": [message(&id_of(&applied, "disk.web-boot")), message("another")] });
+    stage.hook(move |request, pass| {
+        Some(if request.is("GET", "/messages") { Reply::new(200, &messages) } else { pass(&request) })
+    });
+    let table = stage.run("events stack.toml --format csv").exits(0).stdout;
+    assert_eq!(table.matches(",schedule allocate volume,failed,Could not find").count(), 1, "{table}");
     stage.unhook();
 
     let access = stage.run("access --format json").exits(1).says("`reader` on the project's domain").json();
     let own = access["grants"].as_array().unwrap().iter().map(|it| json!([it["name"], it["role"]]));
     assert_eq!(own.collect::<Json>(), json!([["alpha@Default", "member"], ["alpha@Default", "reader"]]));
     assert_eq!((&access["complete"], stage.take_changes().len()), (&json!(false), 0));
+    assert!(logins(&stage, "") > 1);
+    assert_eq!(logins(&stage, "\"application_credential\":{},"), 1);
+    stage.unhook();
     stage.run(DESTROY).exits(0);
 }
 
