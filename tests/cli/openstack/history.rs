@@ -14,11 +14,13 @@ fn of_the_server(report: &Json) -> Vec<String> {
     own.map(|it| ["who_name", "what", "outcome"].map(|key| it[key].as_str().unwrap()).join(" ")).collect()
 }
 
-/// How often `access` logs in, where each token has these fields too.
-fn logins(stage: &Stage, fields: &'static str) -> usize {
+/// How often `access` logs in, where each token has this field too.
+fn logins(stage: &Stage, field: &'static str) -> usize {
     stage.hook(move |request, pass| {
         let reply = pass(&request);
-        Some(Reply { body: reply.body.replace("{\"token\":{", &format!("{{\"token\":{{{fields}")), ..reply })
+        let mut body: Json = serde_json::from_str(&reply.body).unwrap();
+        body.get_mut("token").into_iter().for_each(|token| token[field] = json!({}));
+        Some(Reply { body: body.to_string(), ..reply })
     });
     stage.run("access").exits(1);
     stage.take_requests().iter().filter(|request| request.is_login()).count()
@@ -83,8 +85,8 @@ fn nova_tells_who_did_what_and_the_others_only_when() {
     let own = access["grants"].as_array().unwrap().iter().map(|it| json!([it["name"], it["role"]]));
     assert_eq!(own.collect::<Json>(), json!([["alpha@Default", "member"], ["alpha@Default", "reader"]]));
     assert_eq!((&access["complete"], stage.take_changes().len()), (&json!(false), 0));
-    assert!(logins(&stage, "") > 1);
-    assert_eq!(logins(&stage, "\"application_credential\":{},"), 1);
+    assert!(logins(&stage, "other") > 1);
+    assert_eq!(logins(&stage, "application_credential"), 1);
     stage.unhook();
     stage.run(DESTROY).exits(0);
 }
