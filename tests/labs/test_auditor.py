@@ -50,13 +50,18 @@ def test_a_reader_lists_and_follows_a_stack(project, earmark, auditor):
     assert [(it["cloud_operation"], it["what"], it["who"], it["outcome"]) for it in told] == wanted
 
 
-@pytest.mark.parametrize("wider", ["--domain default", "--system all"])
-def test_a_reader_sees_every_role_only_from_the_domain_or_the_system(earmark, admin, client, auditor, wider):
-    user, group, entry = auditor
+def test_a_reader_of_the_project_sees_only_its_own_roles(earmark, auditor):
+    user, _, entry = auditor
     earmark.use_login(entry)
     own = earmark.run("access --format json").exits(1).says("`reader` on the project's domain").json
     assert (own["complete"], [(it["subject"], it["role"]) for it in own["grants"]]) == (False, [(user, "reader")])
 
+
+@pytest.mark.parametrize("wider", ["--domain default", "--system all"])
+def test_a_reader_of_the_domain_or_the_system_sees_every_role(earmark, admin, client, auditor, wider):
+    user, group, entry = auditor
+    earmark.use_login(entry)
+    # Before the first login: once Keystone has refused a user, it may go on doing so for a moment after a grant.
     admin.run(f"role add reader --user {user} {wider}")
     grants = earmark.json("access")["grants"]
     truth = admin.json(f"role assignment list --project {client.project} --effective --names")
