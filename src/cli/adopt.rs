@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::args::Variables;
 use super::budget::Budget;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::fitting;
@@ -22,14 +22,14 @@ use crate::stack::{self, Header};
 pub struct Adopt {
     /// The stack file
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
-    file: PathBuf,
+    pub file: PathBuf,
     /// The resource that the object is to stand for, such as disk.data
     #[arg(value_parser = parse_resource)]
     resource: Key,
     /// The object's id in the cloud
     id: String,
     #[command(flatten)]
-    variables: Variables,
+    pub variables: Variables,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,
@@ -72,7 +72,7 @@ pub fn take_in(
     let connection = Connection::open_for(console, header, stack)?;
     let (as_written, mut stack) = (stack, stack.clone());
     fitting::for_finding(&connection, &mut stack)?;
-    let (stack, identity, operation) = (&stack, &as_written.identity, &new_operation_id()?);
+    let (stack, identity, operation) = (&stack, &as_written.identity, &operation_id()?);
     claims.iter().try_for_each(|(key, _)| require_owned(stack, key))?;
     let (survey, place) = &connection.accept(connection.cloud().survey(), stack)?;
     let cloud = connection.cloud_in(place);

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use super::args::{Apply, Variables};
 use super::budget::Budget;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::destroy;
 use super::failure::{Exit, Failure};
@@ -44,7 +44,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     approve(&preview, arguments, console)?;
 
     console.catch_signals()?;
-    let operation = &new_operation_id()?;
+    let operation = &operation_id()?;
     let run = Run::new(connection.cloud_in(place), identity, operation, stack.ttl);
     let mut account = run.apply(&stack, &plan);
     if arguments.rollback && !account.is_done() {

@@ -12,6 +12,7 @@ use serde_json::{Value as Json, json};
 
 use super::failure::{Exit, Failure};
 use super::options::{Format, Options};
+use super::run_log::RunLog;
 use crate::driver::Interrupt;
 use crate::exec::Progress;
 use crate::exec::parallel::lock;
@@ -25,6 +26,7 @@ pub struct Console {
     pub interrupt: Interrupt,
     /// For the document of a command that fails, once it is known.
     pub stack_json: OnceLock<Json>,
+    pub log: OnceLock<RunLog>,
     /// What was said of the files that were read, for the document.
     diagnostics_json: Mutex<Option<Vec<Json>>>,
     is_catching_signals: AtomicBool,
@@ -33,6 +35,7 @@ pub struct Console {
     output_closed: AtomicBool,
     /// Standard output belongs to the command of `run`.
     output_ceded: AtomicBool,
+    is_line_by_line: AtomicBool,
 }
 
 impl Console {
@@ -53,6 +56,8 @@ impl Console {
             output_lost: AtomicBool::new(false),
             output_closed: AtomicBool::new(false),
             output_ceded: AtomicBool::new(false),
+            log: OnceLock::new(),
+            is_line_by_line: AtomicBool::new(false),
         }
     }
 
@@ -84,7 +89,7 @@ impl Console {
     /// As [`Self::finish_work`], where `earlier` has been shown already.
     pub fn finish_after_interim(&self, report: &dyn Report, earlier: &[Complaint], complaints: &[Complaint]) {
         self.write_result(report, &[earlier, complaints].concat());
-        if self.output_lost.load(Relaxed) || self.output_closed.load(Relaxed) {
+        if self.has_no_reader() {
             self.progress.print(&report.text());
         }
         self.complain(complaints);
@@ -101,11 +106,21 @@ impl Console {
         self.output_ceded.store(true, Relaxed);
     }
 
+    /// For a command whose JSON is one value a line, even when it fails.
+    pub fn write_documents_as_lines(&self) {
+        self.is_line_by_line.store(true, Relaxed);
+    }
+
+    pub fn has_no_reader(&self) -> bool {
+        self.output_lost.load(Relaxed) || self.output_closed.load(Relaxed)
+    }
+
     pub fn warn(&self, complaints: &[Complaint]) {
         complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_warning()));
     }
 
     pub fn complain(&self, complaints: &[Complaint]) {
+        self.log.get().inspect(|log| log.note_errors(complaints));
         complaints.iter().for_each(|complaint| self.progress.print(&complaint.as_error()));
     }
 
@@ -216,13 +231,16 @@ impl Console {
             document["diagnostics"] = json!(diagnostics);
         }
         document["errors"] = complaints.iter().map(Complaint::json).collect();
+        if self.is_line_by_line.load(Relaxed) {
+            return self.write_out(format!("{document}\n").as_bytes());
+        }
         match document::to_bytes(&document, list) {
             Ok(bytes) => self.write_out(&bytes),
             Err(error) => self.lose_output(&error.into()),
         }
     }
 
-    fn write_text(&self, text: &str) {
+    pub fn write_text(&self, text: &str) {
         if self.output_ceded.load(Relaxed) {
             return self.progress.print(text);
         }

@@ -1,5 +1,5 @@
 use super::args::Destroy;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::exec::Run;
@@ -42,7 +42,7 @@ pub fn run(arguments: &Destroy, console: &Console) -> Result<Exit, Failure> {
     }
 
     console.catch_signals()?;
-    let operation = &new_operation_id()?;
+    let operation = &operation_id()?;
     let account = &Run::new(cloud, identity, operation, None).destroy(teardown, aim);
     let switches = [("--yes", arguments.consent.yes), ("--keep-protected", arguments.keep_protected)];
     let (signal, rerun) = (console.interrupt.signal(), Some(command_line(&connection, identity, &switches)));

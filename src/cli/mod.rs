@@ -1,5 +1,6 @@
 //! Arguments, and a short file per command that wires the other modules together.
 
+mod access;
 mod adopt;
 mod allowance;
 mod apply;
@@ -13,6 +14,7 @@ mod destroy;
 mod discover;
 mod drivers;
 mod environment;
+mod events;
 mod failure;
 mod fitting;
 mod guest_console;
@@ -30,6 +32,7 @@ mod reap;
 mod release;
 mod rounds;
 mod run;
+mod run_log;
 mod status;
 mod terminal_loan;
 mod validate;
@@ -75,6 +78,7 @@ pub fn main() -> ExitCode {
             let exit =
                 run(&command, &console).unwrap_or_else(|failure| console.fail(&failure, command.blank_document()));
             watchdog::stop();
+            console.log.get().inspect(|log| log.end(exit, console.exit_code(exit)));
             console.exit_code(exit).into()
         }
         Err(error) => refuse_usage(&error, &arguments),
@@ -86,6 +90,7 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         let complaint = Complaint::new("only `list-owned` has --format prometheus");
         return Err(Failure::Usage(complaint.hint("use table, json, csv or markdown")));
     }
+    run_log::open(command, console)?;
     match command {
         Command::Validate(arguments) => Ok(validate::run(arguments, console)),
         Command::Plan(arguments) => plan::run(arguments, console),
@@ -101,6 +106,8 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Audit(arguments) => audit::run(arguments, console),
         Command::Import(arguments) => import::run(arguments, console),
         Command::Console(arguments) => guest_console::run(arguments, console),
+        Command::Events(arguments) => events::run(arguments, console),
+        Command::Access => access::run(console),
         Command::Provider(command) => provider::run(command, console),
         Command::Discover(arguments) => discover::run(arguments, console),
         Command::Sim(_) => {

@@ -1,6 +1,6 @@
 use super::args::Plan;
 use super::budget::Budget;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::fitting;
@@ -28,7 +28,7 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
     let report = PlanReport { identity: &stack.identity, place: &place, plan: &plan, kept: &[] };
     if let Some(path) = arguments.out.as_ref().filter(|_| complaints.is_empty()) {
         super::apply::check_feasible(&plan)?;
-        PlanFile::new(&report, &stack, new_operation_id()?).write(path).map_err(Failure::PlanFile)?;
+        PlanFile::new(&report, &stack, operation_id()?).write(path).map_err(Failure::PlanFile)?;
     }
     console.finish(&AppraisedPlan { plan: report, appraisal: appraisal.as_ref() }, &complaints);
     appraisal.iter().for_each(|appraisal| console.warn(&appraisal.shortfalls()));

@@ -16,6 +16,8 @@ impl Command {
             | Self::Output(_)
             | Self::ListOwned(_)
             | Self::Audit(_)
+            | Self::Access
+            | Self::Events(_)
             | Self::Console(_)
             | Self::Provider(_)
             | Self::Discover(_)

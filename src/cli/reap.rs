@@ -1,5 +1,5 @@
 use super::args::Reap;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::exec::{Account, Run};
@@ -41,7 +41,7 @@ pub fn run(arguments: &Reap, console: &Console) -> Result<Exit, Failure> {
     }
 
     console.catch_signals()?;
-    let operation = &new_operation_id()?;
+    let operation = &operation_id()?;
     // Each stack is listed afresh when its turn comes, since it may have been renewed while others went.
     let reap = |(identity, _): &(Identity, _)| match console.interrupt.signal() {
         Some(signal) => (Account::default(), Some(signal)),

@@ -4,7 +4,7 @@ use clap::{Args, ValueHint};
 
 use super::adopt::refuse_borrower;
 use super::args::Variables;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::values::parse_resource;
@@ -17,7 +17,7 @@ use crate::{plan, stack};
 pub struct Release {
     /// A stack file, of which only [stack] and the variables used there are read
     #[arg(value_name = "STACK", value_hint = ValueHint::FilePath)]
-    file: PathBuf,
+    pub file: PathBuf,
     /// Such as disk.data
     #[arg(value_name = "RESOURCE", value_parser = parse_resource, required_unless_present = "all")]
     resources: Vec<Key>,
@@ -25,7 +25,7 @@ pub struct Release {
     #[arg(long, conflicts_with = "resources")]
     all: bool,
     #[command(flatten)]
-    variables: Variables,
+    pub variables: Variables,
     /// Do not ask
     #[arg(short, long)]
     yes: bool,
@@ -62,7 +62,7 @@ pub fn run(arguments: &Release, console: &Console) -> Result<Exit, Failure> {
     }
 
     console.catch_signals()?;
-    let operation = &new_operation_id()?;
+    let operation = &operation_id()?;
     let account = &Run::new(cloud, identity, operation, None).relabel_all(changes);
     let signal = console.interrupt.signal();
     let report = RunReport { identity, place, operation, job: Job::Release, account, signal, rerun: None };

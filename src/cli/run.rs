@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::budget::Budget;
-use super::connection::{Connection, new_operation_id};
+use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::fitting;
@@ -59,7 +59,7 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
 
     // From here on nothing returns before the destroy.
     console.catch_signals()?;
-    let operation = &new_operation_id()?;
+    let operation = &operation_id()?;
     let run = Run::new(cloud, identity, operation, stack.ttl).exclusive();
     let renew_at = Instant::now() + ttl / RENEWALS_PER_TTL;
     let mut applied = run.apply(&stack, &plan);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Conflict, World};
-use crate::model::{Claim, Existing, Key, Object, Selector, Stack, Status};
+use crate::model::{Claim, Existing, InUse, Key, Object, Selector, Stack, Status};
 
 #[derive(Clone, Debug)]
 pub struct Binding {
@@ -67,9 +67,8 @@ impl<'a> Bindings<'a> {
                 self.undeclared.push((key, object));
             }
         }
-        let users = world.objects.iter().filter(|object| !object.cloud_made);
-        let used: HashSet<_> = users.flat_map(|object| &object.uses).collect();
-        let in_use = |object: &Object| object.in_use || used.contains(&object.id);
+        let used = InUse::among(world.objects);
+        let in_use = |object: &Object| used.has(object);
         let present: HashSet<_> = candidates.keys().cloned().collect();
         for (key, mut objects) in candidates {
             objects.sort_by_key(|&object| object.rank_among_twins(in_use(object)));

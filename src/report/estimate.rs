@@ -2,8 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::text::some_of;
-use super::text::{CAUTION, PLAIN, line};
+use super::text::{CAUTION, PLAIN, line, some_of};
 use crate::model::Prices;
 use crate::plan::{Amount, Tally};
 

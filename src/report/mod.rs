@@ -1,5 +1,6 @@
 //! What people and programs read. Text from a file or a cloud passes through [`text::clean`] on its way here.
 
+mod access;
 mod allowance;
 mod amounts;
 mod appraisal;
@@ -10,6 +11,7 @@ mod discovery;
 pub mod document;
 pub mod env_file;
 mod estimate;
+mod events;
 mod findings;
 mod guest;
 mod life;
@@ -36,12 +38,14 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
+pub use access::AccessReport;
 pub use allowance::Allowance;
 pub use appraisal::{Appraisal, AppraisedPlan};
 pub use complaint::Complaint;
 pub use coverage::{Coverage, Gathered, Searched};
 pub use diagnostics::Validation;
 pub use discovery::{Discovered, Offers};
+pub use events::EventsReport;
 pub use findings::AuditReport;
 pub use guest::{GuestOutput, GuestReport};
 pub use life::LifeReport;

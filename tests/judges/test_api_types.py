@@ -119,6 +119,10 @@ def test_records_and_bindings(cloud):
 
     assert parse(added, Operation).metadata.Unpack(dns_zone_service_pb2.UpsertRecordSetsMetadata())
     assert parse(granted, Operation).metadata.Unpack(access_pb2.UpdateAccessBindingsMetadata())
+    (finished,) = cloud.yc(f"resource-manager folder list-operations {cloud.folder}")
+    result = access_pb2.AccessBindingsOperationResult()
+    assert parse(finished, Operation).response.Unpack(result)
+    assert [(it.action, it.access_binding.subject.id) for it in result.effective_deltas] == [(access_pb2.ADD, account)]
     page = parse(cloud.yc("dns zone list-records it --limit 2"), dns_zone_service_pb2.ListDnsZoneRecordSetsResponse)
     assert (page.record_sets[0].name, bool(page.next_page_token)) == ("a.it.example.", True)
     (binding,) = cloud.yc(f"resource-manager folder list-access-bindings {cloud.folder}")
