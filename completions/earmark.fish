@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_earmark_global_optspecs
-    string join \n provider= scope= services= format= parallelism= timeout= settle= v/verbose color= h/help V/version
+    string join \n provider= scope= services= format= parallelism= timeout= settle= log= v/verbose color= h/help V/version
 end
 
 function __fish_earmark_needs_command
@@ -34,10 +34,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_needs_command" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_needs_command" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_needs_command" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_needs_command" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_needs_command" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -52,11 +54,14 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "reap" -d 'Destroy t
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "status" -d 'Show each resource\'s live state and addresses'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "list-owned" -d 'List what stacks own, and what it costs'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "audit" -d 'List what needs a person, each with its remedy'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "access" -d 'Show who holds which role on the scope'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
@@ -74,10 +79,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand validate" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand validate" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -97,10 +104,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand plan" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand plan" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -121,10 +130,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -132,6 +143,7 @@ complete -c earmark -n "__fish_earmark_using_subcommand apply" -s y -l yes -d 'D
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-restart -d 'Allow stopping instances'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l allow-data-loss -d 'Allow deleting or replacing disks, snapshots, images and reserved addresses'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -l rollback -d 'If it fails, delete what this run created'
+complete -c earmark -n "__fish_earmark_using_subcommand apply" -l ignore-quota -d 'Go ahead although the cloud\'s figures say that a quota falls short'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand apply" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
@@ -149,10 +161,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand destroy" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -173,10 +187,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand reap" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand reap" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -197,14 +213,17 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand run" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand run" -l ignore-quota -d 'Go ahead although the cloud\'s figures say that a quota falls short'
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand run" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
@@ -219,10 +238,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand status" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand status" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -243,10 +264,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand output" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand output" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -273,6 +296,9 @@ service_account\t''
 role_binding\t''
 router\t''
 port\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l by -d 'Give totals instead of objects' -r -f -a "stack\t''
+project\t''
+owner\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -283,16 +309,54 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l all-scopes -d 'Every scope that the provider lists, or else that its credentials reach'
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l all-providers -d 'Every scope of every provider in providers.toml'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l expired -d 'Only stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l unowned -d 'Instead, what no stack\'s labels claim'
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l cached -d 'Answer from the last listing, without the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -l changes -d 'Show what came, went or changed since the last listing'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand list-owned" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l project -d 'Only this project' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l stack -d 'Only stacks of this name' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l owner -d 'Only this owner' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l fail-on -d 'Exit with 4 if there is a finding of this severity or a higher one' -r -f -a "low\t''
+medium\t''
+high\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l ignore -d 'Leave out a check, or the findings about an id or a reference: WHAT, or CHECK:WHAT for one check alone' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l all-scopes -d 'Every scope that the provider lists, or else that its credentials reach'
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -l all-providers -d 'Every scope of every provider in providers.toml'
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand audit" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
@@ -305,10 +369,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand adopt" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -327,10 +393,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand release" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand release" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -356,10 +424,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand import" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand import" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -380,16 +450,68 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand console" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l url -d 'Print the address of a remote console instead'
 complete -c earmark -n "__fish_earmark_using_subcommand console" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand console" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l project -d 'The stack\'s project, instead of a file' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l stack -d 'The stack\'s name, instead of a file' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l owner -d 'The stack\'s owner [default: the project]' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l since -d 'Leave out what had ended by then: 2h or 7d ago, or a date or time, in UTC unless it has an offset' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l interval -d 'The pause between two looks of --follow' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand events" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand events" -s f -l follow -d 'Go on printing events as they come, until interrupted'
+complete -c earmark -n "__fish_earmark_using_subcommand events" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand events" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand access" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand access" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand access" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -400,10 +522,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -430,6 +554,8 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_see
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-file -d 'Log in with what this file holds' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-command -d 'Log in with what this command line prints; it is split into words, and no shell runs it' -r -f -a "(__fish_complete_command)"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l address-pool -d 'Private ranges for the subnets that ask for a prefix_length' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l prices -d 'A file with its prices' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l allocation -d 'The most that a project may own, as in shop:cores=16,longest_ttl=4h; the project * is every other one' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l auth-url -d 'OpenStack: Keystone\'s address, for credentials that are a bare token' -r -f
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l ca-file -d 'OpenStack: the authorities to trust instead of the system\'s' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l external-network -d 'OpenStack: the network that routers and public addresses attach to' -r
@@ -444,13 +570,16 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l read-only -d 'Refuse every command that would change the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
@@ -463,10 +592,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -482,10 +613,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -502,10 +635,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from check" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -521,10 +656,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -549,10 +686,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -576,10 +715,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from regions" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -598,10 +739,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from zones" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -630,10 +773,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from flavors" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -655,10 +800,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and __fish_seen_subcommand_from images" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -683,10 +830,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and not __fish_seen_subcommand_from yc reset help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -705,10 +854,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from yc" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -724,10 +875,12 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand sim; and __fish_seen_subcommand_from reset" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -746,33 +899,38 @@ network\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
-markdown\t''"
+markdown\t''
+prometheus\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l parallelism -d 'Operations at once' -r
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l timeout -d 'The longest that one step may take' -r
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand completions" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "list-owned" -d 'List every object that carries earmark\'s labels'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned adopt release import console provider discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "list-owned" -d 'List what stacks own, and what it costs'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "audit" -d 'List what needs a person, each with its remedy'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "access" -d 'Show who holds which role on the scope'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "add" -d 'Add a provider to providers.toml'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "list" -d 'List the providers, without asking any cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "show" -d 'Show a provider\'s settings, its driver\'s capabilities and the stacks that live there'

@@ -5,10 +5,10 @@ use serde_json::{Value as Json, json};
 use super::cloud::{Cloud, number};
 use super::error::{Code, Error};
 use super::kinds;
+use super::kinds::folder::CLOUD_ID;
 use super::session::Session;
 use super::settings::Settings;
 
-pub const CLOUD: &str = "b1gsimulatedcloud001";
 pub const NOUN: &str = "quota-limit";
 const CLOUD_TYPE: &str = "resource-manager.cloud";
 
@@ -62,7 +62,7 @@ pub fn list(session: &Session<'_>) -> Result<Json, Error> {
     if line.text("--resource-type") != Some(CLOUD_TYPE) {
         return Err(Error::invalid("Resource.Type", "unsupported resource type"));
     }
-    if line.text("--resource-id") != Some(CLOUD) {
+    if line.text("--resource-id") != Some(CLOUD_ID) {
         return Err(Code::NotFound.says("Cloud not found"));
     }
     let cloud = session.read()?;
@@ -73,7 +73,7 @@ pub fn list(session: &Session<'_>) -> Result<Json, Error> {
     };
     let own = session.settings.quotas().filter(|(id, _)| id.split_once('.').is_some_and(|(of, _)| of == service));
     let (mut reply, limits) =
-        (json!({ "resource": { "id": CLOUD, "type": CLOUD_TYPE } }), own.map(entry).collect::<Vec<_>>());
+        (json!({ "resource": { "id": CLOUD_ID, "type": CLOUD_TYPE } }), own.map(entry).collect::<Vec<_>>());
     if !limits.is_empty() {
         reply["quota_limits"] = limits.into();
     }

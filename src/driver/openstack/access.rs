@@ -3,13 +3,10 @@
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
-use ureq::http::Method;
 
-use super::failure;
-use super::http::{Content, Exchange};
 use super::login::{Login, Token};
 use super::session::Session;
-use super::wire::{self, Fields as _, escape, unreadable};
+use super::wire::{Fields as _, escape, unreadable};
 use crate::driver::access::{Access, Grant, Holder};
 use crate::driver::{CloudError, Reason};
 use crate::model::Secret;
@@ -56,18 +53,9 @@ fn assignments(session: &Session, token: &Token, timeout: Duration) -> Result<Js
 
 fn ask(login: &Login<'_>, token: &Secret, project: &str) -> Result<Json, CloudError> {
     let query = format!("scope.project.id={}&effective&include_names=true", escape(project));
-    let url = format!("{}/role_assignments?{query}", login.keystone()?);
-    let headers = vec![("X-Auth-Token", token.expose().to_owned())];
-    let exchange = Exchange { method: Method::GET, url, headers, content: Content::Nothing, is_change: false };
-    let reply = login.transport.exchange(exchange, login.timeout).map_err(|silence| silence.error)?;
-    if !reply.is_success() {
-        let words = failure::redacted(&failure::words_of(&reply), std::slice::from_ref(token));
-        let reason = failure::reason_of_status(reply.status);
-        let error = CloudError::new(reason, format!("Keystone answered {}: {words}", reply.status));
-        return Err(if reason == Reason::Denied { error.with_remedy(RIGHT) } else { error });
-    }
+    let reply = login.read(token, &format!("/role_assignments?{query}"));
+    let reply = reply.map_err(|error| if error.reason == Reason::Denied { error.with_remedy(RIGHT) } else { error })?;
     let is_sound = |it: &Json| it["scope"]["project"]["id"] == project && it["role"]["id"].is_string();
-    let reply = wire::parse(&reply)?;
     match reply["role_assignments"].as_array() {
         Some(all) if all.iter().all(is_sound) => Ok(reply),
         _ => Err(unreadable("it is not a list of this project's roles")),

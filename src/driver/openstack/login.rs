@@ -188,8 +188,23 @@ impl Login<'_> {
         Ok((Secret::new(token), wire::parse(&reply)?))
     }
 
+    /// One question to Keystone, which no catalog needs to list.
+    pub fn read(&self, token: &Secret, path: &str) -> Result<Json, CloudError> {
+        let (url, headers) = (self.keystone()? + path, vec![("X-Auth-Token", token.expose().to_owned())]);
+        let exchange = Exchange { method: Method::GET, url, headers, content: Content::Nothing, is_change: false };
+        let reply = self.transport.exchange(exchange, self.timeout).map_err(|silence| silence.error)?;
+        if reply.is_success() {
+            return wire::parse(&reply);
+        }
+        let words = failure::redacted(&failure::words_of(&reply), std::slice::from_ref(token));
+        Err(CloudError::new(
+            failure::reason_of_status(reply.status),
+            format!("Keystone answered {}: {words}", reply.status),
+        ))
+    }
+
     /// With its version.
-    pub fn keystone(&self) -> Result<String, CloudError> {
+    fn keystone(&self) -> Result<String, CloudError> {
         let base = self.require(&["auth_url"])?.trim_end_matches('/');
         let authority =
             base.strip_prefix("https://").or(base.strip_prefix("http://")).and_then(|it| it.split('/').next());

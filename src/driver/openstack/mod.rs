@@ -204,7 +204,7 @@ impl Driver for OpenStack {
     }
 
     fn scopes(&self, timeout: Duration) -> Result<Vec<String>, CloudError> {
-        projects::all(self, timeout)
+        projects::all(&self.session, timeout)
     }
 
     fn capabilities(&self) -> &[Capability] {

@@ -56,13 +56,6 @@ impl Yandex {
         Access { grants, gaps: gaps.collect(), never_shown: NEVER_SHOWN }
     }
 
-    fn cloud_of_folder(&self, timeout: Duration) -> Result<String, CloudError> {
-        let request = Request::of(["resource-manager", "folder"], "get").flag("--id", &self.folder);
-        let folder = reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?;
-        let cloud = folder["cloud_id"].as_str().filter(|id| is_cloud_id(id));
-        cloud.map(str::to_owned).ok_or_else(|| reply::unreadable("it names no cloud"))
-    }
-
     fn read_bindings(
         &self,
         level: &'static str,

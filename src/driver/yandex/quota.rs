@@ -7,7 +7,6 @@ use serde_json::Value as Json;
 use super::codec::Request;
 use super::{Yandex, reply};
 use crate::driver::{CloudError, Demand, Quota};
-use crate::kinds::grammar::is_cloud_id;
 use crate::kinds::{
     address, disk, dns_zone, image, instance, load_balancer, nat_gateway, network, route_table, security_group,
     service_account, snapshot, subnet, target_group,
@@ -87,19 +86,12 @@ pub fn demands(kind: Kind, zone: Option<&str>, Usage { capacity, products, .. }:
 
 impl Yandex {
     pub(super) fn read_quotas(&self, service: &str, timeout: Duration) -> Result<Vec<Quota>, CloudError> {
-        let cloud = self.cloud.get_or_init(|| self.find_cloud(timeout)).clone()?;
+        let cloud = self.cloud.get_or_init(|| self.cloud_of_folder(timeout)).clone()?;
         let request = Request::of([SERVICE, "quota-limit"], "list")
             .flag("--service", service)
             .flag("--resource-type", "resource-manager.cloud")
             .flag("--resource-id", cloud);
         decode(&reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?)
-    }
-
-    fn find_cloud(&self, timeout: Duration) -> Result<String, CloudError> {
-        let request = Request::of(["resource-manager", "folder"], "get").flag("--id", &self.folder);
-        let folder = reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?;
-        let cloud = folder["cloud_id"].as_str().filter(|id| is_cloud_id(id));
-        cloud.map(str::to_owned).ok_or_else(|| reply::unreadable("the folder names no cloud"))
     }
 }
 
