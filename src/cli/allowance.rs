@@ -5,13 +5,21 @@ use super::connection::Connection;
 use crate::exec::Cloud;
 use crate::kinds::products::kinds_counted_by;
 use crate::model::{Kind, Prices};
-use crate::plan::{Amount, Footprint, Share, Standing, Tally};
+use crate::plan::{Amount, Footprint, Plan, Share, Standing, Tally};
 use crate::report::{Allowance, Complaint};
 
 /// `None` for a project without an allocation.
-pub fn check(budget: Budget<'_>, footprint: &Footprint, prices: &Prices) -> Option<Allowance> {
+pub fn check(
+    budget: Budget<'_>,
+    plan: &Plan,
+    footprint: impl FnOnce() -> Footprint,
+    prices: &Prices,
+) -> Option<Allowance> {
     let (provider, project) = (&budget.connection.provider, &budget.stack.identity.project);
     let allocation = provider.allocation_of(project)?;
+    let footprint = &footprint();
+    // A stack from before the limit may stay as it is, or shrink, without being given an expiry.
+    let only_stays = budget.stack.ttl.is_none() && footprint.taken.is_empty() && plan.renewals.is_empty();
     let tallies =
         allocation.limits.iter().map(|&(measure, limit)| (measure, limit, Tally::of(footprint, measure, prices)));
     let growing: Vec<_> = tallies.filter(|(.., tally)| tally.may_grow()).collect();
@@ -29,6 +37,7 @@ pub fn check(budget: Budget<'_>, footprint: &Footprint, prices: &Prices) -> Opti
         uncounted,
         ttl: budget.stack.ttl,
         longest_ttl: allocation.longest_ttl,
+        is_exempt_from_ttl: only_stays,
     })
 }
 

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::failure::Failure;
 use super::pricing;
 use crate::exec::Survey;
-use crate::model::{Measure, Stack};
+use crate::model::{Counting, Measure, Stack};
 use crate::plan::{Footprint, Plan, Tally};
 use crate::report::{Appraisal, Place};
 
@@ -27,11 +27,12 @@ impl Budget<'_> {
         if !plan.conflicts.is_empty() {
             return Ok(None);
         }
-        let footprint = &Footprint::of(plan, cloud.world(&self.stack.identity, self.survey));
+        let world = cloud.world(&self.stack.identity, self.survey);
+        let footprint = &Footprint::of(plan, world, Counting::AsBilled);
         let or_none = &prices.clone().unwrap_or_default();
         Ok(Some(Appraisal {
             cost: Tally::of(footprint, Measure::Cost, or_none),
-            allowance: allowance::check(self, footprint, or_none),
+            allowance: allowance::check(self, plan, || Footprint::of(plan, world, Counting::ForLimits), or_none),
             headroom: cloud.headroom(footprint),
             prices,
         }))
@@ -61,8 +62,8 @@ impl Budget<'_> {
         let limits_cost = allocation.limits.iter().any(|(measure, _)| *measure == Measure::Cost);
         let prices = if limits_cost { pricing::prices(provider)? } else { None };
         let footprint =
-            Footprint::of_adoption(adoption, self.connection.cloud().world(&self.stack.identity, self.survey));
-        let allowance = allowance::check(self, &footprint, &prices.unwrap_or_default());
+            || Footprint::of_adoption(adoption, self.connection.cloud().world(&self.stack.identity, self.survey));
+        let allowance = allowance::check(self, adoption, footprint, &prices.unwrap_or_default());
         let refusals = allowance.map(|allowance| allowance.refusals()).unwrap_or_default();
         if refusals.is_empty() { Ok(()) } else { Err(Failure::Refused(refusals)) }
     }

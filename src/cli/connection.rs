@@ -9,7 +9,7 @@ use crate::driver::{Discovery, FullDriver, Reason};
 use crate::exec::{Cloud, Limits, Permits, Survey, SystemClock};
 use crate::model::{Capability, Kind, Stack};
 use crate::plan::Plan;
-use crate::provider::{self, Provider};
+use crate::provider::{self, DriverName, Provider};
 use crate::report::text::shell_command;
 use crate::report::{Complaint, Place};
 use crate::stack::Header;
@@ -29,6 +29,20 @@ pub fn choose_provider(console: &Console, header: Option<&Header>) -> Result<Pro
     Ok(provider::find(&name.ok_or(Failure::NoProvider)?)?)
 }
 
+/// A variable that was left set can take a stack past the provider that was meant to hold it back.
+fn lost_guards(header: &Header, chosen: &Provider) -> Option<Complaint> {
+    let own = provider::find(header.provider.as_ref().filter(|name| **name != chosen.name)?).ok()?;
+    let has_guards = |it: &Provider| it.settings.read_only || it.allocation_of(&header.identity.project).is_some();
+    let is_rehearsal = chosen.driver == DriverName::Sim && own.driver != DriverName::Sim;
+    (has_guards(&own) && !has_guards(chosen) && !is_rehearsal).then(|| {
+        let message = format!(
+            "provider {} outranks the file's {}, whose `read_only` or allocation then does not hold",
+            chosen.name, own.name
+        );
+        Complaint::new(message).hint("if that is not meant, leave out --provider and unset EARMARK_PROVIDER")
+    })
+}
+
 impl<'a> Connection<'a> {
     pub fn open(console: &'a Console, header: Option<&Header>) -> Result<Self, Failure> {
         let options = &console.options;
@@ -36,6 +50,7 @@ impl<'a> Connection<'a> {
         if !provider.driver.is_full() {
             return Err(provider::Error::DiscoveryOnly(provider.name).into());
         }
+        console.warn(header.and_then(|header| lost_guards(header, &provider)).as_slice());
         let scope = match (header.and_then(|header| header.scope.clone()), options.scope.clone()) {
             (Some(pinned), Some(given)) if pinned != given => return Err(Failure::ScopeMismatch { pinned, given }),
             (pinned, given) => provider.choose_scope(pinned.or(given))?,

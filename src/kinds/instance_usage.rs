@@ -6,10 +6,18 @@ use crate::model::{Capacity, Fields, Measure, PUBLIC_IP, STATE, STOPPED, Usage, 
 
 /// Where a cloud sells cores and memory by platform. A stopped instance costs nothing there, and holds no dynamic address.
 pub fn of_fields(fields: &Fields) -> Usage {
+    match billed(fields, 1.0) {
+        started if fields.text(STATE) == Some(STOPPED) => {
+            Usage { started: Some(Box::new(started)), ..billed(fields, 0.0) }
+        }
+        running => running,
+    }
+}
+
+fn billed(fields: &Fields, share_of_time: f64) -> Usage {
     let cores = fields.integer("cores").unwrap_or_default() as f64;
     let memory_gib = if let Some(Value::Size(bytes)) = fields.get("memory_gib") { gib(*bytes) } else { 0.0 };
     let capacity = Capacity { cores, memory_gib, ..Capacity::default() };
-    let share_of_time = if fields.text(STATE) == Some(STOPPED) { 0.0 } else { 1.0 };
     let is_set = |field: &str| fields.get(field) == Some(&true.into());
     let (platform, share) =
         (fields.text("platform").unwrap_or_default(), fields.integer("core_fraction").unwrap_or(100));

@@ -55,7 +55,13 @@ pub fn misspelling(product: &str, has_catalog: bool) -> Option<String> {
             .or_else(|| only(3, &["preemptible"]).or_else(|| ends(4))),
         "memory" => near(1, &catalog::platforms()).or_else(|| only(2, &["preemptible"])).or_else(|| ends(3)),
         "flavor" => Some("this cloud has no flavors: price `cores` and `memory`".to_owned()),
-        "disk" => near(1, disk::TYPES).or_else(|| ends(2)),
+        "disk" => {
+            let in_full = parts.get(1).and_then(|it| disk::TYPES.iter().find(|name| **name == format!("network-{it}")));
+            in_full
+                .map(|name| format!("did you mean `disk/{name}`?"))
+                .or_else(|| near(1, disk::TYPES))
+                .or_else(|| ends(2))
+        }
         "address" | "nat_gateway" => only(1, &["idle"]).or_else(|| ends(2)),
         _ => ends(1),
     })

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::identity::is_respelling_of;
 use super::{Measure, slug};
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,7 @@ impl Allocation {
         let is_named = |name: &str| name != Self::ANY_PROJECT && slug(name).as_deref() == Some(project);
         (all.iter().find(|it| is_named(&it.project)))
             .or_else(|| all.iter().find(|it| is_named(&it.project.to_lowercase())))
+            .or_else(|| all.iter().find(|it| is_respelling_of(project, &it.project)))
             .or_else(|| all.iter().find(|it| it.project == Self::ANY_PROJECT))
     }
 }

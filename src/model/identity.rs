@@ -71,8 +71,18 @@ pub fn slug(text: &str) -> Option<String> {
     if is_slug(text) {
         return Some(text.to_owned());
     }
+    Some(join_within_limit(&readable(text), &short_hash(text, SLUG_HASH_BYTES)))
+}
+
+/// Whether this slug was made from `name` with other letter case or punctuation.
+pub(super) fn is_respelling_of(slug: &str, name: &str) -> bool {
+    let is_hash = |text: &str| text.len() == 2 * SLUG_HASH_BYTES && text.chars().all(|c| c.is_ascii_hexdigit());
+    slug.rsplit_once('-').is_some_and(|(words, hash)| is_hash(hash) && words == readable(name))
+}
+
+fn readable(text: &str) -> String {
     let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    Some(join_within_limit(&words.join("-").to_ascii_lowercase(), &short_hash(text, SLUG_HASH_BYTES)))
+    words.join("-").to_ascii_lowercase()
 }
 
 fn join_within_limit(readable: &str, hash: &str) -> String {

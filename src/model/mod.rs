@@ -28,5 +28,5 @@ pub use mark::{Claim, LabelChanges, Labels};
 pub use object::{Object, PRIVATE_IP, PUBLIC_IP, Status};
 pub use price::{Cost, HOURS_PER_MONTH, Prices};
 pub use roster::{Attribute, Found, Member, Names, Roster, Shape, Spread};
-pub use usage::{Capacity, InUse, Measure, Product, Usage};
+pub use usage::{Capacity, Counting, InUse, Measure, Product, Usage};
 pub use value::{Fields, Link, Secret, Value, gib};

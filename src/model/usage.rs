@@ -19,6 +19,9 @@ pub struct Usage {
     /// Those in which `capacity` has a zero for what is not known.
     #[serde(default)]
     pub unmeasured: Vec<Measure>,
+    /// What it takes once it is started, where that is more.
+    #[serde(skip)]
+    pub started: Option<Box<Usage>>,
 }
 
 /// What can be summed up and limited.
@@ -101,7 +104,8 @@ impl Usage {
         self.products.iter_mut().for_each(|product| product.quantity = None);
         let sized = Measure::ALL.into_iter().filter(|measure| self.capacity.of(*measure) > Some(0.0));
         self.unmeasured.extend(sized);
-        Self { capacity: Capacity::default(), bundle: None, ..self }
+        let started = self.started.take().map(|usage| Box::new(usage.of_unknown_size()));
+        Self { capacity: Capacity::default(), bundle: None, started, ..self }
     }
 }
 
@@ -132,6 +136,24 @@ pub struct InUse<'a> {
     used: HashSet<&'a str>,
     /// By something that is not stopped.
     busy: HashSet<&'a str>,
+    counting: Counting,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counting {
+    AsBilled,
+    /// A limit must leave room for the apply that starts a preempted machine, or finishes a replacement that was cut short.
+    ForLimits,
+}
+
+impl Counting {
+    pub fn is_at_work(self, is_stopped: bool) -> bool {
+        !is_stopped || self == Self::ForLimits
+    }
+
+    pub fn of(self, mut usage: Usage) -> Usage {
+        usage.started.take().filter(|_| self == Self::ForLimits).map_or(usage, |started| *started)
+    }
 }
 
 fn used_by(objects: &[Object], counts: impl Fn(&Object) -> bool) -> HashSet<&str> {
@@ -141,14 +163,20 @@ fn used_by(objects: &[Object], counts: impl Fn(&Object) -> bool) -> HashSet<&str
 
 impl<'a> InUse<'a> {
     pub fn among(objects: &'a [Object]) -> Self {
-        Self { used: used_by(objects, |_| true), busy: used_by(objects, |user| user.status != Status::Stopped) }
+        Self::counting(objects, Counting::AsBilled)
+    }
+
+    pub fn counting(objects: &'a [Object], counting: Counting) -> Self {
+        Self { used: used_by(objects, |_| true), busy: HashSet::new(), counting }.without(objects, &HashSet::new())
     }
 
     /// As objects would be billed if these of the `objects` that it was made from let go of all that they use.
     #[must_use]
     pub fn without(self, objects: &'a [Object], ids: &HashSet<&str>) -> Self {
         Self {
-            busy: used_by(objects, |user| user.status != Status::Stopped && !ids.contains(user.id.as_str())),
+            busy: used_by(objects, |user| {
+                self.counting.is_at_work(user.status == Status::Stopped) && !ids.contains(user.id.as_str())
+            }),
             ..self
         }
     }
@@ -167,9 +195,9 @@ impl<'a> InUse<'a> {
         if object.cloud_made {
             Usage::default()
         } else if self.keeps_busy(object) {
-            object.usage.clone()
+            self.counting.of(object.usage.clone())
         } else {
-            object.usage.clone().idle()
+            self.counting.of(object.usage.clone()).idle()
         }
     }
 }

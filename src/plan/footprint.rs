@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Change, Plan, Work, World};
-use crate::model::{ChangeMode, Claim, InUse, Key, Kind, Link, Object, Resource, STATE, STOPPED, Status, Usage, Value};
+use crate::model::{
+    ChangeMode, Claim, Counting, InUse, Key, Kind, Link, Object, Resource, STATE, STOPPED, Status, Usage, Value,
+};
 
 /// What one object takes.
 pub struct Share {
@@ -29,7 +31,7 @@ impl Share {
 
     /// Those of the stack's project, but for the stack's own in `home`. Its namesake in another scope is another stack.
     pub fn of_siblings(world: World<'_>, home: &str) -> Vec<Self> {
-        let in_use = InUse::among(world.objects);
+        let in_use = InUse::counting(world.objects, Counting::ForLimits);
         let others =
             world.objects.iter().filter(|object| world.scope != home || !matches!(world.claim(object), Claim::Ours(_)));
         let siblings = others.filter(|it| it.identity().is_some_and(|it| it.project == world.identity.project));
@@ -38,8 +40,8 @@ impl Share {
 }
 
 impl Footprint {
-    pub fn of(plan: &Plan, world: World<'_>) -> Self {
-        let (now, later) = (InUse::among(world.objects), Afterwards::new(plan, world));
+    pub fn of(plan: &Plan, world: World<'_>, counting: Counting) -> Self {
+        let (now, later) = (InUse::counting(world.objects, counting), Afterwards::new(plan, world, counting));
         let mut footprint = Self::default();
         let mut goals = HashMap::new();
         for (change, resource) in plan.changes.iter().filter_map(|change| Some((change, goal(change)?))) {
@@ -54,8 +56,9 @@ impl Footprint {
             let before = Share::of(name.clone(), object, now.usage(object));
             let after = match goals.get(id) {
                 Some((change, resource)) if change.work.creates() => {
-                    // Made from the same settings, it comes out the same size.
-                    let is_alike = !change.fields.iter().any(|field| field.takes(ChangeMode::Replace));
+                    // Made from the same settings, it comes out the same size. A rerun after its delete could not know that.
+                    let is_alike = counting == Counting::AsBilled
+                        && !change.fields.iter().any(|field| field.takes(ChangeMode::Replace));
                     Some(later.share(resource, Some(object).filter(|_| is_alike), None))
                 }
                 Some((_, resource)) => Some(later.share(resource, Some(object), Some(object))),
@@ -80,7 +83,7 @@ impl Footprint {
 
     /// For a plan that only takes objects in.
     pub fn of_adoption(plan: &Plan, world: World<'_>) -> Self {
-        let in_use = InUse::among(world.objects);
+        let in_use = InUse::counting(world.objects, Counting::ForLimits);
         let share = |key: &Key, object| Share::of(key.to_string(), object, in_use.usage(object));
         let keys: HashMap<_, _> =
             plan.relabellings.iter().filter_map(|it| Some((it.work.id()?, &it.resource))).collect();
@@ -107,20 +110,21 @@ struct Afterwards<'a> {
     changed: HashSet<&'a str>,
     by_the_rest: InUse<'a>,
     by_goals: HashSet<Key>,
+    counting: Counting,
 }
 
 impl<'a> Afterwards<'a> {
-    fn new(plan: &'a Plan, world: World<'a>) -> Self {
+    fn new(plan: &'a Plan, world: World<'a>, counting: Counting) -> Self {
         let changes = plan.changes.iter().filter(|it| matches!(it.work, Work::Delete(_) | Work::Update(_)));
         let changed: HashSet<_> = changes.filter_map(|change| change.work.id()).collect();
         let mut by_goals = HashSet::new();
         for fields in plan.changes.iter().filter_map(goal).map(|resource| resource.spec.fields()) {
-            if fields.text(STATE) != Some(STOPPED) {
+            if counting.is_at_work(fields.text(STATE) == Some(STOPPED)) {
                 fields.iter().for_each(|(_, value)| gather_links(value, &mut by_goals));
             }
         }
-        let by_the_rest = InUse::among(world.objects).without(world.objects, &changed);
-        Self { changed, by_the_rest, by_goals }
+        let by_the_rest = InUse::counting(world.objects, counting).without(world.objects, &changed);
+        Self { changed, by_the_rest, by_goals, counting }
     }
 
     /// `model` tells what the file leaves to the cloud, and `own` is the object that stays.
@@ -132,6 +136,7 @@ impl<'a> Afterwards<'a> {
 
     fn billed(&self, usage: Usage, key: &Key, own: Option<&Object>) -> Usage {
         let is_busy = self.by_goals.contains(key) || own.is_some_and(|object| self.by_the_rest.keeps_busy(object));
+        let usage = self.counting.of(usage);
         if is_busy { usage } else { usage.idle() }
     }
 }

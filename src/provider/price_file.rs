@@ -30,7 +30,7 @@ pub fn load(path: &Path, has_catalog: bool) -> Result<Prices, Error> {
     prices.filter(|_| diagnostics.is_empty()).ok_or_else(|| {
         for diagnostic in &mut diagnostics {
             diagnostic.message = masking::prose(&diagnostic.message);
-            diagnostic.fix = diagnostic.fix.replace("`key = value` or `[kind.name]`", "`\"disk/ssd\" = 0.1`");
+            diagnostic.fix = diagnostic.fix.replace("`key = value` or `[kind.name]`", "`\"disk/network-ssd\" = 0.1`");
         }
         // A slip in `prices` may name a file of credentials.
         let is_meant = text.contains("per_hour") || text.contains("per_month") || text.contains("currency");

@@ -22,6 +22,7 @@ pub struct Allowance {
     pub uncounted: Vec<Complaint>,
     pub ttl: Option<Duration>,
     pub longest_ttl: Option<Duration>,
+    pub is_exempt_from_ttl: bool,
 }
 
 /// As a `ttl` may be written.
@@ -51,8 +52,8 @@ impl Allowance {
                     "{whose} allows `{key}` of {limit}, and adding {added} would make it {least}{total}"
                 ))
                 .hint(format!(
-                    "ask for less, free something (`earmark list-owned --project {project}` shows what counts), \
-                         or raise `{key}` in providers.toml"
+                    "ask for less, free something (`earmark list-owned --project {project} --provider {provider} \
+                     --all-scopes` shows what counts), or raise `{key}` in providers.toml"
                 ))
             } else {
                 let price = "give the price in the provider's `prices` file";
@@ -66,7 +67,8 @@ impl Allowance {
                     .hint(hints.join("; "))
             });
         }
-        if let Some(longest) = self.longest_ttl.filter(|longest| self.ttl.is_none_or(|ttl| ttl > *longest)).map(span) {
+        let is_passed = |longest: &Duration| !self.is_exempt_from_ttl && self.ttl.is_none_or(|ttl| ttl > *longest);
+        if let Some(longest) = self.longest_ttl.filter(is_passed).map(span) {
             let own = self.ttl.map_or("none".to_owned(), span);
             let complaint =
                 Complaint::new(format!("{whose} demands a ttl of at most {longest}, and the stack has {own}"));

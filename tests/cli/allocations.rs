@@ -162,3 +162,62 @@ fn allocations_are_added_shown_and_checked_for_mistakes() {
     lab.run("provider remove work").exits(0);
     assert_eq!(std::fs::read_to_string(lab.path("home/providers.toml")).unwrap().trim(), "");
 }
+
+#[test]
+fn a_replacement_that_a_rerun_could_not_finish_is_refused_before_its_delete() {
+    let lab = with_provider(&stack(&format!("{BASE}[instance.web]\n{MACHINE}")), "");
+    lab.apply().exits(0);
+    allocate(&lab, "allocation.demo.disk_gib = 1000");
+    lab.take_calls();
+    lab.run("apply stack.toml --yes --allow-data-loss --replace instance.web")
+        .exits(1)
+        .says("the size of disk.web-boot");
+    assert!(lab.take_mutations().is_empty());
+}
+
+#[test]
+fn a_stopped_instance_keeps_its_room() {
+    let lab = with_provider(GATEWAY, "allocation.demo.monthly_cost = 2700");
+    lab.apply().exits(0);
+    lab.yc(&format!("compute instance stop --id {}", id(&lab.the("compute instance", "gateway"))));
+    lab.write("other.toml", GATEWAY.replace("name = \"gateway\"", "name = \"other\""));
+    lab.run("apply other.toml --yes").exits(1).says("would make it 3400.59 RUB");
+    allocate(&lab, "allocation.demo.monthly_cost = 1");
+    lab.apply().exits(0);
+    assert_eq!(lab.the("compute instance", "gateway")["status"], "RUNNING");
+    lab.change_to(&format!("{GATEWAY}state = \"stopped\"")).exits(0);
+
+    allocate(&lab, "allocation.demo.addresses = 1");
+    lab.change_to(&format!("{GATEWAY}[instance.web]\n{MACHINE}public_ip = true\nstate = \"stopped\""))
+        .exits(1)
+        .says("`addresses`");
+}
+
+#[test]
+fn a_capital_letter_in_the_stack_escapes_no_limit() {
+    let lab = with_provider(&disk(10).replace("\"demo\"", "\"Demo\""), "allocation.demo.disk_gib = 5");
+    lab.apply().exits(1).says("allows `disk_gib` of 5");
+    assert!(lab.stored().is_empty());
+}
+
+#[test]
+fn a_stack_from_before_the_longest_ttl_may_stay_or_shrink() {
+    let lab = with_provider(&stack(BASE), "");
+    lab.apply().exits(0);
+    allocate(&lab, "allocation.demo.longest_ttl = \"1h\"");
+    lab.run("plan stack.toml --check").exits(0);
+    lab.change_to(&stack("[network.main]")).exits(0);
+    lab.change_to(&stack(BASE)).exits(1).says("demands a ttl");
+    lab.change_to(&stack(&format!("ttl = \"1h\"\n{BASE}"))).exits(0);
+    lab.change_to(&stack(BASE)).exits(1).says("demands a ttl");
+}
+
+#[test]
+fn outranking_a_provider_with_limits_draws_a_warning() {
+    let lab = with_provider(&stack("provider = \"work\"\n[network.main]"), "read_only = true");
+    lab.run("plan stack.toml --provider yandex").exits(0).says("provider yandex outranks the file's work");
+    for provider in ["work", "sim"] {
+        lab.run(&format!("plan stack.toml --provider {provider}")).exits(0).never_says("outranks");
+    }
+    lab.run("provider add new --driver sim --allocation shop:cores=2 --allocation shop:cores=1").exits(2).says("twice");
+}

@@ -146,6 +146,7 @@ fn a_broken_price_file_names_its_line_and_stops_no_teardown() {
         ("image = -1", "cannot be below zero"),
         ("image = \"1,5\"", "takes a number"),
         ("disk/ssd = 1", "not valid TOML"),
+        ("\"disk/ssd\" = 1", "disk/network-ssd"),
         ("SNAPSHOT = 1", "has two prices"),
     ] {
         lab.write("home/prices.toml", format!("{EUROS}[per_hour]\nsnapshot = 1\n{line}\n"));

@@ -111,7 +111,7 @@ fn the_quota_of_a_zone_takes_the_place_of_the_regions() {
 fn a_quota_that_cannot_be_read_stops_nothing() {
     for (hook, cause) in [
         ("*\"folder get\"*) rpc PermissionDenied 'Permission denied';;", "Permission denied"),
-        ("*\"folder get\"*) echo '{}'; exit;;", "names no cloud"),
+        ("*\"folder get\"*) echo '{}'; exit;;", "no usable `cloud_id`"),
         ("quota-manager*) fail \"execute command: Unknown command 'quota-manager'\";;", "Unknown command"),
         ("quota-manager*) echo '<html>'; exit;;", "JSON"),
         (

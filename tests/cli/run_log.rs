@@ -160,3 +160,19 @@ fn a_secret_that_the_cloud_quotes_is_not_logged() {
     let log = fs::read_to_string(lab.path("log")).unwrap();
     assert!(log.contains("bad value ***") && !log.contains("hunter2"), "{log}");
 }
+
+#[test]
+fn a_log_spoils_no_other_file_and_shares_one_with_standard_error() {
+    let lab = Lab::new(&stack("[network.main]"));
+    let script = std::fs::read(lab.path("boot.sh")).unwrap();
+    lab.run("apply stack.toml --yes --log boot.sh").exits(2).says("other than JSON lines");
+    assert_eq!(std::fs::read(lab.path("boot.sh")).unwrap(), script);
+
+    let errors = std::fs::File::create(lab.path("errors")).unwrap();
+    assert!(lab.command("apply stack.toml --yes --log /dev/stderr").stderr(errors).output().unwrap().status.success());
+    let text = std::fs::read_to_string(lab.path("errors")).unwrap();
+    let events: Vec<_> =
+        text.lines().filter_map(|line| Some(serde_json::from_str::<Json>(line).ok()?["event"].take())).collect();
+    assert_eq!(events, ["run_started", "step_started", "step_ended", "run_ended"]);
+    assert!(text.contains("\nstarted   create network.main\n"), "{text}");
+}

@@ -11,7 +11,7 @@ use super::Named;
 use crate::cli::console::Console;
 use crate::cli::failure::{Exit, Failure};
 use crate::provider::{self, DriverName};
-use crate::report::ProviderEdit;
+use crate::report::{Complaint, ProviderEdit};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("credentials")))]
@@ -108,7 +108,12 @@ pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
     arguments.vlan_range.iter().for_each(|(network, range)| vlans.entry(network.as_str()).or_default().push(range));
     let mut allocations: BTreeMap<_, InlineTable> = BTreeMap::new();
     for (project, limits) in &arguments.allocation {
-        allocations.entry(project.as_str()).or_default().extend(limits.clone());
+        let table = allocations.entry(project.as_str()).or_default();
+        if let Some((key, _)) = limits.iter().find(|(key, _)| table.contains_key(key)) {
+            let complaint = Complaint::new(format!("--allocation gives `{key}` twice for {project}"));
+            return Err(Failure::Usage(complaint.hint("keep one")));
+        }
+        table.extend(limits.clone());
     }
     let settings = [
         ("driver", Some(arguments.driver.to_ascii_lowercase().into())),

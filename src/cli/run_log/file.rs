@@ -2,6 +2,7 @@
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +20,8 @@ pub enum Error {
     Input(PathBuf),
     #[error("the log {} is named like a stack file or a file of settings, so nothing was changed", .0.display())]
     Toml(PathBuf),
+    #[error("the log {} holds something other than JSON lines, so nothing was changed", .0.display())]
+    Other(PathBuf),
     #[error("the log cannot be `-`, so nothing was changed")]
     Dash,
     #[error("cannot open the log {}, so nothing was changed: {}", .0.display(), .1)]
@@ -29,12 +32,14 @@ pub enum Error {
 
 impl Error {
     pub fn is_bad_usage(&self) -> bool {
-        matches!(self, Self::Input(_) | Self::Toml(_) | Self::Dash)
+        matches!(self, Self::Input(_) | Self::Toml(_) | Self::Other(_) | Self::Dash)
     }
 
     pub fn way_out(&self) -> &'static str {
         match self {
-            Self::Input(_) | Self::Toml(_) => "give --log or EARMARK_LOG a file of its own, like earmark.jsonl",
+            Self::Input(_) | Self::Toml(_) | Self::Other(_) => {
+                "give --log or EARMARK_LOG a file of its own, like earmark.jsonl"
+            }
             Self::Dash => "name a file, or /dev/stderr",
             Self::Unopened(..) => "point --log or EARMARK_LOG at a writable file, in a directory that exists",
             Self::Unwritten(..) => {
@@ -47,7 +52,7 @@ impl Error {
 pub struct LogFile {
     path: PathBuf,
     file: File,
-    /// For the last byte only. A pipe has none, and neither has a file that we may only write.
+    /// For the first byte and the last. A pipe has none, and neither has a file that we may only write.
     reader: Option<File>,
     /// Our own last write ended within a line.
     is_torn: bool,
@@ -69,8 +74,18 @@ impl LogFile {
         signal_hook::flag::register(SIGXFSZ, Arc::default()).map_err(unopened)?;
         // Nor may a pipe that nobody reads hold the work up.
         let flags = libc::O_NONBLOCK | libc::O_NOCTTY;
-        let file = OpenOptions::new().append(true).create(true).custom_flags(flags).open(path).map_err(unopened)?;
+        let open = || OpenOptions::new().append(true).create(true).custom_flags(flags).open(path);
+        let stream = redirected_to(path);
+        let is_own = stream.is_none();
+        let file = stream.map_or_else(open, Ok).map_err(unopened)?;
         let reader = file.metadata().is_ok_and(|it| it.is_file()).then(|| File::open(path).ok()).flatten();
+        let mut first = [0];
+        if is_own
+            && reader.as_ref().is_some_and(|it| it.read_exact_at(&mut first, 0).is_ok())
+            && !b"{\n".contains(&first[0])
+        {
+            return Err(Error::Other(path.to_owned()));
+        }
         Ok(Self { path: path.to_owned(), file, reader, is_torn: false })
     }
 
@@ -101,6 +116,14 @@ impl LogFile {
         }
         Some(last != [b'\n'])
     }
+}
+
+/// Standard output or error, where it goes to this file. Opened anew, the two would write over each other.
+fn redirected_to(path: &Path) -> Option<File> {
+    let wanted = path.metadata().ok().filter(|it| it.is_file())?;
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let is_it = |file: &File| file.metadata().is_ok_and(|it| (it.dev(), it.ino()) == (wanted.dev(), wanted.ino()));
+    streams.into_iter().flatten().map(File::from).find(is_it)
 }
 
 /// Through links too. What does not exist yet is compared by its path.

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::codec::Request;
 use super::{Yandex, reply};
-use crate::driver::{CloudError, Demand, Quota};
+use crate::driver::{CloudError, Demand, Quota, Reason};
 use crate::kinds::{
     address, disk, dns_zone, image, instance, load_balancer, nat_gateway, network, route_table, security_group,
     service_account, snapshot, subnet, target_group,
@@ -91,7 +91,13 @@ impl Yandex {
             .flag("--service", service)
             .flag("--resource-type", "resource-manager.cloud")
             .flag("--resource-id", cloud);
-        decode(&reply::parse(&self.yc.read(&request, &self.folder, timeout)?)?)
+        let stdout = self.yc.read(&request, &self.folder, timeout).map_err(|error| match error.reason {
+            Reason::Denied => {
+                CloudError { message: "the login lacks `quota-manager.viewer` on the cloud".to_owned(), ..error }
+            }
+            _ => error,
+        })?;
+        decode(&reply::parse(&stdout)?)
     }
 }
 
