@@ -30,7 +30,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     }
     let connection = Connection::open_for(console, &header, &stack)?;
     let cloud = connection.cloud();
-    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_for_apply(stack))?;
+    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_before_quotas(stack))?;
     let (identity, (survey, place)) = (&stack.identity, &connection.accept(survey, &stack)?);
     let plan = connection.plan(&stack, survey, place);
     let budget = Budget { console, connection: &connection, stack: &stack, survey, place };

@@ -36,7 +36,7 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let ttl = arguments.ttl.or(stack.ttl).unwrap_or(longest.map_or(DEFAULT_TTL, |longest| longest.min(DEFAULT_TTL)));
     stack.ttl = Some(ttl);
     let (cloud, place) = (connection.cloud(), &connection.place);
-    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_for_apply(stack))?;
+    let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_before_quotas(stack))?;
     let identity = &stack.identity;
     let to_destroy = destroy::command_line(&connection, identity, &[("--yes", true)]);
     // Whatever would keep the destroy from a complete listing is refused now.

@@ -82,6 +82,9 @@ pub trait Driver: Sync {
         Vec::new()
     }
 
+    /// Looks up and keeps what [`Self::quotas`] would otherwise have to ask first.
+    fn prepare_for_quotas(&self, _timeout: Duration) {}
+
     /// Those of a service that a demand names. One without a limit is left out.
     fn quotas(&self, _service: &str, _timeout: Duration) -> Result<Vec<Quota>, CloudError> {
         Ok(Vec::new())

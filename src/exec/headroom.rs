@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::patience::{LONGEST_PAUSE, Patience};
 use super::{Cloud, Survey, parallel};
 use crate::driver::{CloudError, Demand, Quota};
-use crate::model::Identity;
+use crate::model::{Identity, Stack};
 use crate::plan::{Footprint, TOLERANCE};
 
 /// A plan can do without the answer, so it does not wait long for it.
@@ -40,6 +40,15 @@ impl Headroom {
 }
 
 impl Cloud<'_> {
+    /// As [`Self::survey_for_apply`]. Most applies go on to ask for quotas, which then take one round of calls less.
+    pub fn survey_before_quotas(&self, stack: &Stack) -> Survey {
+        let prepare = || {
+            let _permit = self.reads.take();
+            self.driver.prepare_for_quotas(self.limits.read_timeout().min(LONGEST_READ));
+        };
+        parallel::both(self.limits.reads_at_once(), || self.survey_for_apply(stack), prepare).0
+    }
+
     /// Asks only the services of which more is needed, once each: an answer that does not come stops nothing.
     pub fn headroom(&self, footprint: &Footprint) -> Headroom {
         let mut needs = self.needs(footprint);

@@ -199,6 +199,10 @@ impl Driver for Yandex {
         quota::demands(kind, zone, usage)
     }
 
+    fn prepare_for_quotas(&self, timeout: Duration) {
+        self.cloud.get_or_init(|| self.cloud_of_folder(timeout));
+    }
+
     fn quotas(&self, service: &str, timeout: Duration) -> Result<Vec<Quota>, CloudError> {
         self.read_quotas(service, timeout)
     }
