@@ -27,7 +27,7 @@ impl Spec for Address {
         Fields::default().with(RESERVED, self.reserved)
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         let capacity = Capacity { addresses: 1.0, ..Capacity::default() };
         Usage { capacity, can_idle: true, ..Usage::of(KIND.name, Some(1.0)) }
     }

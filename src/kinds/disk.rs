@@ -57,7 +57,7 @@ impl Spec for Disk {
             .with_some("snapshot", snapshot.clone().map(|source| source.link))
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         let product = self.disk_type.as_ref().map_or_else(|| KIND.to_string(), |name| format!("{KIND}/{name}"));
         let capacity = Capacity { disk_gib: self.size.map_or(0.0, gib), ..Capacity::default() };
         let unmeasured = self.size.is_none().then_some(Measure::Disk).into_iter().collect();

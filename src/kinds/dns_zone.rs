@@ -32,7 +32,7 @@ impl Spec for DnsZone {
             .with_some("networks", Value::set(self.networks.iter().cloned()))
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         Usage::of(KIND.name, Some(1.0))
     }
 

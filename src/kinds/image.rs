@@ -56,7 +56,7 @@ impl Spec for Image {
         }
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         Usage::of(KIND.name, None)
     }
 

@@ -90,8 +90,8 @@ impl Spec for Instance {
         self.metadata.iter().fold(fields, |fields, (key, value)| fields.with(&metadata_field(key), value.clone()))
     }
 
-    fn usage(&self) -> Usage {
-        usage(&self.fields())
+    fn usage(&self, fields: &Fields) -> Usage {
+        usage(fields)
     }
 
     fn sizing_fields(&self) -> &'static [&'static str] {

@@ -1,7 +1,6 @@
 //! The products that an instance is billed as.
 
 use super::address;
-use super::interface::{self, MOST_INTERFACES};
 use crate::model::{Capacity, Fields, Measure, PUBLIC_IP, STATE, STOPPED, Usage, Value, gib};
 
 /// Where a cloud sells cores and memory by platform. A stopped instance costs nothing there, and holds no dynamic address.
@@ -22,7 +21,7 @@ fn billed(fields: &Fields, share_of_time: f64) -> Usage {
     let (platform, share) =
         (fields.text("platform").unwrap_or_default(), fields.integer("core_fraction").unwrap_or(100));
     let terms = if is_set("preemptible") { "/preemptible" } else { "" };
-    let addresses = (0..MOST_INTERFACES).filter(|index| is_set(&interface::field(*index, PUBLIC_IP))).count();
+    let addresses = fields.iter().filter(|(field, value)| field.ends_with(PUBLIC_IP) && **value == true.into()).count();
     let addresses = addresses as f64 * share_of_time;
     // A size that is pending reads as zero.
     let unmeasured = [Measure::Cores, Measure::Memory].into_iter().filter(|it| capacity.of(*it) == Some(0.0)).collect();

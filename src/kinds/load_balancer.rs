@@ -123,8 +123,8 @@ impl Spec for LoadBalancer {
             .with_some("health_check", is_uneven.then_some("differs between its target groups"))
     }
 
-    fn usage(&self) -> Usage {
-        usage(&self.fields())
+    fn usage(&self, fields: &Fields) -> Usage {
+        usage(fields)
     }
 
     /// Its `ip` is that of the listener with the lowest port.

@@ -16,7 +16,7 @@ impl Spec for NatGateway {
         Fields::default()
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         Usage { can_idle: true, ..Usage::of(KIND.name, Some(1.0)) }
     }
 }

@@ -19,7 +19,7 @@ impl Spec for Snapshot {
         Fields::default().with_or_unknown("disk", self.disk.clone().map(|source| source.link))
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         Usage::of(KIND.name, None)
     }
 

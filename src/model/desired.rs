@@ -33,8 +33,8 @@ pub trait Spec: Any + fmt::Debug + Send + Sync {
         Facts::new()
     }
 
-    /// What an object made from it takes of the cloud.
-    fn usage(&self) -> Usage {
+    /// What an object made from it takes of the cloud. It is given its own fields, which are dear to make again.
+    fn usage(&self, _fields: &Fields) -> Usage {
         Usage::default()
     }
 
@@ -161,7 +161,7 @@ impl Resource {
 
     /// `live` is that of an object made from the same settings.
     pub fn usage(&self, live: Option<&Usage>) -> Usage {
-        let usage = live.into_iter().fold(self.spec.usage(), Usage::completed_by);
+        let usage = live.into_iter().fold(self.spec.usage(&self.spec.fields()), Usage::completed_by);
         let is_pending = self.spec.sizing_fields().iter().any(|field| self.pending.get(field).is_some());
         if is_pending { usage.of_unknown_size() } else { usage }
     }

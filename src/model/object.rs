@@ -142,7 +142,7 @@ impl Object {
     /// Takes its fields, facts and usage from the spec that a driver has decoded.
     pub fn describe(&mut self, spec: &dyn Spec) {
         self.fields = spec.fields();
-        self.usage = spec.usage();
+        self.usage = spec.usage(&self.fields);
         self.facts.extend(spec.facts().into_iter().filter_map(|(name, value)| Some((name, value?))));
     }
 }

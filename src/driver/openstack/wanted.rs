@@ -31,7 +31,7 @@ impl Wanted {
         Self {
             fields: spec.fields(),
             facts: spec.facts(),
-            usage: spec.usage(),
+            usage: spec.usage(&spec.fields()),
             sizing_fields: spec.sizing_fields(),
             inputs: spec.inputs(),
             ..Self::default()
@@ -52,7 +52,7 @@ impl Spec for Wanted {
         self.facts.clone()
     }
 
-    fn usage(&self) -> Usage {
+    fn usage(&self, _: &Fields) -> Usage {
         self.usage.clone()
     }
 

@@ -246,8 +246,8 @@ fn link_addresses(objects: &mut [Object]) {
             let ip = interface::fact_names(index, PUBLIC_IP).find_map(|name| instance.facts.get(&name).cloned());
             if let Some(address) = ip.and_then(|ip| held.link(instance, &ip)) {
                 interface::set_reserved(&mut instance.fields, index, address);
-                instance.usage = crate::kinds::instance::usage(&instance.fields);
             }
         }
+        instance.usage = crate::kinds::instance::usage(&instance.fields);
     }
 }
