@@ -4,7 +4,9 @@ pub mod access;
 mod creation;
 mod credentials;
 pub mod discovery;
+pub mod environment;
 mod error;
+pub mod guest;
 pub mod history;
 mod interrupt;
 pub mod kubernetes;
@@ -137,6 +139,14 @@ pub trait Driver: Sync {
     /// `None` where the cloud has no remote console.
     fn console_url(&self, _id: &str, _timeout: Duration) -> Result<Option<String>, CloudError> {
         Ok(None)
+    }
+
+    fn host_login(&self, _instance: &Object) -> Option<guest::HostLogin> {
+        None
+    }
+
+    fn playbooks(&self) -> &[guest::Playbook] {
+        &[]
     }
 }
 

@@ -1,11 +1,11 @@
-//! Runs a cloud's command-line tool: no shell, no input, a deadline, and bounded output.
+//! Runs a cloud's command-line tool: no shell, no terminal, a deadline, and bounded output.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::watchdog::Guard;
-use super::{Interrupt, launcher};
+use super::{Interrupt, environment, launcher};
 
 const MOST_STDOUT: usize = 128 << 20;
 const MOST_STDERR: usize = 1 << 20;
@@ -53,6 +53,9 @@ pub struct Program {
     prefix: &'static [&'static str],
     /// One without a value is withheld.
     variables: Vec<(&'static str, Option<String>)>,
+    /// Where it inherits only the basic variables: which others it gets too.
+    inherited: Option<Vec<String>>,
+    directory: Option<PathBuf>,
     most_stdout: usize,
     interrupt: Interrupt,
 }
@@ -62,7 +65,7 @@ impl Program {
         // The simulator counts its faults by this name, and signals no process but the one that it names.
         let nonce = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let variables = vec![("EARMARK_CALLER", Some(format!("{}-{nonce}", std::process::id())))];
-        Self { path, prefix, variables, most_stdout: MOST_STDOUT, interrupt }
+        Self { path, prefix, variables, inherited: None, directory: None, most_stdout: MOST_STDOUT, interrupt }
     }
 
     #[must_use]
@@ -81,12 +84,43 @@ impl Program {
     pub fn with_most_output(self, bytes: usize) -> Self {
         Self { most_stdout: bytes, ..self }
     }
-}
 
-impl Tool for Program {
-    fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError> {
+    /// See [`environment::scrub`].
+    #[must_use]
+    pub fn inheriting_only(self, patterns: &[impl AsRef<str>]) -> Self {
+        Self { inherited: Some(patterns.iter().map(|it| it.as_ref().to_owned()).collect()), ..self }
+    }
+
+    #[must_use]
+    pub fn in_directory(self, directory: PathBuf) -> Self {
+        Self { directory: Some(directory), ..self }
+    }
+
+    /// As [`Tool::run`], with `input` on its standard input.
+    pub fn feed(
+        &self,
+        arguments: &[String],
+        input: Option<Vec<u8>>,
+        timeout: Duration,
+        grace: Duration,
+    ) -> Result<Output, RunError> {
+        let mut command = self.command(arguments);
+        command.stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
+        let not_started = |error| RunError::NotStarted(self.path.clone(), error);
+        let mut child = command.spawn().map_err(not_started)?;
+        if let Some((mut pipe, input)) = child.stdin.take().zip(input) {
+            // It is never joined, since a tool that reads nothing must not hold us up.
+            let _ = thread::Builder::new().spawn(move || pipe.write_all(&input));
+        }
+        let output = see_out(child, self.most_stdout, timeout, || self.interrupt.is_past(grace, Instant::now()))?;
+        launcher::failure(&output).map(not_started).map_or(Ok(output), Err)
+    }
+
+    fn command(&self, arguments: &[String]) -> Command {
         let mut command = launcher::command(&self.path);
         command.args(self.prefix).args(arguments);
+        self.inherited.iter().for_each(|patterns| environment::scrub(&mut command, patterns));
+        self.directory.iter().for_each(|directory| _ = command.current_dir(directory));
         for (name, value) in &self.variables {
             match value {
                 Some(value) => command.env(name, value),
@@ -98,11 +132,14 @@ impl Tool for Program {
             command.env_remove(name);
         }
         // In a group of its own, a wrapper script can be killed with all that it started.
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
-        let not_started = |error| RunError::NotStarted(self.path.clone(), error);
-        let child = command.spawn().map_err(not_started)?;
-        let output = see_out(child, self.most_stdout, timeout, || self.interrupt.is_past(grace, Instant::now()))?;
-        launcher::failure(&output).map(not_started).map_or(Ok(output), Err)
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        command
+    }
+}
+
+impl Tool for Program {
+    fn run(&self, arguments: &[String], timeout: Duration, grace: Duration) -> Result<Output, RunError> {
+        self.feed(arguments, None, timeout, grace)
     }
 }
 
