@@ -9,6 +9,7 @@ import pytest
 sys.path.append(str(Path(__file__).resolve().parents[1] / "labs"))
 
 from program import Earmark
+from sshd import Sshd, make_key
 
 
 @pytest.fixture
@@ -21,3 +22,23 @@ def earmark(tmp_path):
     program.environment |= {"PATH": os.pathsep.join(directories), "LANG": "C.UTF-8"}
     yield program
     program.kill()
+
+
+@pytest.fixture
+def client_key(tmp_path):
+    """The private key that every `sshd` of a test lets in."""
+    return make_key(tmp_path / "client_key")
+
+
+@pytest.fixture
+def sshd(tmp_path, client_key):
+    """`sshd("web")` starts a host, and takes the options of `Sshd`. All are stopped after the test."""
+    hosts = []
+
+    def start(name, **options):
+        hosts.append(Sshd(tmp_path / "hosts" / name, client_key, **options))
+        return hosts[-1].start()
+
+    yield start
+    for host in hosts:
+        host.stop()
