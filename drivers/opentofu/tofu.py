@@ -1,0 +1,140 @@
+"""Runs tofu: no shell, no terminal, and an orderly stop when the call's time is up or its caller is gone."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from blanking import Secrets
+from protocol import Problem
+from scratch import Scratch
+from settings import Settings
+
+# How long a tofu that was asked to stop may take to save its state.
+STOP_SECONDS = 300
+MOST_MESSAGE = 2000
+# Anchored, since a provisioner's output may speak of locks too.
+NO_LOCK = re.compile(r"Error acquiring the state lock|(Failed to load|error loading)[\w ]* state: failed to lock")
+NOT_ALLOWED = re.compile(r"permission denied|access ?denied|forbidden|read-only file system", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Ran:
+    status: int
+    stdout: str
+    # Its errors in one line, with secrets blanked.
+    complaint: str
+    was_stopped: bool
+
+    @property
+    def met_lock(self) -> bool:
+        """It changed nothing, since another holds the lock."""
+        return self.could_not_lock and not NOT_ALLOWED.search(self.complaint)
+
+    @property
+    def could_not_lock(self) -> bool:
+        return bool(self.status and NO_LOCK.match(self.complaint))
+
+
+class Clock:
+    def __init__(self, seconds: float, abandoned: threading.Event) -> None:
+        # Early, so that the reply can still say what happened.
+        self._deadline = time.monotonic() + seconds - min(seconds / 10, 30)
+        self._abandoned = abandoned
+
+    def is_up(self) -> bool:
+        return self._abandoned.is_set() or time.monotonic() >= self._deadline
+
+
+@dataclass(frozen=True)
+class Tofu:
+    settings: Settings
+    scratch: Scratch
+    clock: Clock
+    secrets: Secrets
+
+    def run(self, directory: Path, workspace: str, *arguments: str, stdin: str = "", must_finish: bool = False) -> Ran:
+        if self.clock.is_up() and not must_finish:
+            raise out_of_time(f"before `tofu {arguments[0]}`")
+        own = {"TF_WORKSPACE": workspace, "TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "TF_CLI_ARGS": "-no-color"}
+        # Files, since a daemon that a provisioner starts would hold a pipe open.
+        with self._nameless() as given, self._nameless() as stdout, self._nameless() as stderr:
+            given.write(stdin.encode())
+            given.seek(0)
+            process = subprocess.Popen(
+                [self.settings.program, *arguments],
+                cwd=directory,
+                env={**os.environ, **self.settings.environment, **own, "PWD": str(directory)},
+                stdin=given,
+                stdout=stdout,
+                stderr=stderr,
+                pass_fds=[self.scratch.lock],
+                start_new_session=True,
+            )
+            was_stopped = self._see_out(process, must_finish)
+            printed, complained = _text(stdout), _text(stderr)
+        complaint = self._complaint(printed if "-json" in arguments else "", complained) if process.returncode else ""
+        return Ran(process.returncode, printed, complaint or f"it ended with status {process.returncode}", was_stopped)
+
+    def _nameless(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(dir=self.scratch.path)
+
+    def _see_out(self, process: subprocess.Popen[bytes], must_finish: bool) -> bool:
+        """Whether it had to be stopped."""
+        while not self.clock.is_up():
+            if _ends_within(process, 0.02):
+                return False
+        if not must_finish:
+            process.terminate()
+        if not _ends_within(process, STOP_SECONDS):
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+        return not must_finish and process.returncode != 0
+
+    def _complaint(self, events: str, stderr: str) -> str:
+        errors = [error for line in events.splitlines() if (error := _error_in(line))]
+        # Warnings come first, and are no part of the cause.
+        text = "; ".join(errors) or stderr.partition("Error: ")[2] or stderr
+        # Blanked before it is cut, or half a secret could stay.
+        text = " ".join(self.secrets.blank(text).split()).rstrip(".")
+        half = MOST_MESSAGE // 2
+        return text if len(text) <= MOST_MESSAGE else f"{text[:half]} [...] {text[-half:]}"
+
+
+def out_of_time(when: str) -> Problem:
+    return Problem("precondition", f"the time was up {when}", "run it again, with a longer --timeout")
+
+
+def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
+    try:
+        process.wait(seconds)
+    except subprocess.TimeoutExpired:
+        return False
+    return True
+
+
+def _text(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace")
+
+
+def _error_in(line: str) -> str | None:
+    """The error that a line of tofu's `-json` output reports, if any."""
+    try:
+        diagnostic = json.loads(line)["diagnostic"]
+        if diagnostic["severity"] != "error":
+            return None
+        places = [diagnostic["address"]] if diagnostic.get("address") else []
+        if span := diagnostic.get("range"):
+            places.append(f"{span['filename']}:{span['start']['line']}")
+        where = f" ({', '.join(places)})" if places else ""
+        return f"{diagnostic['summary']}{where}: {diagnostic.get('detail', '')}".rstrip(": .\n")
+    except (ValueError, KeyError, TypeError):
+        return None
