@@ -23,7 +23,10 @@ pub fn check(
     let tallies =
         allocation.limits.iter().map(|&(measure, limit)| (measure, limit, Tally::of(footprint, measure, prices)));
     let growing: Vec<_> = tallies.filter(|(.., tally)| tally.may_grow()).collect();
-    let kinds: Vec<_> = growing.iter().flat_map(|(measure, ..)| kinds_counted_by(*measure)).collect();
+    let kinds: Vec<_> = match provider.driver.manifest() {
+        Some(manifest) => manifest.kinds.iter().map(|definition| definition.kind).collect(),
+        None => growing.iter().flat_map(|(measure, ..)| kinds_counted_by(*measure)).collect(),
+    };
     let (siblings, uncounted) = if growing.is_empty() { Default::default() } else { siblings(budget, &kinds) };
     let standing = |(measure, limit, tally): (_, _, Tally)| {
         let after = tally.after().plus(&Amount::of(&siblings, measure, prices));

@@ -4,7 +4,6 @@ use super::failure::Failure;
 use super::reach::{Scopes, Source};
 use super::rounds::{Rounds, Seen, Visit};
 use crate::audit::Inventory;
-use crate::kinds;
 use crate::provider::Catalog;
 use crate::report::{Complaint, Searched};
 
@@ -86,7 +85,8 @@ pub fn recall<'a, T>(
 
 /// Leaves the kinds that a listing of the cloud would have searched.
 fn narrow(inventory: &mut Inventory, rounds: &Rounds<'_>, source: &Source, scope: String) -> Searched {
-    let offered = inventory.offered.iter().filter_map(|name| kinds::kind_named(name));
+    let own = super::drivers::capabilities(source.provider.driver);
+    let offered = inventory.offered.iter().filter_map(|name| own.iter().map(|it| it.kind).find(|it| it.name == name));
     let kinds: Vec<_> =
         offered.filter(|kind| rounds.is_wanted(*kind) && source.searches(*kind, rounds.console)).collect();
     inventory.sections.retain(|section| kinds.iter().any(|kind| kind.name == section.kind));

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::failure::Failure;
+use crate::driver::external::External;
 use crate::driver::kubernetes::Kubernetes;
 use crate::driver::process::Program;
 use crate::driver::yandex::{self, Yandex, Yc};
 use crate::driver::{Discovery, FullDriver, Trace, openstack, watchdog};
-use crate::kinds::Dialect;
-use crate::model::{Capability, Prices};
-use crate::provider::{self, DriverName, Provider};
+use crate::kinds::{self, Dialect};
+use crate::model::{Capability, Kind, Prices};
+use crate::provider::{self, DriverName, Provider, installed};
 use crate::report::text::{PLAIN, line, shell_command};
 use crate::sim;
 
@@ -21,6 +22,7 @@ pub fn capabilities(driver: DriverName) -> Vec<Capability> {
         DriverName::Yandex | DriverName::Sim => yandex::capabilities(),
         DriverName::OpenStack => openstack::capabilities(),
         DriverName::Kubernetes => Vec::new(),
+        DriverName::External(installed) => installed.manifest.capabilities.clone(),
     }
 }
 
@@ -29,7 +31,21 @@ pub fn dialect(driver: DriverName) -> Dialect {
         DriverName::Yandex | DriverName::Sim => Dialect::YANDEX,
         DriverName::OpenStack => openstack::DIALECT,
         DriverName::Kubernetes => Dialect::OPEN,
+        DriverName::External(installed) => installed.manifest.dialect(),
     }
+}
+
+/// A built-in kind, or one of an installed driver. Which provider is meant may not be known yet.
+pub fn kind_named(name: &str) -> Option<Kind> {
+    kinds::kind_named(name).or_else(|| installed::kinds().map(|(kind, _)| kind).find(|kind| kind.name == name))
+}
+
+pub fn kind_names() -> Vec<&'static str> {
+    let mut names = kinds::names();
+    for (kind, _) in installed::kinds() {
+        names.extend((!names.contains(&kind.name)).then_some(kind.name));
+    }
+    names
 }
 
 pub fn list_prices(driver: DriverName) -> Option<Prices> {
@@ -52,6 +68,13 @@ pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) ->
             watchdog::start();
             return openstack::connect(&settings, scope, interrupt, trace(console), timeout(console))
                 .map_err(Failure::Cloud);
+        }
+        DriverName::External(installed) => {
+            installed.verify()?;
+            watchdog::start();
+            let place = (&installed.manifest, installed.directory.as_path());
+            let driver = External::connect(place, &settings, scope, interrupt, trace(console), timeout(console));
+            return Ok(Box::new(driver.map_err(Failure::Cloud)?));
         }
         DriverName::Kubernetes => return Err(provider::Error::DiscoveryOnly(provider.name.clone()).into()),
     };

@@ -13,16 +13,20 @@ use crate::exec::Survey;
 use crate::kinds::{Dialect, address_pool};
 use crate::model::{Flaw, Key, Stack};
 use crate::plan::{Bindings, Conflict};
-use crate::provider;
+use crate::provider::{self, installed};
 use crate::stack::Inputs;
 
 /// A provider that cannot be found is told of when it is needed, which for `validate` is never.
 pub fn inputs(variables: &Variables, console: &Console) -> Inputs {
     let chosen = console.options.chosen_provider();
     variables.inputs().with_dialects(Arc::new(move |of_file| {
-        let Some(name) = chosen.as_deref().or(of_file) else { return Dialect::default() };
-        let Ok(provider) = provider::find(name) else { return Dialect::OPEN };
-        Dialect { zone: provider.zone, ..drivers::dialect(provider.driver) }
+        let dialect = match chosen.as_deref().or(of_file).map(provider::find) {
+            None => Dialect::default(),
+            Some(Ok(provider)) => Dialect { zone: provider.zone, ..drivers::dialect(provider.driver) },
+            Some(Err(error)) => Dialect { trouble: Some(error.to_string()), ..Dialect::OPEN },
+        };
+        let driver_with = |name: &str| installed::kinds().find(|(kind, _)| kind.name == name).map(|(_, it)| it);
+        Dialect { driver_with, ..dialect }
     }))
 }
 

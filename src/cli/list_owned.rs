@@ -10,8 +10,9 @@ use super::failure::{Exit, Failure};
 use super::options::Format;
 use super::reach::Reach;
 use super::rounds::{self, Rounds};
+use super::values;
 use crate::audit::{self, Entry, Holder, Inventory, Movement};
-use crate::kinds;
+use crate::model::Kind;
 use crate::report::{ChangeListing, Complaint, Coverage, Grouping, OwnedListing, Searched, TotalListing, metrics};
 
 #[derive(Args)]
@@ -19,8 +20,8 @@ pub struct ListOwned {
     #[command(flatten)]
     reach: Reach,
     /// Only this kind
-    #[arg(long, value_parser = PossibleValuesParser::new(kinds::names().into_iter().chain(kinds::implied::ALL.map(|kind| kind.name))))]
-    kind: Option<String>,
+    #[arg(long, value_parser = values::Kinds)]
+    kind: Option<Kind>,
     /// Only stacks whose ttl has run out
     #[arg(long)]
     expired: bool,
@@ -54,7 +55,7 @@ pub fn run(arguments: &ListOwned, console: &Console) -> Result<Exit, Failure> {
         ));
     }
     let sources = &arguments.reach.sources(console)?;
-    let needed = arguments.kind.as_deref().and_then(kinds::kind_named);
+    let needed = arguments.kind;
     // Whether a stack has expired depends on its objects of every kind.
     let is_needed_alone = needed.is_some() && !arguments.expired;
     let rounds = Rounds { console, sources, is_wide: arguments.reach.is_wide(), needed, is_needed_alone };
@@ -126,7 +127,7 @@ impl ListOwned {
             None => true,
         };
         let sections =
-            inventory.sections.into_iter().filter(|it| self.kind.as_ref().is_none_or(|kind| *kind == it.kind));
+            inventory.sections.into_iter().filter(|it| self.kind.as_ref().is_none_or(|kind| kind.name == it.kind));
         let entries = sections.flat_map(|section| section.entries);
         let wanted = entries.filter(|it| self.reach.selection().concerns(&it.holder) && has_expired(&it.holder));
         let mut entries: Vec<_> = wanted.map(Entry::without_settings).collect();

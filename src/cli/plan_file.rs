@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
-use crate::kinds;
 use crate::model::{Key, Secret, Stack, Value};
 use crate::report::{PlanReport, Report};
 use crate::source;
@@ -113,7 +112,7 @@ impl PlanFile {
     }
 
     pub fn to_replace(&self) -> impl Iterator<Item = Key> {
-        self.replace.iter().filter_map(|address| kinds::parse_key(address))
+        self.replace.iter().filter_map(|address| super::values::parse_resource(address).ok())
     }
 
     pub fn check(&self, report: &PlanReport<'_>, stack: &Stack) -> Result<(), Error> {

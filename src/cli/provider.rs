@@ -3,6 +3,7 @@
 mod add;
 mod check;
 mod holdings;
+mod own_settings;
 
 use clap::{Args, Subcommand};
 use serde_json::{Value as Json, json};

@@ -72,7 +72,7 @@ impl<'a> Rounds<'a> {
     pub fn gather<T>(&self, visits: Vec<Visit<'_, T>>, name: impl Fn(&T) -> String) -> Gathered<T> {
         let (mut scopes, mut items, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for Visit { source, searched, found } in visits {
-            let place = (source.provider.driver.word(), searched.scope.clone());
+            let place = (source.provider.cloud(), searched.scope.clone());
             let is_new = |item: &T| self.sources.len() == 1 || seen.insert((place.clone(), name(item)));
             items.push(found.into_iter().filter(is_new).collect());
             scopes.push(searched);

@@ -1,15 +1,18 @@
 //! Reads the values of flags.
 
+use std::ffi::OsStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Command};
 use jiff::SignedDuration;
 
+use super::drivers;
 use crate::kinds::{self, grammar};
-use crate::model::{Key, is_slug, slug};
+use crate::model::{Key, Kind, is_slug, slug};
 
 pub fn services() -> impl TypedValueParser<Value = String> {
-    let services: std::collections::BTreeSet<_> = kinds::ALL.iter().map(|definition| definition.kind.service).collect();
+    let services: std::collections::BTreeSet<_> = kinds::services().into_iter().collect();
     // An empty variable is an unset one.
     let values = services.into_iter().map(PossibleValue::new).chain([PossibleValue::new("").hide(true)]);
     PossibleValuesParser::new(values).map(|service| service.to_ascii_lowercase())
@@ -20,8 +23,11 @@ pub fn parse_identity_part(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn parse_resource(text: &str) -> Result<Key, String> {
-    let key = kinds::parse_key(&text.trim().to_ascii_lowercase()).filter(|key| is_slug(&key.name));
-    key.ok_or_else(|| format!("write it as kind.name, like instance.web; the kinds are {}", kinds::names().join(", ")))
+    let key = text.trim().to_ascii_lowercase();
+    let key = key.split_once('.').and_then(|(kind, name)| Some(drivers::kind_named(kind)?.key(name)));
+    let kinds = || drivers::kind_names().join(", ");
+    key.filter(|key| is_slug(&key.name))
+        .ok_or_else(|| format!("write it as kind.name, like instance.web; the kinds are {}", kinds()))
 }
 
 pub fn parse_scope(text: &str) -> Result<String, &'static str> {
@@ -42,4 +48,27 @@ pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
 pub fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
     parse_duration(text)
         .and_then(|duration| if duration.is_zero() { Err("it must be above zero") } else { Ok(duration) })
+}
+
+/// Help and completions list the built-in kinds, and those of installed drivers are taken too.
+#[derive(Clone)]
+pub struct Kinds;
+
+impl Kinds {
+    fn with(names: Vec<&'static str>) -> impl Iterator<Item = &'static str> {
+        names.into_iter().chain(kinds::implied::ALL.map(|kind| kind.name))
+    }
+}
+
+impl TypedValueParser for Kinds {
+    type Value = Kind;
+
+    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, value: &OsStr) -> Result<Kind, clap::Error> {
+        let named = |name: String| drivers::kind_named(&name).ok_or("no such kind");
+        PossibleValuesParser::new(Self::with(drivers::kind_names())).try_map(named).parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Self::with(kinds::names()).map(PossibleValue::new)))
+    }
 }

@@ -6,11 +6,13 @@ mod credentials;
 pub mod discovery;
 pub mod environment;
 mod error;
+pub mod external;
 pub mod guest;
 pub mod history;
 mod interrupt;
 pub mod kubernetes;
 pub mod launcher;
+pub mod manifest;
 pub mod openstack;
 mod private_file;
 pub mod process;
@@ -30,10 +32,10 @@ pub use discovery::Discovery;
 pub use error::{CloudError, Reason};
 pub use interrupt::Interrupt;
 pub use quota::{Demand, Quota};
-pub use settings::{Settings, Trace};
+pub use settings::{Setting, Settings, Trace};
 
 use crate::model::{
-    Capability, FieldChange, Flaw, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Stack, Usage, Value,
+    Capability, FieldChange, Flaw, Key, Kind, LabelChanges, Labels, Link, Object, Resource, Spec, Stack, Usage, Value,
 };
 
 /// One that can hold stacks.
@@ -217,6 +219,8 @@ pub struct Amendment<'a> {
     pub changes: &'a [FieldChange],
     /// The objects behind those references, freshly read.
     pub related: &'a [Object],
+    /// What the file asks for, where the changes lead there.
+    pub goal: Option<&'a dyn Spec>,
 }
 
 impl Amendment<'_> {

@@ -23,4 +23,13 @@ pub struct Settings {
     pub external_network: Option<String>,
     /// By physical network, the VLAN ids that earmark may choose from.
     pub vlan_ranges: BTreeMap<String, Vec<RangeInclusive<u16>>>,
+    /// Those that the driver's manifest describes.
+    pub own: BTreeMap<&'static str, Setting>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Setting {
+    Plain(serde_json::Value),
+    Secret(Credentials),
+    Secrets(BTreeMap<String, Credentials>),
 }

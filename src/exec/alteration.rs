@@ -4,7 +4,7 @@ use super::edit::{Repeat, Target};
 use super::patience::Patience;
 use super::{Outcome, StepError};
 use crate::driver::{Amendment, Edit};
-use crate::model::{ChangeMode, FieldChange, LabelChanges, Object, Status};
+use crate::model::{ChangeMode, FieldChange, LabelChanges, Object, Spec, Status};
 
 /// A field may take a call to clear it and one to set it, and disturb another.
 const MOST_CALLS_PER_FIELD: usize = 4;
@@ -13,6 +13,7 @@ pub struct Alteration<'a> {
     target: Target<'a>,
     /// As last seen, at rest.
     pub object: Object,
+    pub goal: Option<&'a dyn Spec>,
     calls: usize,
     has_stopped_it: bool,
     has_tried_to_start: bool,
@@ -37,6 +38,7 @@ impl<'a> Alteration<'a> {
             _ => Ok(Self {
                 object: target.link(object),
                 target,
+                goal: None,
                 calls: 0,
                 has_stopped_it: false,
                 has_tried_to_start: false,
@@ -91,7 +93,7 @@ impl<'a> Alteration<'a> {
             }
             let takes_two = self.target.run.cloud.capability(self.object.kind).takes_two_calls(changes);
             let has_moved = &|object: &Object| changes.iter().any(|it| object.setting(&it.field) != it.old);
-            let edit = Edit::Amend(Amendment { changes, related: self.target.related });
+            let edit = Edit::Amend(Amendment { changes, related: self.target.related, goal: self.goal });
             self.note(self.target.edit(&edit, has_moved, if takes_two { Repeat::NotInDoubt } else { repeat }))?;
         }
     }

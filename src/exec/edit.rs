@@ -5,7 +5,7 @@ use super::outcome::Sighting;
 use super::patience::Patience;
 use super::trail::Trail;
 use super::{Cloud, Outcome, Run, StepError};
-use crate::driver::{Answer, CloudError, Edit};
+use crate::driver::{Answer, CloudError, Edit, Reason};
 use crate::model::{Key, LabelChanges, Object, Status, mark};
 use crate::plan::Relabelling;
 
@@ -36,6 +36,10 @@ impl Run<'_> {
     pub(super) fn check_ownership(&self, object: &Object, key: &Key) -> Result<(), StepError> {
         self.owns(object, key).then_some(()).ok_or(StepError::NoLongerOurs)
     }
+}
+
+fn has_gone_wrong(trail: &Trail) -> bool {
+    !trail.is_open() && trail.failure.as_ref().is_some_and(|it| it.operation_failed && it.reason == Reason::Invalid)
 }
 
 fn bears(object: &Object, labels: &LabelChanges) -> bool {
@@ -142,6 +146,8 @@ impl Mutation for Editing<'_> {
             None => Look::Over(Outcome::Failed(StepError::Gone)),
             Some(object) if object.status.is_in_motion() => Look::Moving(object.status),
             Some(_) if is_running => Look::Moving(Status::Changing),
+            // What shows of a change that went wrong is no proof that all of it was made.
+            Some(_) if has_gone_wrong(trail) => Look::Unchanged(Sighting::Present(Status::Failed)),
             Some(object) if (self.is_done)(&object) => {
                 self.seen = Some(object);
                 Look::Over(Outcome::Done)

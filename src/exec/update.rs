@@ -24,6 +24,7 @@ impl Run<'_> {
         let related = &[dependencies.values().cloned().collect(), self.read_related(others)?].concat();
         let permit = &|object: &Object| self.check_ownership(object, key);
         let mut alteration = Alteration::begin(Target { run: self, key, id: &update.id, related, permit })?;
+        alteration.goal = Some(&*resource.spec);
 
         // What has drifted since the plan was shown is left for the next plan.
         let [planned_on, known] = [&update.resource, resource].map(|it| it.spec.fields());

@@ -203,7 +203,7 @@ impl Within {
             Sight::Facts(_, knowledge) | Sight::Samples(_, knowledge) => knowledge.get(key),
             Sight::Blind(_) | Sight::Names(_) => None,
         };
-        match facts.map(|facts| facts.get(attribute.fact.unwrap_or(path))) {
+        match facts.map(|facts| facts.get(attribute.fact.unwrap_or(path)).or(facts.get(attribute.name))) {
             Some(Some(Some(value))) => Some(value.as_str().into()),
             Some(None) => {
                 let fix = "give it one, or say what stands in for it with `| default(...)`";
@@ -223,6 +223,7 @@ fn sample(shape: Shape, key: &Key, path: &str) -> String {
     let (a, b, c) = (digest[0], digest[1], digest[2]);
     match shape {
         Shape::Word => format!("sample{a:02x}{b:02x}{c:02x}"),
+        Shape::Digits => format!("1{a:03}"),
         Shape::Zone => "ru-central1-a".to_owned(),
         Shape::Address => format!("10.{a}.{b}.{c}"),
         Shape::Range => format!("10.{a}.0.0/16"),

@@ -89,8 +89,8 @@ impl Inventory {
 
 fn take_origin(live: &mut Object, described: &Object) {
     let fields: &[&str] = match live.kind {
-        disk::KIND if live.fields.get(IMAGE_ID) == described.fields.get(IMAGE_ID) => &[IMAGE_FAMILY],
-        image::KIND => &image::SOURCES,
+        kind if kind == disk::KIND && live.fields.get(IMAGE_ID) == described.fields.get(IMAGE_ID) => &[IMAGE_FAMILY],
+        kind if kind == image::KIND => &image::SOURCES,
         _ => &[],
     };
     for &field in fields {

@@ -70,7 +70,9 @@ fn obstacle(inventory: &Inventory, identity: &Identity, object: &Object, pick: &
     let beyond = links::of(object).into_iter().find(|it| it.2 == Need::Declared && inventory.in_scope(it.1).is_none());
     let mut kin = inventory.of_kind(object.kind).filter(|it| it.id != object.id && it.scope == object.scope);
     let is_twin = |it: &Object| match object.kind {
-        dns_record::KIND => (&it.uses, it.fields.get("type")) == (&object.uses, object.fields.get("type")),
+        kind if kind == dns_record::KIND => {
+            (&it.uses, it.fields.get("type")) == (&object.uses, object.fields.get("type"))
+        }
         _ => !object.name.is_empty(),
     };
     let is_left = |it: &&Object| !inventory.wants_to_own(&it.id);
@@ -97,15 +99,22 @@ fn obstacle(inventory: &Inventory, identity: &Identity, object: &Object, pick: &
             format!("it comes only with {parent}, which is not taken in")
         }
         _ => match object.kind {
-            image::KIND if image::SOURCES.iter().all(|it| object.fields.get(it) == Some(&Value::Unknown)) => {
+            kind if kind == image::KIND
+                && image::SOURCES.iter().all(|it| object.fields.get(it) == Some(&Value::Unknown)) =>
+            {
                 "the cloud does not tell what an image was made from"
             }
-            address::KIND if !address::is_reserved(&object.fields) => "it is not reserved",
-            address::KIND if object.zone.is_none() => "it is an internal address",
-            target_group::KIND if !target_group::TargetGroup::from_fields(&object.fields).strays.is_empty() => {
+            kind if kind == address::KIND && !address::is_reserved(&object.fields) => "it is not reserved",
+            kind if kind == address::KIND && object.zone.is_none() => "it is an internal address",
+            kind if kind == target_group::KIND
+                && !target_group::TargetGroup::from_fields(&object.fields).strays.is_empty() =>
+            {
                 "one of its targets is not the first interface of a known instance"
             }
-            load_balancer::KIND if object.fields.get(load_balancer::ADDRESS).is_some() && ips.len() > 1 => {
+            kind if kind == load_balancer::KIND
+                && object.fields.get(load_balancer::ADDRESS).is_some()
+                && ips.len() > 1 =>
+            {
                 "its listeners do not all share its reserved address"
             }
             _ => return None,

@@ -113,7 +113,7 @@ impl Writer<'_> {
             Value::Integer(number) => (*number).into(),
             Value::Size(bytes) if bytes.is_multiple_of(1 << 30) => (bytes >> 30).into(),
             Value::Size(bytes) => gib(*bytes).into(),
-            Value::Text(text) => literal(text),
+            Value::Text(text) | Value::Data(text) => literal(text),
             Value::Link(Link::Resource(key)) => literal(&key.name),
             Value::Link(Link::Id(id)) => self.keys.get(id).map_or(json!({ "id": literal(id) }), |it| literal(&it.name)),
             Value::Set(members) => members.iter().map(|member| self.value(member)).collect(),

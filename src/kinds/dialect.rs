@@ -1,5 +1,7 @@
 //! What can be said of a file offline, once its driver is known.
 
+use super::described::RESERVED_KINDS;
+use super::{ALL, Definition};
 use crate::model::Kind;
 use crate::source::{Item, Table};
 
@@ -15,6 +17,12 @@ pub struct Dialect {
     pub hides_user_data: bool,
     /// The provider's, for a file that names none.
     pub zone: Option<String>,
+    /// Where there are any, the driver has these kinds and no others.
+    pub described: &'static [Definition],
+    /// For a name that is none of its kinds: the installed driver that has such a kind.
+    pub driver_with: fn(&str) -> Option<&'static str>,
+    /// Why the provider could not be read, and so its kinds are not known.
+    pub trouble: Option<String>,
 }
 
 /// Where no provider is chosen.
@@ -26,7 +34,16 @@ impl Default for Dialect {
 
 impl Dialect {
     /// It refuses only what no cloud would take.
-    pub const OPEN: Self = Self { driver: "", lacks: &[], has_catalog: false, hides_user_data: false, zone: None };
+    pub const OPEN: Self = Self {
+        driver: "",
+        lacks: &[],
+        has_catalog: false,
+        hides_user_data: false,
+        zone: None,
+        described: &[],
+        driver_with: |_| None,
+        trouble: None,
+    };
 
     pub const YANDEX: Self = Self {
         driver: "Yandex",
@@ -35,11 +52,41 @@ impl Dialect {
         ..Self::OPEN
     };
 
-    pub(super) fn check_kind(&self, kind: Kind, item: Item<'_>) {
-        if self.lacks.contains(&kind.name) {
+    /// With the built-in kinds that the driver lacks, which a file may hold for another provider.
+    pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> + use<> {
+        let described = self.described;
+        described.iter().chain(ALL.iter().copied().filter(move |it| described.iter().all(|own| own.kind != it.kind)))
+    }
+
+    pub fn definition(&self, kind: Kind) -> Option<&'static Definition> {
+        self.definitions().find(|definition| definition.kind == kind)
+    }
+
+    /// Says what a table of the file is, if it is not of a known kind for a better reason than a slip.
+    pub fn explain_unknown_kind(&self, item: Item<'_>) {
+        let is_known = self.definitions().any(|it| it.kind.name == item.key) || RESERVED_KINDS.contains(&item.key);
+        let (message, fix) = match (&self.trouble, (!is_known).then(|| (self.driver_with)(item.key))) {
+            (Some(trouble), Some(_)) => (
+                format!("only the built-in kinds are known, since {trouble}"),
+                "`earmark provider list` shows the providers, or what is wrong with them".to_owned(),
+            ),
+            (None, Some(Some(driver))) => (
+                format!("`{}` is a kind of the {driver} driver", item.key),
+                "choose a provider with that driver, in [stack] or with --provider".to_owned(),
+            ),
+            _ => return,
+        };
+        item.diagnostics.warn(item.key_span, message, fix);
+    }
+
+    /// Whether its table is worth reading.
+    pub(super) fn check_kind(&self, definition: &Definition, item: Item<'_>) -> bool {
+        let (kind, is_alien) = (definition.kind, !self.described.is_empty() && definition.description().is_none());
+        if is_alien || self.lacks.contains(&kind.name) {
             let message = format!("the {} driver has no kind `{kind}`", self.driver);
             item.key_error(message, "remove it, or switch it off with `when` for this provider");
         }
+        !is_alien
     }
 
     pub(super) fn check_settings(&self, kind: Kind, table: &Table<'_>) {

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pending::Waiting;
-use super::{Body, Bond, Declaration, Definition, Dialect, Draw, Reference, catalog, existing, grammar, references};
+use super::{
+    Body, Bond, Declaration, Definition, Dialect, Draw, Read, Reference, catalog, existing, grammar, references,
+};
 use crate::model::{Agreement, Fields, Identity, Key, Labels, Resource, Roster, Spec, ZONE, Zone, is_slug};
 use crate::source::{Content, Files, Item, Node, Table};
 
@@ -145,12 +147,12 @@ impl<'a> Draft<'a> {
 
     /// The declaration itself, then those of its inline resources.
     fn read(mut self, definition: &Definition, item: Item<'_>) -> Vec<Declaration> {
-        self.dialect().check_kind(definition.kind, item);
+        let is_readable = self.dialect().check_kind(definition, item);
         let mut value_spans = Vec::new();
-        let body = item.table().map_or(Body::Invalid, |table| {
+        let body = item.table().filter(|_| is_readable).map_or(Body::Invalid, |table| {
             value_spans.extend(table.items().map(|item| (item.key.to_owned(), item.span().clone())));
             match table.peek("existing") {
-                Some(item) => existing::read(definition.kind, item, &table).map_or(Body::Invalid, Body::Existing),
+                Some(item) => existing::read(definition, item, &table).map_or(Body::Invalid, Body::Existing),
                 None => Body::Owned(Box::new(self.read_owned(definition, table))),
             }
         });
@@ -173,8 +175,11 @@ impl<'a> Draft<'a> {
             self.renamed_from = references::read_former_key(item, self.key.kind);
         }
         self.dialect().check_settings(definition.kind, &table);
-        let spec = (definition.read)(&mut table, self);
-        let (pending, reads) = self.waiting.conclude(&table);
+        let spec = match definition.read {
+            Read::Own(read) => read(&mut table, self),
+            Read::Described(description) => description.read(&mut table, self),
+        };
+        let (pending, reads) = self.waiting.conclude(&table, self.surroundings.roster);
         let named = reads.iter().map(|reference| reference.to.clone()).collect();
         self.references.extend(reads);
         let mut resource = Resource { pending, reads: named, ..self.resource(spec) };

@@ -1,12 +1,12 @@
 //! `existing = { ... }`: someone else's object, which is read and never changed.
 
-use super::grammar;
-use crate::model::{Kind, Selector};
+use super::{Definition, grammar};
+use crate::model::Selector;
 use crate::source::{Content, Item, Table};
 
 const FORMS: &str = "write `{ name = \"...\" }` or `{ id = \"...\" }`";
 
-pub fn read(kind: Kind, item: Item<'_>, resource: &Table<'_>) -> Option<Selector> {
+pub fn read(definition: &Definition, item: Item<'_>, resource: &Table<'_>) -> Option<Selector> {
     for other in resource.items().filter(|other| other.key != item.key) {
         other.key_error(
             format!("`{}` cannot stand beside `existing`", other.key),
@@ -24,8 +24,10 @@ pub fn read(kind: Kind, item: Item<'_>, resource: &Table<'_>) -> Option<Selector
     table.finish("`existing`");
     let given = given?.known()?;
     match (given.key, given.text()?) {
-        // A part's id is the driver's own making, and is only ever compared.
-        ("id", id) if kind.is_part() => Some(Selector::Id(id.to_owned())),
+        // Such an id is the driver's own making, and is only ever compared.
+        ("id", id) if definition.kind.is_part() || definition.description().is_some() => {
+            Some(Selector::Id(id.to_owned()))
+        }
         ("id", _) => grammar::cloud_id(given).map(Selector::Id),
         (_, "") => given.reject("the name is empty", "give the object's name, or its `id`"),
         (_, name) => Some(Selector::Name(name.to_owned())),

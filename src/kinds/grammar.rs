@@ -52,7 +52,7 @@ pub fn foreign_name(item: Item<'_>) -> Option<String> {
 }
 
 /// What a kind's names may look like. All start with a letter, and end with a letter or a digit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Names {
     shortest: usize,
     punctuation: &'static str,

@@ -20,6 +20,7 @@ pub mod target_group;
 pub mod address_pool;
 mod catalog;
 mod declaration;
+pub mod described;
 mod dialect;
 mod draft;
 mod existing;
@@ -42,7 +43,7 @@ pub use dialect::Dialect;
 pub use draft::{Draft, Expressions, Surroundings, check_table, declare};
 pub use ssh_key::find_private_key;
 
-use crate::model::{Attribute, Key, Kind, Shape, Spec, ZONE};
+use crate::model::{Attribute, Kind, Shape, Spec, ZONE};
 use crate::source::{Diagnostics, Table};
 
 /// In the order in which listings show them.
@@ -70,9 +71,16 @@ const ZONE_ATTRIBUTE: Attribute = Attribute::new(ZONE, Shape::Zone);
 /// Reads the keys that are particular to the kind. After an error, the spec serves only further checks.
 type Reader = fn(&mut Table<'_>, &mut Draft<'_>) -> Arc<dyn Spec>;
 
+#[derive(Debug)]
+enum Read {
+    Own(Reader),
+    Described(&'static described::Description),
+}
+
+#[derive(Debug)]
 pub struct Definition {
     pub kind: Kind,
-    read: Reader,
+    read: Read,
     /// Checks that need several resources at once.
     pub check: Option<fn(&Declarations, &Diagnostics)>,
     /// What expressions may read beside `id` and `name`.
@@ -83,7 +91,13 @@ pub struct Definition {
 
 impl Definition {
     const fn of(kind: Kind, read: Reader) -> Self {
-        Self { kind, read, check: None, attributes: &[], can_be_inline: false, names: grammar::Names::NARROW }
+        let (read, names) = (Read::Own(read), grammar::Names::NARROW);
+        Self { kind, read, check: None, attributes: &[], can_be_inline: false, names }
+    }
+
+    /// `None` for a built-in kind.
+    pub fn description(&self) -> Option<&'static described::Description> {
+        if let Read::Described(description) = self.read { Some(description) } else { None }
     }
 
     pub fn attributes(&self) -> Vec<Attribute> {
@@ -95,17 +109,18 @@ pub fn by_name(name: &str) -> Option<&'static Definition> {
     ALL.iter().copied().find(|definition| definition.kind.name == name)
 }
 
-/// From `kind.name`.
-pub fn parse_key(address: &str) -> Option<Key> {
-    let (kind, name) = address.split_once('.')?;
-    Some(kind_named(kind)?.key(name))
-}
-
-/// Of those that a file declares, or that a driver adds.
+/// Of the built-in ones: those that a file declares, and those that a driver adds.
 pub fn kind_named(name: &str) -> Option<Kind> {
     by_name(name).map(|definition| definition.kind).or(implied::ALL.into_iter().find(|kind| kind.name == name))
 }
 
 pub fn names() -> Vec<&'static str> {
     ALL.iter().map(|definition| definition.kind.name).collect()
+}
+
+pub fn services() -> Vec<&'static str> {
+    let mut services: Vec<_> = ALL.iter().map(|definition| definition.kind.service).collect();
+    let mut seen = std::collections::BTreeSet::new();
+    services.retain(|service| seen.insert(*service));
+    services
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Bond, Draft, Reference};
-use crate::model::{Fields, Key, Value, ZONE};
+use crate::model::{Fields, Key, Roster, Value, ZONE};
 use crate::source::{Content, Item, Node, Span, Table};
 
 /// Keys that are short for a list of one, with that list's field.
@@ -14,10 +14,13 @@ const SINGULARS: [(&str, &str); 2] = [("value", "values"), ("cidr", "cidrs")];
 pub(super) struct Waiting {
     /// As given, here or in the parent.
     pub zone: Option<Node>,
+    /// No key is short for another.
+    pub keeps_names: bool,
     /// The tables of inline resources, which wait for themselves.
     handed_over: Vec<Span>,
     fields: Fields,
-    reads: BTreeMap<Key, Span>,
+    /// By `kind.name`.
+    reads: BTreeMap<String, Span>,
 }
 
 impl Draft<'_> {
@@ -30,7 +33,7 @@ impl Draft<'_> {
 
     /// A fact of another resource, once it is known.
     pub fn fact(&mut self, key: &Key, name: &str, item: Item<'_>) -> Option<String> {
-        self.waiting.reads.entry(key.clone()).or_insert_with(|| item.span().clone());
+        self.waiting.reads.entry(key.to_string()).or_insert_with(|| item.span().clone());
         self.surroundings.expressions.fact(key, name)
     }
 }
@@ -42,12 +45,14 @@ impl Waiting {
     }
 
     /// The pending fields, and what they name.
-    pub fn conclude(&mut self, table: &Table<'_>) -> (Fields, Vec<Reference>) {
+    pub fn conclude(&mut self, table: &Table<'_>, roster: &Roster) -> (Fields, Vec<Reference>) {
         table.items().for_each(|item| self.note(item.key, item.node));
         if let Some(zone) = self.zone.take() {
             self.note(ZONE, &zone);
         }
         let Self { fields, reads, .. } = std::mem::take(self);
+        let reads: BTreeMap<_, _> =
+            reads.into_iter().filter_map(|(to, at)| Some((roster.parse_key(&to)?, at))).collect();
         (fields, reads.into_iter().map(|(to, span)| Reference { to, span, bond: Bond::Plain }).collect())
     }
 
@@ -59,7 +64,7 @@ impl Waiting {
             }
             content if is_pending(content) => {
                 let shown = self.as_written(content, &node.span);
-                match SINGULARS.iter().find(|(singular, _)| *singular == field) {
+                match SINGULARS.iter().find(|(singular, _)| *singular == field && !self.keeps_names) {
                     Some((_, plural)) => self.fields.set(plural, shown),
                     None => self.fields.set(field, shown),
                 }
@@ -71,8 +76,8 @@ impl Waiting {
     fn as_written(&mut self, content: &Content, span: &Span) -> Value {
         match content {
             Content::Pending(addresses) => {
-                for key in addresses.iter().filter_map(|address| super::parse_key(address)) {
-                    self.reads.entry(key).or_insert_with(|| span.clone());
+                for address in addresses {
+                    self.reads.entry(address.clone()).or_insert_with(|| span.clone());
                 }
                 Value::Pending
             }

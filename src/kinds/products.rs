@@ -1,7 +1,8 @@
 //! The names that prices are given under, and the kinds that each measure of an allocation counts.
 
 use super::{
-    address, catalog, disk, dns_zone, image, implied, instance, load_balancer, nat_gateway, route_table, snapshot,
+    Dialect, address, catalog, disk, dns_zone, image, implied, instance, load_balancer, nat_gateway, route_table,
+    snapshot,
 };
 use crate::model::{Kind, Measure};
 use crate::source::suggestion;
@@ -29,7 +30,11 @@ pub fn kinds_counted_by(measure: Measure) -> Vec<Kind> {
 }
 
 /// How to mend a name, in lower case, that no product has. Without a catalog, the cloud names its flavors and disk types.
-pub fn misspelling(product: &str, has_catalog: bool) -> Option<String> {
+pub fn misspelling(product: &str, Dialect { has_catalog, described, .. }: &Dialect) -> Option<String> {
+    if !described.is_empty() {
+        let names: Vec<_> = described.iter().map(|definition| definition.kind.name).collect();
+        return (!names.contains(&product)).then(|| suggestion(product, &names));
+    }
     let parts: Vec<_> = product.split('/').collect();
     let instead = |at: usize, choices: &[&str]| {
         let whole = |choice: &&str| [&parts[..at], &[choice], &parts[at + 1..]].concat().join("/");

@@ -76,18 +76,19 @@ impl Draft<'_> {
 
     /// Reads a list of `kind.name`.
     pub(super) fn refer_to_any(&mut self, list: Item<'_>) -> Vec<Key> {
+        let kinds = &self.surroundings.roster.kinds;
         let kind_of = |item: Item<'_>| {
             let text = item.known()?.keyword()?;
             let Some((kind, _)) = text.split_once('.') else {
                 let fix = "write `kind.name`, as in \"disk.data\"";
                 return item.reject(format!("\"{text}\" does not say its kind"), fix);
             };
-            let definition = super::by_name(kind);
-            definition.or_else(|| item.reject(format!("unknown kind `{kind}`"), suggestion(kind, &super::names())))
+            let names = || self.dialect().definitions().map(|it| it.kind.name).collect::<Vec<_>>();
+            kinds.get(kind).or_else(|| item.reject(format!("unknown kind `{kind}`"), suggestion(kind, &names())))
         };
         let items = list.known().and_then(|list| list.list()).unwrap_or_default();
-        let typed = items.into_iter().filter_map(|item| Some((item, kind_of(item)?.kind)));
-        typed.flat_map(|(item, kind)| self.refer_to_members(item, kind)).collect()
+        let typed: Vec<_> = items.into_iter().filter_map(|item| Some((item, kind_of(item)?.kind))).collect();
+        typed.into_iter().flat_map(|(item, kind)| self.refer_to_members(item, kind)).collect()
     }
 
     fn refer_to_members(&mut self, item: Item<'_>, kind: Kind) -> Vec<Key> {

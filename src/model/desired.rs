@@ -13,9 +13,11 @@ use super::{
 pub const ZONE: &str = "zone";
 /// The field that says whether something that can be stopped is running.
 pub const STATE: &str = "state";
+pub const RUNNING: &str = "running";
 pub const STOPPED: &str = "stopped";
 pub const NAME: &str = "name";
 pub const DESCRIPTION: &str = "description";
+pub const PROTECT: &str = "protect";
 /// What the field of a label starts with.
 pub const LABELS: &str = "labels.";
 

@@ -1,7 +1,9 @@
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-/// A kind of resource, with the few facts about it that hold on every cloud.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A kind of resource, with the few facts about it that hold on every cloud. Its name alone says which it is.
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Kind {
     pub name: &'static str,
     /// The group that `--services` selects it by.
@@ -37,6 +39,30 @@ impl Kind {
 
     pub fn key(self, name: impl Into<String>) -> Key {
         Key { kind: self, name: name.into() }
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Ord for Kind {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.name.cmp(other.name)
+    }
+}
+
+impl PartialOrd for Kind {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Kind {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }
 

@@ -19,7 +19,8 @@ pub use allocation::Allocation;
 pub use capability::Capability;
 pub use change::{ChangeMode, FieldChange};
 pub use desired::{
-    Agreement, DESCRIPTION, Existing, LABELS, NAME, Resource, STATE, STOPPED, Selector, Spec, Stack, ZONE, Zone,
+    Agreement, DESCRIPTION, Existing, LABELS, NAME, PROTECT, RUNNING, Resource, STATE, STOPPED, Selector, Spec, Stack,
+    ZONE, Zone,
 };
 pub use formula::{Facts, Flaw, Formula, Knowledge, LiveOutput, Output, OutputValue, derived, fits_pattern};
 pub use identity::{Identity, is_slug, slug};

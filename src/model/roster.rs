@@ -18,6 +18,8 @@ pub struct Attribute {
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Word,
+    /// Text of which nothing is known, so that it may be meant for a number.
+    Digits,
     Zone,
     Address,
     Range,
@@ -70,6 +72,12 @@ pub enum Found<'a> {
 }
 
 impl Roster {
+    /// From `kind.name`.
+    pub fn parse_key(&self, address: &str) -> Option<Key> {
+        let (kind, name) = address.split_once('.')?;
+        Some(self.kinds.get(kind)?.kind.key(name))
+    }
+
     pub fn member(&self, key: &Key) -> Option<&Member> {
         self.kinds.get(key.kind.name)?.members.get(&key.name)
     }

@@ -78,6 +78,8 @@ pub enum Value {
     /// A size in bytes, shown in GiB.
     Size(u64),
     Text(String),
+    /// Any other JSON, with its keys in order.
+    Data(String),
     Secret(Secret),
     Link(Link),
     Set(BTreeSet<Value>),
@@ -155,6 +157,7 @@ impl fmt::Display for Value {
             Self::Integer(number) => number.fmt(f),
             Self::Size(bytes) => gib(*bytes).fmt(f),
             Self::Text(text) => write!(f, "\"{text}\""),
+            Self::Data(json) => f.write_str(json),
             Self::Secret(secret) => write!(f, "{secret:?}"),
             Self::Link(Link::Resource(key)) => key.fmt(f),
             Self::Link(Link::Id(id)) => id.fmt(f),

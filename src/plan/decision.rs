@@ -8,7 +8,8 @@ use super::deletion::Doomed;
 use super::pressure::Pressures;
 use super::{Conflict, Motive, diff};
 use crate::model::{
-    ChangeMode, Facts, FieldChange, Key, Link, Object, PRIVATE_IP, Resource, STATE, Stack, Status, Value, ZONE, Zone,
+    ChangeMode, Facts, FieldChange, Key, Link, Object, PRIVATE_IP, PROTECT, Resource, STATE, Stack, Status, Value,
+    ZONE, Zone, fits_pattern,
 };
 
 /// About a resource that is created, updated or replaced.
@@ -143,7 +144,7 @@ impl<'a> Planner<'a, '_> {
         let followed = replaced.iter().filter(|&it| !self.pressures.followers.contains(it));
         notes.extend(followed.map(|other| format!("it follows {other}, which is replaced")));
 
-        if FieldChange::find(fields, diff::PROTECT).is_some() && object.is_protected() {
+        if FieldChange::find(fields, PROTECT).is_some() && object.is_protected() {
             notes.push("it loses its protection; to keep that, set `protect = true`".to_owned());
         }
 
@@ -228,6 +229,8 @@ impl<'a> Planner<'a, '_> {
         for (fact, value) in expected.iter_mut().filter(|(_, value)| value.is_none()) {
             *value = known.remove(fact).flatten();
         }
+        known.retain(|fact, _| expected.keys().any(|pattern| pattern != fact && fits_pattern(pattern, fact)));
+        expected.extend(known);
         Some(expected)
     }
 }

@@ -1,11 +1,9 @@
 //! Compares a resource with a live object, field by field.
 
 use crate::model::{
-    Capability, DESCRIPTION, FieldChange, Fields, Key, Kind, LABELS, LabelChanges, Labels, Link, NAME, Object,
+    Capability, DESCRIPTION, FieldChange, Fields, Key, Kind, LABELS, LabelChanges, Labels, Link, NAME, Object, PROTECT,
     Resource, Value, ZONE, mark,
 };
-
-pub const PROTECT: &str = "protect";
 
 /// What a create sets. Switches that are off and choices left to the cloud go without saying.
 pub fn for_create(resource: &Resource) -> Vec<FieldChange> {
@@ -35,7 +33,7 @@ pub fn between(
     let only_live = live.iter().filter(|(field, _)| wanted.get(field).is_none());
     let changed = |(field, _): (&str, &Value)| {
         let (old, new) = (live.get(field), wanted.get(field));
-        (old != new && ![old, new].contains(&Some(&Value::Unknown))).then(|| FieldChange {
+        (old != new && !is_untold(&live, field) && !is_untold(&wanted, field)).then(|| FieldChange {
             field: field.to_owned(),
             old: match (old, new) {
                 (Some(Value::Secret(old)), Some(Value::Secret(new))) => {
@@ -48,6 +46,11 @@ pub fn between(
         })
     };
     wanted.iter().chain(only_live).filter_map(changed).collect()
+}
+
+/// So is every key of a map that is unknown as a whole.
+fn is_untold(fields: &Fields, field: &str) -> bool {
+    fields.get(field).or_else(|| fields.get(field.split_once('.')?.0)) == Some(&Value::Unknown)
 }
 
 pub fn is_label(change: &FieldChange) -> bool {

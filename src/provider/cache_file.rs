@@ -25,7 +25,8 @@ impl CacheFile {
         let Provider { name, driver, settings, .. } = provider;
         let ambient = (*driver == DriverName::OpenStack).then(|| OPENSTACK_VARIABLES.map(std::env::var_os));
         let place = (name, driver, subject, &settings.region, &settings.credentials, &settings.auth_url, ambient);
-        let key = digest(&[&format!("1 {place:?}")]);
+        let own = driver.manifest().map(|_| format!("{settings:?}")).unwrap_or_default();
+        let key = digest(&[&format!("1 {place:?}"), &own]);
         Self { path: home::cache_directory().map(|it| it.join(shelf).join(format!("{name}-{key}"))), key }
     }
 

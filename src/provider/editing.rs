@@ -18,17 +18,17 @@ pub fn add(name: &str, entry: Table) -> Result<(Provider, PathBuf), Error> {
     alone[ROOT] = Item::Table(Table::from_iter([(name, Item::Table(entry.clone()))]));
     alone[ROOT].as_table_mut().into_iter().for_each(|root| root.set_implicit(true));
     let lines = alone.to_string();
-    let provider = match registry::parse(&path, &lines) {
+    let provider = match registry::parse(&path, &lines, None) {
         Err(Error::InvalidFile(findings)) => return Err(Error::InvalidEntry(findings.diagnostics)),
-        parsed => parsed?.pop().ok_or_else(|| Error::Uneditable(path.clone()))?,
+        parsed => parsed?.providers.pop().ok_or_else(|| Error::Uneditable(path.clone()))?,
     };
     edit(&path, |text| {
-        if registry::parse(&path, text)?.iter().any(|other| other.name == provider.name) {
+        if registry::parse(&path, text, Some(name))?.drivers.iter().any(|(other, _)| *other == provider.name) {
             return Err(Error::Exists { name: provider.name.clone(), path: path.clone() });
         }
         let longer = with_inline_root(text, |root| _ = root.insert(name, entry.into_inline_table().into()));
         let longer = longer.unwrap_or_else(|| appended(text, &lines));
-        registry::parse(&path, &longer).map(|_| longer).map_err(|_| Error::Uneditable(path.clone()))
+        registry::parse(&path, &longer, Some(name)).map(|_| longer).map_err(|_| Error::Uneditable(path.clone()))
     })?;
     Ok((provider, path))
 }
@@ -39,7 +39,7 @@ pub fn remove(name: &str) -> Result<PathBuf, Error> {
     edit(&path, |text| {
         let uneditable = || Error::Uneditable(path.clone());
         let document =
-            Document::parse(text).map_err(|_| registry::parse(&path, text).err().unwrap_or_else(uneditable))?;
+            Document::parse(text).map_err(|_| registry::parse(&path, text, None).err().unwrap_or_else(uneditable))?;
         let mut known = names(document.as_table());
         let Some(position) = known.iter().position(|key| key.trim().eq_ignore_ascii_case(name)) else {
             let unknown = Error::Unknown {

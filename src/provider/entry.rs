@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{DriverName, Provider, allocations, masking, ranges, reference};
+use super::{DriverName, Provider, allocations, installed, masking, own_settings, ranges, reference};
+use crate::driver::manifest;
 use crate::kinds::{self, grammar};
 use crate::model::is_slug;
-use crate::source::{Item, Table};
+use crate::source::{Content, Item, Table, closest, suggestion};
 
 const MOST_SCOPES: usize = 1000;
 const LONGEST_DESCRIPTION: usize = 1024;
@@ -25,19 +26,24 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
         );
     }
     let mut table = item.table()?;
-    let driver =
-        table.require("driver", "\"yandex\"").and_then(|it| choice(it, &DriverName::ALL.map(DriverName::word)));
-    let driver = driver.and_then(DriverName::parse);
+    let driver = table.require("driver", "\"yandex\"").and_then(read_driver);
     let mut provider = Provider::bare(name, driver.unwrap_or(DriverName::Yandex));
     let is_yandex = driver.is_some_and(DriverName::is_yandex);
     // Yandex spells its regions and zones in lower case. Elsewhere letter case counts.
     let place = |item| reference::name(item).map(|it| if is_yandex { it.to_ascii_lowercase() } else { it });
     provider.description = table.get("description").and_then(description).unwrap_or_default();
-    provider.settings.region = table.get("region").and_then(place);
-    let credentials = table.get("credentials").and_then(|item| reference::read(item, driver, directory));
-    provider.settings.credentials = credentials.unwrap_or_default();
+    match driver {
+        Some(driver @ DriverName::External(it)) => {
+            provider.settings.own = own_settings::read(&mut table, &it.manifest.settings, driver, directory);
+        }
+        _ => _ = for_driver(&mut table, "settings", driver),
+    }
 
     let mut only = |key, fits: fn(DriverName) -> bool| for_driver(&mut table, key, driver.filter(|it| !fits(*it)));
+    let is_a_cloud = |driver: DriverName| driver.manifest().is_none();
+    provider.settings.region = only("region", is_a_cloud).and_then(place);
+    let credentials = only("credentials", is_a_cloud).and_then(|item| reference::read(item, driver, directory));
+    provider.settings.credentials = credentials.unwrap_or_default();
     provider.scopes = only("scopes", DriverName::is_full).map(scopes).unwrap_or_default();
     provider.zone = only("zone", DriverName::is_full).and_then(place);
     provider.services = only("services", DriverName::is_full).map(services).unwrap_or_default();
@@ -59,6 +65,34 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
     table.suggest_for("ca_file", &["cacert"]);
     table.finish(&format!("[provider.{name}]"));
     Some(provider)
+}
+
+/// Without a word of complaint.
+pub fn peek_driver(provider: Item<'_>) -> Option<String> {
+    let Content::Table(entries) = provider.content() else { return None };
+    let Content::Text(word) = &entries.iter().find(|entry| entry.key == "driver")?.node.content else { return None };
+    Some(word.trim().to_ascii_lowercase())
+}
+
+pub fn is_external(driver: &str) -> bool {
+    manifest::is_driver_name(driver) && !DriverName::built_in_words().contains(&driver)
+}
+
+fn read_driver(item: Item<'_>) -> Option<DriverName> {
+    let word = reference::harmless(item)?.to_ascii_lowercase();
+    match DriverName::parse(&word)
+        .map_or_else(|| installed::find(&word).map(|it| it.map(DriverName::External)), |it| Ok(Some(it)))
+    {
+        Ok(Some(driver)) => Some(driver),
+        Err(error) => item.reject(error.to_string(), error.way_out()),
+        Ok(None) => {
+            let external = installed::names();
+            let known: Vec<_> =
+                DriverName::built_in_words().into_iter().chain(external.iter().map(|it| &**it)).collect();
+            let or_else = closest(&word, known.clone()).map_or(", or add it with `earmark driver install`", |_| "");
+            item.reject(format!("`driver` cannot be \"{word}\""), suggestion(&word, &known) + or_else)
+        }
+    }
 }
 
 fn for_driver<'a>(table: &mut Table<'a>, key: &'static str, misfit: Option<DriverName>) -> Option<Item<'a>> {
@@ -90,7 +124,7 @@ fn scopes(item: Item<'_>) -> Vec<String> {
 }
 
 fn services(item: Item<'_>) -> Vec<String> {
-    let known = distinct(kinds::ALL.iter().map(|definition| definition.kind.service));
+    let known = kinds::services();
     let members = item.one_or_more();
     if members.is_empty() {
         item.error("`services` is empty", "name at least one, or leave it out for all");

@@ -37,6 +37,8 @@ pub enum Error {
     KindNotInCloud { kind: Kind, provider: String },
     #[error("the kind `{kind}` is needed, but the `services` of provider {provider} leave it out")]
     KindNotServed { kind: Kind, provider: String },
+    #[error("the installed driver {name} is damaged: {why}")]
+    DamagedDriver { name: String, why: String },
     #[error("there is no home directory to keep providers.toml in")]
     NoHome,
     #[error("cannot write {}: {error}", path.display())]
@@ -80,6 +82,9 @@ impl Error {
                 format!("leave it out, or use a cloud or region that has the `{}` service", kind.service)
             }
             Self::KindNotServed { kind, .. } => format!("add `{}` to them in providers.toml", kind.service),
+            Self::DamagedDriver { .. } => {
+                "nothing of it was run; install it again with `earmark driver install`".into()
+            }
             Self::NoHome => "point EARMARK_HOME at a writable directory".into(),
             Self::Unwritable { .. } => "make it writable, or point EARMARK_HOME at a writable directory".into(),
             Self::Locked(_) => "run this again when that process has ended".into(),
@@ -92,6 +97,7 @@ impl Error {
             self,
             Self::Exists { .. }
                 | Self::ReadOnly(_)
+                | Self::DamagedDriver { .. }
                 | Self::NoHome
                 | Self::Unwritable { .. }
                 | Self::Locked(_)

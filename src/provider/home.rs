@@ -4,7 +4,15 @@ use std::path::PathBuf;
 
 /// `None` for a user without a home directory.
 pub fn providers_file() -> Option<PathBuf> {
-    Some(moved().or_else(|| Some(dirs::config_dir()?.join("earmark")))?.join("providers.toml"))
+    Some(configuration()?.join("providers.toml"))
+}
+
+pub fn drivers_directory() -> Option<PathBuf> {
+    Some(configuration()?.join("drivers"))
+}
+
+fn configuration() -> Option<PathBuf> {
+    moved().or_else(|| Some(dirs::config_dir()?.join("earmark")))
 }
 
 pub fn cache_directory() -> Option<PathBuf> {

@@ -8,7 +8,9 @@ mod entry;
 mod error;
 pub mod home;
 pub mod image_cache;
+pub mod installed;
 pub mod masking;
+mod own_settings;
 pub mod price_file;
 mod ranges;
 mod reference;
@@ -23,9 +25,12 @@ use ipnet::Ipv4Net;
 pub use self::catalog::Catalog;
 pub use self::editing::{add, remove};
 pub use self::error::Error;
+use self::installed::Installed;
 pub use self::reference::describe;
 pub use self::registry::Registry;
+pub use crate::driver::Setting;
 use crate::driver::Settings;
+use crate::driver::manifest::Manifest;
 use crate::model::Allocation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +39,11 @@ pub enum DriverName {
     Sim,
     OpenStack,
     Kubernetes,
+    External(&'static Installed),
 }
 
 impl DriverName {
+    /// Those that need no settings, and so have a built-in provider.
     pub const ALL: [Self; 4] = [Self::Yandex, Self::Sim, Self::OpenStack, Self::Kubernetes];
 
     /// Also the name of its built-in provider.
@@ -46,11 +53,26 @@ impl DriverName {
             Self::Sim => "sim",
             Self::OpenStack => "openstack",
             Self::Kubernetes => "kubernetes",
+            Self::External(installed) => installed.manifest.name,
         }
     }
 
     pub fn parse(word: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|driver| driver.word() == word)
+    }
+
+    /// Of every driver that is part of earmark.
+    pub fn built_in_words() -> Vec<&'static str> {
+        Self::ALL.map(Self::word).into()
+    }
+
+    /// Where its kinds are described, and not the built-in ones.
+    pub fn manifest(self) -> Option<&'static Manifest> {
+        if let Self::External(installed) = self { Some(&installed.manifest) } else { None }
+    }
+
+    pub fn has_discovery(self) -> bool {
+        self.manifest().is_none_or(|manifest| manifest.has_discovery)
     }
 
     /// Whether it can hold stacks, beside answering discovery.
@@ -112,12 +134,20 @@ impl Provider {
             DriverName::Sim => "The built-in simulator of Yandex Cloud",
             DriverName::OpenStack => "The cloud that OS_CLOUD or the other OS_* variables name",
             DriverName::Kubernetes => "The current context of `kubectl`; discovery only",
+            DriverName::External(_) => "",
         };
         Self { description: description.to_owned(), ..Self::bare(driver.word(), driver) }
     }
 
     pub fn is_built_in(&self) -> bool {
-        self.name == self.driver.word()
+        DriverName::parse(&self.name).is_some()
+    }
+
+    /// Two providers with the same one mean the same place by one scope. A described driver's scopes may be named alike in
+    /// clouds that have nothing in common.
+    pub fn cloud(&self) -> String {
+        let own = self.driver.manifest().map(|_| format!(" {:?}", self.settings)).unwrap_or_default();
+        format!("{}{own}", self.driver)
     }
 
     pub fn allocation_of(&self, project: &str) -> Option<&Allocation> {
@@ -145,5 +175,5 @@ impl Provider {
 
 /// A built-in name never opens the file, so no mistake there can stand in its way.
 pub fn find(name: &str) -> Result<Provider, Error> {
-    DriverName::parse(name).map_or_else(|| Registry::load()?.take(name), |driver| Ok(Provider::built_in(driver)))
+    DriverName::parse(name).map_or_else(|| Registry::find(name), |driver| Ok(Provider::built_in(driver)))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use jiff::civil::Date;
 
 use super::{Error, masking};
-use crate::kinds::products;
+use crate::kinds::{Dialect, products};
 use crate::model::{HOURS_PER_MONTH, Prices};
 use crate::source::{self, Content, Diagnostic, Diagnostics, Item, Table};
 use crate::stack::Findings;
@@ -16,7 +16,7 @@ const LONGEST_CURRENCY: usize = 12;
 const LARGEST_AMOUNT: f64 = 1e15;
 
 /// With a catalog, the names of platforms and disk types are checked too.
-pub fn load(path: &Path, has_catalog: bool) -> Result<Prices, Error> {
+pub fn load(path: &Path, dialect: &Dialect) -> Result<Prices, Error> {
     let invalid = |text, diagnostics| Error::InvalidFile(Findings { path: path.to_owned(), text, diagnostics });
     let text = source::read_text(path, LARGEST_FILE).map_err(|error| {
         let message = format!("cannot read the price file {}: {error}", path.display());
@@ -24,7 +24,7 @@ pub fn load(path: &Path, has_catalog: bool) -> Result<Prices, Error> {
     })?;
     let syntax = Diagnostics::default();
     let (prices, mut diagnostics) = match source::parse(&text, &syntax) {
-        Ok(root) => source::read_tree(root, |root| read(root, &text, has_catalog)),
+        Ok(root) => source::read_tree(root, |root| read(root, &text, dialect)),
         Err(_) => (None, syntax.into_file_order()),
     };
     prices.filter(|_| diagnostics.is_empty()).ok_or_else(|| {
@@ -39,14 +39,14 @@ pub fn load(path: &Path, has_catalog: bool) -> Result<Prices, Error> {
     })
 }
 
-fn read(mut root: Table<'_>, text: &str, has_catalog: bool) -> Prices {
+fn read(mut root: Table<'_>, text: &str, dialect: &Dialect) -> Prices {
     let currency = root.require("currency", "\"EUR\"").and_then(currency).unwrap_or_default();
     let as_of = root.require("date", "2026-01-31").and_then(|item| date(item, text));
     let mut hourly = BTreeMap::new();
     for (section, hours) in [("per_hour", 1.0), ("per_month", HOURS_PER_MONTH)] {
         for item in root.get(section).and_then(|item| item.entries()).unwrap_or_default() {
             let product = item.key.split('/').map(str::trim).collect::<Vec<_>>().join("/").to_lowercase();
-            if let Some(fix) = products::misspelling(&product, has_catalog) {
+            if let Some(fix) = products::misspelling(&product, dialect) {
                 item.key_error(format!("there is no product `{}`", item.key), fix);
             }
             if hourly.insert(product, amount(item).unwrap_or_default() / hours).is_some() {

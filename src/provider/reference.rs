@@ -25,23 +25,27 @@ const LONGEST_NAME: usize = 255;
 const LONGEST_PATH: usize = 4096;
 
 pub fn read(item: Item<'_>, driver: Option<DriverName>, directory: &Path) -> Option<Credentials> {
+    let key = item.key;
     if matches!(item.content(), Content::Text(_)) {
-        let fix = "say where they are, as in `credentials = { env = \"NAME\" }`; a secret never belongs in this file";
-        return item.reject("`credentials` takes a reference, not text", fix);
+        let fix =
+            format!("say where they are, as in `{key} = {{ env = \"NAME\" }}`; a secret never belongs in this file");
+        return item.reject(format!("`{key}` takes a reference, not text"), fix);
     }
     let mut table = item.table()?;
     let form = table.either(&FORMS);
     if table.items().next().is_none() {
-        item.error("`credentials` is empty", format!("give it {}, or leave it out", one_of(FORMS)));
+        item.error(format!("`{key}` is empty"), format!("give it {}, or leave it out", one_of(FORMS)));
     }
     refuse_secrets(&mut table);
     table.suggest_for("env", &["variable", "environment"]);
     table.suggest_for("file", &["path", "kubeconfig"]);
-    table.finish("`credentials`");
+    table.finish(&format!("`{key}`"));
 
     let form = form?;
-    if let Some(driver) = driver.filter(|driver| FORMS[..3].contains(&form.key) && own_form(*driver) != form.key) {
-        let fix = format!("use `{}`, `env`, `file` or `command`", own_form(driver));
+    if let Some(driver) = driver.filter(|driver| FORMS[..3].contains(&form.key) && own_form(*driver) != Some(form.key))
+    {
+        let own = own_form(driver).map(|form| format!("`{form}`, ")).unwrap_or_default();
+        let fix = format!("use {own}`env`, `file` or `command`");
         form.key_error(format!("the {driver} driver cannot log in with a `{}`", form.key), fix);
     }
     match form.key {
@@ -67,11 +71,12 @@ pub fn describe(credentials: &Credentials) -> (&'static str, Option<String>) {
     }
 }
 
-fn own_form(driver: DriverName) -> &'static str {
+fn own_form(driver: DriverName) -> Option<&'static str> {
     match driver {
-        DriverName::Yandex | DriverName::Sim => "profile",
-        DriverName::OpenStack => "cloud",
-        DriverName::Kubernetes => "context",
+        DriverName::Yandex | DriverName::Sim => Some("profile"),
+        DriverName::OpenStack => Some("cloud"),
+        DriverName::Kubernetes => Some("context"),
+        _ => None,
     }
 }
 
@@ -84,10 +89,11 @@ pub fn refuse_secrets(table: &mut Table<'_>) {
 /// Text that will be shown as it is.
 pub fn harmless(item: Item<'_>) -> Option<&str> {
     let text = item.text()?;
-    if masking::holds_a_token(text) {
-        return item.reject(format!("`{}` holds what looks like a secret", item.key), KEEP_ELSEWHERE);
-    }
-    Some(text)
+    if masking::holds_a_token(text) { refuse_token(item) } else { Some(text) }
+}
+
+pub fn refuse_token<T>(item: Item<'_>) -> Option<T> {
+    item.reject(format!("`{}` holds what looks like a secret", item.key), KEEP_ELSEWHERE)
 }
 
 /// Of something that is defined elsewhere. It is safe as a tool's argument.

@@ -21,16 +21,32 @@ pub struct Registry {
 impl Registry {
     pub fn load() -> Result<Self, Error> {
         let path = home::providers_file();
-        let configured = path.as_deref().map(|path| parse(path, &read(path)?.0)).transpose()?;
-        let providers = configured.into_iter().flatten().chain(DriverName::ALL.map(Provider::built_in)).collect();
+        let configured = path.as_deref().map(|path| parse(path, &read(path)?.0, None)).transpose()?;
+        let providers =
+            configured.into_iter().flat_map(|it| it.providers).chain(DriverName::ALL.map(Provider::built_in)).collect();
         Ok(Self { path, providers })
     }
 
-    pub(super) fn take(self, name: &str) -> Result<Provider, Error> {
-        let known = self.providers.iter().map(|provider| provider.name.clone()).collect();
-        let found = self.providers.into_iter().find(|provider| provider.name == name);
+    pub(super) fn find(name: &str) -> Result<Provider, Error> {
+        let configured = home::providers_file().map(|path| parse(&path, &read(&path)?.0, Some(name))).transpose()?;
+        let Configured { providers, drivers } = configured.unwrap_or_default();
+        let known = drivers.into_iter().map(|(name, _)| name).chain(DriverName::ALL.map(|it| it.to_string())).collect();
+        let found = providers.into_iter().find(|provider| provider.name == name);
         found.ok_or_else(|| Error::Unknown { name: name.to_owned(), known })
     }
+
+    /// The names of the providers that have this driver, whether or not it is installed.
+    pub fn users_of(driver: &str) -> Result<Vec<String>, Error> {
+        let configured = home::providers_file().map(|path| parse(&path, &read(&path)?.0, Some(""))).transpose()?;
+        Ok(configured.unwrap_or_default().drivers.into_iter().filter(|(_, it)| it == driver).map(|it| it.0).collect())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Configured {
+    pub providers: Vec<Provider>,
+    /// The name of every provider in the file, with that of its driver.
+    pub drivers: Vec<(String, String)>,
 }
 
 /// The text, and whether a byte order mark came before it. An absent file is an empty one.
@@ -45,11 +61,12 @@ pub(super) fn read(path: &Path) -> Result<(String, bool), Error> {
     }
 }
 
-pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Provider>, Error> {
+/// Where one is `wanted`, others with external drivers are passed over: a machine need not have every driver of a shared file.
+pub(super) fn parse(path: &Path, text: &str, wanted: Option<&str>) -> Result<Configured, Error> {
     let directory = path.parent().unwrap_or(path);
     let syntax = Diagnostics::default();
     let (providers, mut diagnostics) = match source::parse(text, &syntax) {
-        Ok(root) => source::read_tree(root, |root| read_root(root, directory)),
+        Ok(root) => source::read_tree(root, |root| read_root(root, directory, wanted)),
         Err(_) => (None, syntax.into_file_order()),
     };
     match providers {
@@ -64,13 +81,13 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<Provider>, Error> {
     }
 }
 
-fn read_root(mut root: Table<'_>, directory: &Path) -> Vec<Provider> {
+fn read_root(mut root: Table<'_>, directory: &Path, wanted: Option<&str>) -> Configured {
     if let Some(item) = root.get("format")
         && let Some(format) = item.positive_integer().filter(|format| *format != FORMAT)
     {
         item.error(format!("this version of earmark reads format {FORMAT}, not {format}"), "upgrade earmark");
     }
-    let (mut providers, mut names) = (Vec::new(), BTreeSet::new());
+    let (mut configured, mut names) = (Configured::default(), BTreeSet::new());
     for item in root.get("provider").and_then(|item| item.entries()).unwrap_or_default() {
         let name = item.key.trim().to_ascii_lowercase();
         if !names.insert(name.clone()) {
@@ -79,8 +96,12 @@ fn read_root(mut root: Table<'_>, directory: &Path) -> Vec<Provider> {
                 "rename one; letter case does not count",
             );
         }
-        providers.extend(entry::read(&name, item, directory));
+        let driver = entry::peek_driver(item).unwrap_or_default();
+        if wanted.is_none_or(|it| it == name) || !entry::is_external(&driver) {
+            configured.providers.extend(entry::read(&name, item, directory));
+        }
+        configured.drivers.push((name, driver));
     }
     root.finish("the file");
-    providers
+    configured
 }

@@ -210,6 +210,7 @@ fn value_json(value: &Value) -> Json {
         Value::Size(bytes) if gib(*bytes).fract() == 0.0 => json!(bytes >> 30),
         Value::Size(bytes) => json!(gib(*bytes)),
         Value::Text(text) | Value::Link(Link::Id(text)) => json!(text),
+        Value::Data(text) => serde_json::from_str(text).unwrap_or_default(),
         Value::Pending | Value::Secret(_) | Value::Link(Link::Resource(_)) => json!(value.to_string()),
         Value::Set(members) => members.iter().map(value_json).collect(),
         Value::Record(fields) => fields.iter().map(|(name, value)| (name, value_json(value))).collect(),

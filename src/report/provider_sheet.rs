@@ -92,7 +92,8 @@ impl Report for ProviderSheet<'_> {
         if !driver.is_full() {
             return text + &line(PLAIN, format!("The {driver} driver does discovery only, and holds no stacks."));
         }
-        text += &line(PLAIN, format!("The {driver} driver discovers {}, and has these kinds:", DISCOVERY.join(", ")));
+        let discovers = driver.has_discovery().then(|| format!("discovers {}, and ", DISCOVERY.join(", ")));
+        text += &line(PLAIN, format!("The {driver} driver {}has these kinds:", discovers.unwrap_or_default()));
         text += "\n";
         text += &self.kinds().text(&["restart_fields", "replace_fields"]);
         text.extend(self.holdings.map(|holdings| self.stacks_text(holdings)));
@@ -100,9 +101,10 @@ impl Report for ProviderSheet<'_> {
     }
 
     fn json(&self) -> Json {
+        let discovery = if self.provider.driver.has_discovery() { &DISCOVERY[..] } else { &[] };
         json!({
             "provider": settings(self.provider),
-            "capabilities": { "holds_stacks": self.provider.driver.is_full(), "discovery": DISCOVERY, "kinds": self.kinds().json() },
+            "capabilities": { "holds_stacks": self.provider.driver.is_full(), "discovery": discovery, "kinds": self.kinds().json() },
             "complete": self.holdings.is_some_and(|holdings| holdings.is_complete),
             "stacks": self.stacks().json(),
         })

@@ -9,7 +9,7 @@ use super::records::Records;
 use super::text::{BAD, GOOD, PLAIN, count, line};
 use super::{Report, Rows};
 use crate::model::Allocation;
-use crate::provider::{Provider, Registry, describe, masking};
+use crate::provider::{Provider, Registry, Setting, describe, masking};
 
 const LIST_COLUMNS: &[&str] =
     &["name", "driver", "built_in", "scopes", "region", "zone", "credentials", "description", "read_only"];
@@ -38,7 +38,29 @@ pub(super) fn settings(provider: &Provider) -> Json {
         "read_only": settings.read_only,
         "prices": provider.prices.as_ref().map(|path| path.to_string_lossy()),
         "allocation": provider.allocations.iter().map(|it| (&it.project, limits(it))).collect::<Json>(),
+        "settings": settings.own.iter().map(|(name, setting)| (*name, own_setting(setting))).collect::<Json>(),
     })
+}
+
+fn own_setting(setting: &Setting) -> Json {
+    let reference = |credentials| {
+        let (form, named) = describe(credentials);
+        json!({ form: named })
+    };
+    match setting {
+        Setting::Plain(value) => masked(value),
+        Setting::Secret(credentials) => reference(credentials),
+        Setting::Secrets(all) => all.iter().map(|(key, credentials)| (key, reference(credentials))).collect(),
+    }
+}
+
+fn masked(value: &Json) -> Json {
+    match value {
+        Json::String(text) if text.contains("://") => json!(masking::url(text)),
+        Json::Array(members) => members.iter().map(masked).collect(),
+        Json::Object(entries) => entries.iter().map(|(key, value)| (key, masked(value))).collect(),
+        _ => value.clone(),
+    }
 }
 
 fn limits(allocation: &Allocation) -> Json {

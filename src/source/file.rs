@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
 
+use super::{Links, Tree, TreeError};
+
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
     #[error("{0}")]
@@ -28,11 +30,14 @@ impl FileError {
 
 /// Reads each file once, so that every member of a table, and a step in the middle of a run, sees what the plan saw.
 #[derive(Default)]
-pub struct Files(Mutex<HashMap<PathBuf, Arc<[u8]>>>);
+pub struct Files {
+    contents: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
+    trees: Mutex<HashMap<PathBuf, String>>,
+}
 
 impl Files {
     pub fn read(&self, path: &Path, limit: usize) -> Result<Arc<[u8]>, FileError> {
-        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
         let bytes = match seen.get(path) {
             Some(bytes) => Arc::clone(bytes),
             None => Arc::clone(seen.entry(path.to_owned()).or_insert(read_bytes(path, limit)?.into())),
@@ -40,10 +45,19 @@ impl Files {
         if bytes.len() > limit { Err(FileError::TooLarge { limit }) } else { Ok(bytes) }
     }
 
+    /// See [`Tree::digest`].
+    pub fn digest_of(&self, path: &Path) -> Result<String, TreeError> {
+        let mut seen = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
+        let digest = seen.get(path).cloned().map_or_else(|| Tree::list(path, Links::Follow)?.digest(), Ok)?;
+        Ok(seen.entry(path.to_owned()).or_insert(digest).clone())
+    }
+
     /// Of those read so far, wherever they lie.
     pub fn digests(&self) -> Vec<[u8; 32]> {
-        let seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let seen = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
         let mut digests: Vec<_> = seen.values().map(|bytes| Sha256::digest(bytes).into()).collect();
+        let trees = self.trees.lock().unwrap_or_else(PoisonError::into_inner);
+        digests.extend(trees.values().map(|digest| <[u8; 32]>::from(Sha256::digest(digest))));
         digests.sort_unstable();
         digests
     }

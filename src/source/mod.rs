@@ -8,6 +8,7 @@ mod node;
 mod reading;
 mod suggest;
 mod table;
+mod tree;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Elsewhere, Severity, Span};
 pub use file::{FileError, Files, decode, read_text};
@@ -15,3 +16,4 @@ pub use node::{Content, Entry, Node, parse};
 pub use reading::read_tree;
 pub use suggest::{closest, one_of, suggestion};
 pub use table::{Item, REPETITION_KEYS, Table};
+pub use tree::{Links, Tree, TreeError};

@@ -82,7 +82,8 @@ impl Recipe {
     }
 
     fn read(&self, sight: &Sight, reading: &Reading<'_>) -> Option<Resource> {
-        let (definition, item) = (kinds::by_name(self.member.kind.name)?, Item::of(&self.table, reading.diagnostics));
+        let definition = self.context.defaults.dialect.definition(self.member.kind)?;
+        let item = Item::of(&self.table, reading.diagnostics);
         let expander = Expander { reading, sight, each: self.each.as_ref() };
         let declared = self.context.declare(definition, &self.member, item, expander);
         match declared.into_iter().find(|declaration| declaration.key == self.key)?.body {

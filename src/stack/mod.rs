@@ -54,7 +54,7 @@ fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Nee
     let engine = Arc::new(Engine::new(std::mem::take(&mut declared.variables)));
     let reading = &Reading::new(&engine, text, diagnostics);
     let (header, defaults) = header::read_with_defaults(&mut root, reading, inputs);
-    let (tables, roster) = resources::count(&mut root, reading);
+    let (tables, roster) = resources::count(&mut root, &defaults.dialect, reading);
     let context = &Arc::new(Context {
         engine: Arc::clone(&engine),
         path: path.to_owned(),
@@ -68,7 +68,7 @@ fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Nee
     let of_settings = Diagnostics::default();
     let settings = &Reading::new(&engine, text, &of_settings);
     let (declarations, recipes) = resources::read(tables, context, settings, need == Need::Everything);
-    relations::check(&declarations, &of_settings);
+    relations::check(&declarations, &context.defaults.dialect, &of_settings);
     let mut stack = assemble(&declarations, context, settings);
     let outputs = root.get("outputs").map(|item| outputs::read(item, context, reading, &declarations));
     let (outputs, named) = outputs.unwrap_or_default();

@@ -10,8 +10,8 @@ use super::expand::{Expander, Reading};
 use super::formula::Context;
 use super::{data, relations, variables};
 use crate::expr::Sight;
-use crate::kinds::{self, Declarations};
-use crate::model::{Facts, Flaw, Formula, Key, Knowledge, Output, OutputValue, Secret};
+use crate::kinds::Declarations;
+use crate::model::{Facts, Flaw, Formula, Key, Knowledge, Output, OutputValue, Roster, Secret};
 use crate::source::{Content, Diagnostics, Item, Node};
 
 struct Recipe {
@@ -22,7 +22,8 @@ struct Recipe {
 #[derive(Default)]
 struct Worked {
     value: Json,
-    waits_for: BTreeSet<Key>,
+    /// Each as `kind.name`.
+    waits_for: BTreeSet<String>,
     is_secret: bool,
     is_whole: bool,
     has_a_date: bool,
@@ -46,7 +47,7 @@ pub fn read(
         if worked.has_a_date {
             item.error("an output cannot hold a date", "put it in quotes");
         }
-        for key in worked.waits_for {
+        for key in worked.keys(&context.roster) {
             relations::check_declared(&key, item.span(), declared, reading.diagnostics);
             named.insert(key);
         }
@@ -64,15 +65,17 @@ fn work_out(node: &Node, sight: &Sight, reading: &Reading<'_>) -> Worked {
 }
 
 impl Worked {
+    fn keys(&self, roster: &Roster) -> BTreeSet<Key> {
+        self.waits_for.iter().filter_map(|address| roster.parse_key(address)).collect()
+    }
+
     fn note(&mut self, content: &Content) -> Json {
         match content {
             Content::Secret(inner) => {
                 self.is_secret = true;
                 return data::to_json_with(inner, &mut |content| Some(self.note(content))).unwrap_or_default();
             }
-            Content::Pending(addresses) => {
-                self.waits_for.extend(addresses.iter().filter_map(|it| kinds::parse_key(it)))
-            }
+            Content::Pending(addresses) => self.waits_for.extend(addresses.iter().cloned()),
             _ => self.has_a_date = true,
         }
         self.is_whole = false;
@@ -95,7 +98,8 @@ impl Formula<OutputValue> for Recipe {
             let sight = Sight::Facts(Arc::clone(&context.roster), Arc::new(knowledge.clone()));
             let reading = Reading::new(&context.engine, &context.text, &diagnostics);
             let (worked, is_faulty) = (work_out(&self.node, &sight, &reading), reading.has_faulty_expression.get());
-            let mut unknown = worked.waits_for.into_iter().filter(|key| !knowledge.contains_key(key)).peekable();
+            let mut unknown =
+                worked.keys(&context.roster).into_iter().filter(|key| !knowledge.contains_key(key)).peekable();
             if unknown.peek().is_none() {
                 return match context.flaw(diagnostics) {
                     Some(flaw) if is_faulty => Err(flaw),

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::kinds::{self, Body, Bond, Declaration, Declarations, Reference};
+use crate::kinds::{self, Body, Bond, Declaration, Declarations, Dialect, Reference};
 use crate::model::{Key, Link, Selector, Value, ZONE, Zone};
 use crate::source::{Diagnostics, Span, closest};
 
 /// Past this many errors, finding what each name might have meant is only slow.
 const MOST_EXPLAINED: usize = 5000;
 
-pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
+pub fn check(declarations: &Declarations, dialect: &Dialect, diagnostics: &Diagnostics) {
     check_references(declarations, diagnostics);
     check_names(declarations, diagnostics);
     check_former_names(declarations, diagnostics);
     for declaration in declarations.all() {
         check_agreements(declaration, declarations, diagnostics);
     }
-    for check in kinds::ALL.iter().filter_map(|definition| definition.check) {
+    for check in dialect.definitions().filter_map(|definition| definition.check) {
         check(declarations, diagnostics);
     }
 }

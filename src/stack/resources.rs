@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::expand::{Expander, Reading};
 use super::formula::{Context, Recipe};
 use crate::expr::Sight;
-use crate::kinds::{self, Body, Declaration, Declarations, Definition, grammar};
+use crate::kinds::{self, Body, Declaration, Declarations, Definition, Dialect, grammar};
 use crate::model::{Key, Member, Names, Roster, Spread, Value};
 use crate::source::{Content, Entry, Item, Table};
 
@@ -19,9 +19,10 @@ pub struct Counted<'a> {
     members: Vec<(Key, Option<serde_json::Value>)>,
 }
 
-pub fn count<'a>(root: &mut Table<'a>, reading: &Reading<'_>) -> (Vec<Counted<'a>>, Roster) {
+pub fn count<'a>(root: &mut Table<'a>, dialect: &Dialect, reading: &Reading<'_>) -> (Vec<Counted<'a>>, Roster) {
     let (mut tables, mut roster) = (Vec::new(), Roster::default());
-    for definition in kinds::ALL {
+    root.items().for_each(|item| dialect.explain_unknown_kind(item));
+    for definition in dialect.definitions() {
         let (kind, can_be_inline) = (definition.kind, definition.can_be_inline);
         let (members, tables_of_kind) = (BTreeMap::new(), BTreeMap::new());
         let mut names =

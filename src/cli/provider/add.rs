@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, ValueHint};
 use toml_edit::{Array, InlineTable, Table, Value};
 
 use super::Named;
+use super::own_settings::OwnSettings;
 use crate::cli::console::Console;
 use crate::cli::failure::{Exit, Failure};
-use crate::provider::{self, DriverName};
+use crate::provider;
 use crate::report::{Complaint, ProviderEdit};
 
 #[derive(Args)]
@@ -20,8 +20,8 @@ use crate::report::{Complaint, ProviderEdit};
 pub struct Add {
     #[command(flatten)]
     named: Named,
-    /// The kind of cloud
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(DriverName::ALL.map(DriverName::word)))]
+    /// yandex, sim, openstack, kubernetes, or an installed driver
+    #[arg(long, value_name = "NAME")]
     driver: String,
     /// What it is for
     #[arg(long, value_name = "TEXT")]
@@ -77,6 +77,8 @@ pub struct Add {
     /// OpenStack: VLAN ids to choose from, as in physnet1:100-149
     #[arg(long, value_name = "NETWORK:FIRST-LAST", value_delimiter = ',', value_parser = parse_vlan_range)]
     vlan_range: Vec<(String, String)>,
+    #[command(flatten)]
+    own: OwnSettings,
 }
 
 fn parse_vlan_range(text: &str) -> Result<(String, String), &'static str> {
@@ -115,8 +117,9 @@ pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
         }
         table.extend(limits.clone());
     }
+    let driver = &arguments.driver.trim().to_ascii_lowercase();
     let settings = [
-        ("driver", Some(arguments.driver.to_ascii_lowercase().into())),
+        ("driver", Some(driver.into())),
         ("description", text(&arguments.description)),
         ("scopes", list(&scopes)),
         ("region", text(&arguments.region)),
@@ -131,6 +134,7 @@ pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
         ("ca_file", arguments.ca_file.as_deref().map(|path| absolute(path).into())),
         ("external_network", text(&arguments.external_network)),
         ("vlan_ranges", (!vlans.is_empty()).then(|| InlineTable::from_iter(vlans).into())),
+        ("settings", arguments.own.table(driver)?),
     ];
     let entry: Table = settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
     let (added, path) = &provider::add(&arguments.named.name, entry)?;
@@ -152,7 +156,7 @@ fn credentials(arguments: &Add) -> Option<Value> {
 }
 
 /// In the file, a relative path would be relative to the file.
-fn absolute(path: &str) -> String {
+pub(super) fn absolute(path: &str) -> String {
     let made = std::path::absolute(Path::new(path)).ok().filter(|_| !path.starts_with("~/"));
     made.map_or_else(|| path.to_owned(), |path| path.to_string_lossy().into_owned())
 }

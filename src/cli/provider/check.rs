@@ -69,7 +69,9 @@ fn try_scope(console: &Console, provider: &Provider, scope: Option<String>) -> R
         }
         trials.push((service.to_owned(), faults));
     }
-    trials.extend(try_location(console, provider, connection.discovery()));
+    if provider.driver.has_discovery() {
+        trials.extend(try_location(console, provider, connection.discovery()));
+    }
     Ok((place.scope.clone(), trials))
 }
 

@@ -91,9 +91,8 @@ pub const DIALECT: Dialect = Dialect {
         "image.snapshot",
         "target_group.existing",
     ],
-    has_catalog: false,
     hides_user_data: true,
-    zone: None,
+    ..Dialect::OPEN
 };
 
 /// Those of a cloud that has every service.

@@ -40,7 +40,7 @@ pub fn fit(api: &Api<'_>, stack: &mut Stack, purpose: Purpose) -> Result<(), Mis
         let resource = &plumbing.reading_from_ports(declared);
         let own = restate(context, resource, settings::restate);
         let all = match resource.key.kind {
-            subnet::KIND => [own].into_iter().chain(plumbing.routing(resource)).collect(),
+            kind if kind == subnet::KIND => [own].into_iter().chain(plumbing.routing(resource)).collect(),
             _ => plumbing.ports(resource).into_iter().chain([own]).collect::<Vec<_>>(),
         };
         for result in all {

@@ -47,8 +47,8 @@ impl Check<'_> {
             return self.of_vlan(vlan);
         }
         match resource.key.kind {
-            implied::PORT => self.of_route(resource),
-            implied::ROUTER | address::KIND => match network::external(self.api) {
+            kind if kind == implied::PORT => self.of_route(resource),
+            kind if [implied::ROUTER, address::KIND].contains(&kind) => match network::external(self.api) {
                 Err(error) if error.reason == Reason::Invalid => Ok(Some(flaw(error))),
                 result => result.map(|_| None),
             },
