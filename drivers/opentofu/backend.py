@@ -7,10 +7,11 @@ from pathlib import Path
 from marker import WORKSPACE
 from protocol import Contended, Json, Problem, Uncertain, Unreadable
 from state import MARKER_ADDRESS, State
-from tofu import Tofu, out_of_time
+from tofu import Ran, Tofu, out_of_time
 
 # What `tofu state push` says when the state is no longer the one that the pushed one follows.
 OVERTAKEN = ("cannot import state with", "cannot overwrite existing state")
+DENIED_LISTING = {b"rpc.method=ListObjectsV2", b"http.status_code=403"}
 READS = 4
 
 
@@ -36,7 +37,13 @@ class Backend:
 
     def workspaces(self) -> list[str]:
         """Those that are named as earmark's are."""
-        ran = self.tofu.run(self._directory, "default", "workspace", "list")
+        log = self.tofu.scratch.path / "listing.log"
+        log.write_bytes(b"")
+        # s3 passes off a listing that it is denied as empty, and only tofu's log tells the two apart.
+        logging = {"TF_LOG": "debug", "TF_LOG_PATH": str(log)} if self.tofu.settings.backend == "s3" else {}
+        ran = self.tofu.run(self._directory, "default", "workspace", "list", variables=logging)
+        if any(DENIED_LISTING.issubset(line.split()) for line in log.read_bytes().splitlines()):
+            raise Problem("denied", "the s3 backend may not list its bucket", "allow its credentials s3:ListBucket")
         names = [line.removeprefix("*").strip() for line in ran.stdout.splitlines()]
         if ran.status or "default" not in names:
             cause = (self._init if self._init.status else ran).complaint
@@ -83,6 +90,13 @@ class Backend:
                 raise ValueError(f"{file} is empty")
         return State.blank()
 
+    def check_unlocked(self, workspace: str) -> None:
+        # The briefest command that takes the lock and writes nothing.
+        ran = self.tofu.run(self._directory, workspace, "state", "rm", "-dry-run", MARKER_ADDRESS, must_finish=True)
+        _check_lock(workspace, ran)
+        if ran.status:
+            raise Unreadable(f"workspace {workspace} cannot be locked: {ran.complaint}", "check that the backend is up")
+
     def write(self, workspace: str, document: Json) -> None:
         """It never waits for the lock: by then the state may be empty, and tofu lets anything overwrite that."""
         if self.tofu.clock.is_up():
@@ -90,11 +104,9 @@ class Backend:
         ran = self.tofu.run(
             self._directory, workspace, "state", "push", "-", stdin=json.dumps(document), must_finish=True
         )
-        if ran.met_lock or any(words in ran.complaint for words in OVERTAKEN):
+        _check_lock(workspace, ran)
+        if any(words in ran.complaint for words in OVERTAKEN):
             raise Contended(workspace, ran.complaint)
-        if ran.could_not_lock:
-            what = f"workspace {workspace} may not be written: {ran.complaint}"
-            raise Problem("denied", what, "give the provider credentials that may write to its backend")
         if ran.status:
             raise Uncertain(f"the state of workspace {workspace} may not have been written: {ran.complaint}")
         self.has_written = True
@@ -106,6 +118,14 @@ class Backend:
         self.tofu.run(
             self._directory, "default", "workspace", "delete", "-lock-timeout=5s", workspace, must_finish=True
         )
+
+
+def _check_lock(workspace: str, ran: Ran) -> None:
+    if ran.met_lock:
+        raise Contended(workspace, ran.complaint)
+    if ran.could_not_lock:
+        what = f"workspace {workspace} may not be written: {ran.complaint}"
+        raise Problem("denied", what, "give the provider credentials that may write to its backend")
 
 
 def _literal(value: object) -> object:

@@ -23,9 +23,12 @@ def pack(source: Path) -> str:
         # tofu would take a directory without configuration for an order to delete everything.
         if not source.is_dir() or not any(_is_configuration(path) for path in source.iterdir()):
             raise Problem("invalid", f"{source} is not a directory with .tf or .tofu files", "correct `source`")
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        with zipfile.ZipFile(packed, "w") as archive:
             for path in _files(source, frozenset()):
-                archive.write(path, path.relative_to(source))
+                # With no time of its own, so that equal sources give equal bundles.
+                entry = zipfile.ZipInfo(str(path.relative_to(source)))
+                entry.external_attr = (0o755 if path.stat().st_mode & 0o100 else 0o644) << 16
+                archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
                 if packed.tell() > MOST_MIB << 20:
                     what = f"{source} packs to more than {MOST_MIB} MiB, too much to keep in its state"
                     raise Problem("invalid", what, f"move large files such as {path.name} out of it")

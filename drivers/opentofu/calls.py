@@ -22,9 +22,6 @@ from worker import Ending
 KIND = "module"
 MARKER_KEYS = ("labels", "name", "description")
 PARALLEL_READS = 4
-# Stands for the source's digest until an apply has finished. It differs from every digest, so the next apply tries
-# again in place, where the status `failed` would have it destroy the module first.
-UNFINISHED = "unfinished"
 
 
 def answer(text: bytes, abandoned: threading.Event) -> Ending:
@@ -68,7 +65,7 @@ def _reply(request: Json, secrets: Secrets, abandoned: threading.Event) -> Json:
             return CALLS[name](backend, request)
         except Problem as problem:
             if backend.has_written:
-                return {"failed": {"message": secrets.blank(str(problem))}}
+                return {"failed": {"message": secrets.blank(problem.message), "remedy": problem.remedy}}
             # earmark asks again for a read that gave no reply.
             if isinstance(problem, Unreadable) and name in ("list", "get"):
                 raise Uncertain(str(problem)) from None
@@ -163,7 +160,7 @@ def _object(backend: Backend, state: State) -> Json | None:
         "labels": marker.labels,
         "status": "ready",
         "created_at": marker.created_at,
-        "fields": marker.configuration.fields | ({} if is_applied else {"source": UNFINISHED}),
+        "fields": marker.fields,
         "facts": {"workspace": marker.workspace} | (_output_facts(backend, state, marker) if is_applied else {}),
         "leans_on": marker.leans_on,
     }
@@ -171,7 +168,7 @@ def _object(backend: Backend, state: State) -> Json | None:
 
 def _output_facts(backend: Backend, state: State, marker: Marker) -> dict[str, str]:
     # tofu's own marks do not follow a secret through nonsensitive(), a provider or the environment.
-    known = (backend.tofu.secrets, Secrets(marker.configuration.secret_inputs))
+    known = (backend.tofu.secrets, Secrets(*marker.secrets))
     return {
         f"outputs.{name}": text for name, text in state.outputs.items() if not any(it.occur_in(text) for it in known)
     }

@@ -1,15 +1,16 @@
 """A copy of a module's source, set up to plan and apply in its workspace."""
 
+import contextlib
 import json
 import re
-import shutil
 import tempfile
+import time
 from pathlib import Path
 
 import bundle
 from backend import Backend
 from marker import Configuration
-from protocol import Contended, Problem
+from protocol import Contended, Json, Problem, Uncertain
 from state import MARKER_ADDRESS, MARKER_NAME, MARKER_TYPE
 from tofu import Ran, out_of_time
 
@@ -17,11 +18,15 @@ from tofu import Ran, out_of_time
 OVERRIDE = "zzz_earmark_override.tf.json"
 STALE_PLAN = ("Saved plan is stale", "Saved plan does not match the given state")
 WAIT_FOR_LOCK = "-lock-timeout=3s"
+RESCUES = 3
 
 
 class Checkout:
     def __init__(self, backend: Backend, workspace: str, configuration: Configuration, *, destroys: bool) -> None:
         self._backend, self._tofu, self._workspace = backend, backend.tofu, workspace
+        self.has_run = False
+        # The apply may have made something that the backend's state lacks.
+        self.may_have_lost_track = False
         self._tofu.secrets.add(configuration.secret_inputs)
         top = Path(tempfile.mkdtemp(dir=self._tofu.scratch.path))
         self._directory, self._plan, inputs = top / "module", top / "plan", top / "inputs.tfvars.json"
@@ -50,15 +55,10 @@ class Checkout:
 
     def planned_losses(self) -> list[str]:
         """What the last plan deletes or replaces, but for what a failed apply left half made."""
-        ran = self._run("show", "-json", self._inputs, str(self._plan))
-        self._check("show", ran)
-        return [
-            change["address"]
-            for change in json.loads(ran.stdout).get("resource_changes", [])
-            if change["mode"] == "managed"
-            and "delete" in change["change"]["actions"]
-            and change.get("action_reason") != "replace_because_tainted"
-        ]
+        return [it["address"] for it in self._planned("delete") if it.get("action_reason") != "replace_because_tainted"]
+
+    def planned_creations(self) -> list[str]:
+        return [it["address"] for it in self._planned("create")]
 
     def apply(self) -> None:
         """Carries out the last plan. tofu refuses that if the state has changed since."""
@@ -66,9 +66,17 @@ class Checkout:
         if ran.status and ran.complaint.startswith(STALE_PLAN):
             raise Contended(self._workspace, "it changed the state")
         if not ran.could_not_lock:
-            self._backend.has_written = True
-        self._rescue_unsaved_state(ran)
+            self.has_run = self._backend.has_written = True
+        self.may_have_lost_track = ran.was_cut_off
+        if ran.status and (unsaved := self._directory / "errored.tfstate").exists():
+            self._rescue(unsaved, ran)
         self._check("apply", ran)
+
+    def _planned(self, action: str) -> list[Json]:
+        ran = self._run("show", "-json", self._inputs, str(self._plan))
+        self._check("show", ran)
+        changes = json.loads(ran.stdout).get("resource_changes", [])
+        return [it for it in changes if it["mode"] == "managed" and action in it["change"]["actions"]]
 
     def _write_module(self, configuration: Configuration) -> None:
         bundle.unpack(configuration.bundle, self._directory)
@@ -104,14 +112,20 @@ class Checkout:
         what = f"`tofu {command}` failed in workspace {self._workspace}: {ran.complaint}"
         raise Problem("invalid", what, self._remedy)
 
-    def _rescue_unsaved_state(self, ran: Ran) -> None:
+    def _rescue(self, unsaved: Path, ran: Ran) -> None:
         """Where the backend did not take the state, tofu leaves it in a file: the only record of what it made."""
-        unsaved = self._directory / "errored.tfstate"
-        if not (ran.status and unsaved.exists()):
-            return
+        self.may_have_lost_track = True
+        for pause in range(RESCUES):
+            time.sleep(pause)
+            with self._tofu.clock.overtime(), contextlib.suppress(Problem, Uncertain, ValueError):
+                self._backend.write(self._workspace, json.loads(unsaved.read_bytes()))
+                self.may_have_lost_track = False
+                break
+        if not self.may_have_lost_track:
+            what = f"the backend took the state of workspace {self._workspace} only at a later try"
+            raise Problem("precondition", f"{what}: {ran.complaint}", "run it again")
         handle, kept = tempfile.mkstemp(prefix=f"{self._workspace}-", suffix=".tfstate", dir=Path.home())
-        with open(handle, "wb") as copy, unsaved.open("rb") as original:
-            shutil.copyfileobj(original, copy)
-        what = f"the backend did not take the state of workspace {self._workspace}: {ran.complaint}"
-        remedy = f"before any other run, `tofu state push {kept}` in that workspace, and delete that file"
-        raise Problem("precondition", what, remedy)
+        with open(handle, "wb") as copy:
+            copy.write(unsaved.read_bytes())
+        what = f"the backend did not take the state, so `tofu state push {kept}` in workspace {self._workspace}"
+        raise Problem("precondition", f"{what} before any other run: {ran.complaint}", "then delete that file")

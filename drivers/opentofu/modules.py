@@ -1,139 +1,193 @@
-"""Creates, changes and destroys modules.
+"""Creates, changes and destroys modules. A plan is applied only if the marker that it was made under still stands."""
 
-tofu holds a state's lock for one command only. So each write here is conditional on the state that was read, and each
-plan is applied only if the marker that it was made under is still this run's.
-"""
-
+import contextlib
 import itertools
-import random
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import NoReturn
 
 from backend import Backend
 from checkout import Checkout
-from marker import Configuration, Marker, Phase, nonce, workspace_for, workspace_of
-from protocol import Contended, Json, Problem
+from marker import Configuration, Marker, Phase, is_same_owner, nonce, workspace_for
+from protocol import Contended, Json, Problem, Uncertain
+from records import Records
 from state import State
 
-T = TypeVar("T")
-
-# Until it has written something, a call hands a longer wait to earmark, which tells the user of it.
-PATIENCE_SECONDS = 5
+MOST_NAMED = 8
 
 
 class Modules:
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+        self._backend, self._records = backend, Records(backend)
+        self._patiently = self._records.patiently
 
     def create(
         self, name: str, description: str | None, labels: Json, wanted: Configuration, leans_on: list[str]
     ) -> State:
-        def claim() -> Marker:
-            workspace = self._free_workspace(labels)
-            now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            marker = Marker(
-                f"{workspace}/{nonce()}", name, description, labels, now, leans_on, wanted, Phase.APPLYING, nonce()
-            )
-            self._backend.write(workspace, State.blank().marked(marker))
-            return marker
+        own_nonce, now = nonce(), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
-        marker = self._patiently(claim)
-        # s3 passes off a listing that it is denied as empty. Nothing is made that a destroy could not find.
-        if marker.workspace not in self._backend.workspaces():
-            what = f"the backend took the state of workspace {marker.workspace}, but does not list it"
-            raise Problem("denied", what, "let its credentials list workspaces, and apply again")
+        def claim() -> Marker:
+            workspace, holder = self._workspace(labels)
+            if holder is None:
+                holder = Marker(f"{workspace}/{own_nonce}", name, description, labels, now, leans_on, wanted)
+                self._backend.write(workspace, State.blank().marked(holder))
+            # Another apply of the same file is joined, so that both end with the module applied.
+            elif holder.phase == Phase.DESTROYING or not holder.configuration.is_like(wanted):
+                raise Problem("already_exists", f"workspace {workspace} already holds this module", "apply again")
+            return holder
+
+        marker, checkout = self._patiently(claim), None
         try:
-            checkout = self._patiently(lambda: Checkout(self._backend, marker.workspace, wanted, destroys=False))
-            self._patiently(checkout.plan)
+            checkout = self._check_out(marker.workspace, wanted)
+            self._apply(checkout, marker, wanted, leans_on)
         except Problem as problem:
-            if problem.code == "invalid":
+            has_run = checkout is not None and checkout.has_run
+            if problem.code == "invalid" and marker.id.endswith(own_nonce) and not has_run:
                 self._patiently(lambda: self._withdraw(marker))
             raise
-        return self._apply(checkout, marker, is_planned=True, is_protected=False)
+        return self._records.find(marker.id)[0]
 
     def relabel(self, module_id: str, changes: Json) -> None:
         """Changes the labels, the name or the description. The module is not run."""
-
-        def write() -> None:
-            state, marker = self._find(module_id)
-            self._backend.write(marker.workspace, state.marked(replace(marker, **changes)))
-
-        self._patiently(write)
+        self._records.change(module_id, lambda marker: replace(marker, **changes))
 
     def reconfigure(self, module_id: str, wanted: Configuration, leans_on: list[str], labels: Json) -> None:
-        _, found = self._find(module_id)
-        self._backend.tofu.secrets.add(found.configuration.secret_inputs)
-        is_protected = _protects(found.labels) or _protects(labels)
-        checkout = self._patiently(lambda: Checkout(self._backend, found.workspace, wanted, destroys=False))
+        _, found = self._records.find(module_id)
+        if not is_same_owner(found.labels, labels):
+            raise _overtaken(found)
+        self._backend.tofu.secrets.add(*found.secrets)
+        wanted = wanted.with_digest_of(found.configuration)
+        checkout = self._check_out(found.workspace, wanted)
         # The marker keeps the source that a destroy will use, so one that cannot even be planned must not get there.
         self._patiently(checkout.rehearse)
-        if is_protected:
-            _refuse_losses(checkout)
-
-        def set_out() -> Marker:
-            state, marker = self._find(module_id)
-            if marker.phase != Phase.DESTROYING and marker.configuration.is_like(wanted):
-                return marker
-            # Until the apply has finished, it may still use what it used before.
-            marker = replace(marker.setting_out(Phase.APPLYING, wanted), leans_on=sorted({*marker.leans_on, *leans_on}))
-            self._backend.write(marker.workspace, state.marked(marker))
-            return marker
-
-        marker = replace(self._patiently(set_out), leans_on=leans_on)
-        self._apply(checkout, marker, is_planned=False, is_protected=is_protected)
+        _check_protection(found, checkout)
+        self._apply(checkout, found, wanted, leans_on)
 
     def destroy(self, module_id: str) -> None:
-        state, found = self._find(module_id)
+        _, found = self._records.find(module_id)
         try:
-            marker = self._destroy_resources(found) if state.resources else found
-            self._patiently(lambda: self._remove(marker))
+            self._patiently(lambda: self._destroy(found))
         except Problem:
             # Another destroy may have got there first.
-            if not self._is_seen_gone(module_id):
+            if not self._records.is_seen_gone(module_id):
                 raise
 
-    def _is_seen_gone(self, module_id: str) -> bool:
-        try:
-            self._find(module_id)
-        except Problem as problem:
-            return problem.code == "not_found"
-        return False
+    def _check_out(self, workspace: str, configuration: Configuration, *, destroys: bool = False) -> Checkout:
+        return self._patiently(lambda: Checkout(self._backend, workspace, configuration, destroys=destroys))
 
-    def _destroy_resources(self, found: Marker) -> Marker:
-        checkout = self._patiently(lambda: Checkout(self._backend, found.workspace, found.configuration, destroys=True))
-        # A module that refuses to go, as with prevent_destroy, stays marked as applied.
-        self._patiently(checkout.rehearse)
+    def _apply(self, checkout: Checkout, found: Marker, wanted: Configuration, leans_on: list[str]) -> None:
+        runner = nonce()
 
-        def set_out() -> Marker:
-            state, marker = self._find(found.id)
-            _check_same_claim(found, marker)
-            if marker.phase != Phase.DESTROYING:
-                marker = marker.setting_out(Phase.DESTROYING, marker.configuration)
+        def take_turn() -> Marker:
+            state, marker = self._free(found.id)
+            if not is_same_owner(marker.labels, found.labels):
+                raise _overtaken(found)
+            if marker.unrecorded:
+                self._own_up(marker, "apply")
+            if marker.phase != Phase.APPLIED or not marker.configuration.is_like(wanted):
+                # Until the apply has finished, it may still use what it used before.
+                both = sorted({*marker.leans_on, *leans_on})
+                marker = replace(marker, phase=Phase.APPLYING, configuration=wanted, runner=runner, leans_on=both)
                 self._backend.write(marker.workspace, state.marked(marker))
             return marker
 
-        marker = self._patiently(set_out)
+        def plan_and_apply() -> None:
+            checkout.plan()
+            _, marker = self._records.find(found.id)
+            if marker.runner != runner or not is_same_owner(marker.labels, found.labels):
+                raise _overtaken(found)
+            _check_protection(marker, checkout)
+            checkout.apply()
+
+        def give_up(marker: Marker) -> Marker:
+            return replace(marker, runner=None) if marker.runner == runner else marker
+
+        def finish(marker: Marker) -> Marker:
+            if marker.runner != runner:
+                raise _overtaken(found)
+            return replace(marker, phase=Phase.APPLIED, runner=None, applied=wanted.fields, leans_on=leans_on)
+
+        if self._patiently(take_turn).runner != runner:
+            return
+        try:
+            self._patiently(plan_and_apply)
+        except Problem:
+            if not checkout.may_have_lost_track:
+                # If the name stays, the next run is only more wary than it need be.
+                with self._backend.tofu.clock.overtime(), contextlib.suppress(Problem, Uncertain):
+                    self._records.change(found.id, give_up)
+            raise
+        with self._backend.tofu.clock.overtime():
+            self._records.change(found.id, finish)
+
+    def _free(self, module_id: str) -> tuple[State, Marker]:
+        """The state, once no run is named in it. What a dead one may have made is noted in its place."""
+        state, rested = self._records.at_rest(module_id)
+        if not rested.runner:
+            return state, rested
+        buried = replace(rested, runner=None, unrecorded=self._still_to_be_made(rested))
+        self._records.change(module_id, lambda marker: buried if marker == rested else marker)
+        state, marker = self._records.find(module_id)
+        if marker.runner:
+            raise Contended(marker.workspace, "it has begun an apply")
+        return state, marker
+
+    def _still_to_be_made(self, marker: Marker) -> list[str]:
+        try:
+            checkout = self._check_out(marker.workspace, marker.configuration)
+            self._patiently(checkout.rehearse)
+            return checkout.planned_creations()
+        except Problem as problem:
+            if problem.code != "invalid":
+                raise
+            return ["any of the module's resources"]
+
+    def _own_up(self, marker: Marker, verb: str) -> NoReturn:
+        """Fails one step, so that a possible leak is never passed over in silence. Running it again goes on."""
+        self._records.change(marker.id, lambda now: replace(now, unrecorded=[]))
+        what = f"an earlier apply did not save its state, so these may exist unrecorded: {_some(marker.unrecorded)}"
+        raise Problem("precondition", what, f"look for them, delete them by hand, and {verb} again")
+
+    def _destroy(self, found: Marker) -> None:
+        state, marker = self._free(found.id)
+        # The labels that earmark read are what authorised this.
+        if marker.labels != found.labels:
+            raise _overtaken(found)
+        if state.resources:
+            state, marker = self._destroy_resources(state, marker)
+        if state.resources:
+            what = f"workspace {marker.workspace} still has {_some(state.resources)}"
+            raise Problem("precondition", what, "destroy again")
+        if marker.unrecorded:
+            self._own_up(marker, "destroy")
+        self._backend.remove(marker.workspace, state)
+
+    def _destroy_resources(self, state: State, found: Marker) -> tuple[State, Marker]:
+        checkout = self._check_out(found.workspace, found.configuration, destroys=True)
+        destroying = replace(found, phase=Phase.DESTROYING)
+        if found != destroying:
+            # A module that refuses to go, as with prevent_destroy, stays marked as applied.
+            self._patiently(checkout.rehearse)
+            # The rehearsal took a while, and tofu would let this write bring back a state that has been deleted since.
+            state, marker = self._records.find(found.id)
+            if marker != found:
+                raise Contended(found.workspace, "it changed the marker")
+            self._backend.write(found.workspace, state.marked(destroying))
+
+        def unchanged() -> tuple[State, Marker]:
+            state, marker = self._records.find(found.id)
+            if marker != destroying:
+                raise _overtaken(found)
+            return state, marker
 
         def plan_and_apply() -> None:
             checkout.plan()
-            _check_same_claim(marker, self._find_unchanged(marker)[1])
+            unchanged()
             checkout.apply()
 
         self._patiently(plan_and_apply)
-        return marker
-
-    def _remove(self, marker: Marker) -> None:
-        state, now = self._find(marker.id)
-        _check_same_claim(marker, now)
-        if state.resources and marker.phase != Phase.DESTROYING:
-            raise Contended(marker.workspace, "it has made resources meanwhile")
-        if state.resources:
-            what = f"workspace {marker.workspace} still has {', '.join(state.resources)}"
-            raise Problem("precondition", what, "destroy again")
-        self._backend.remove(marker.workspace, state)
+        with self._backend.tofu.clock.overtime():
+            return unchanged()
 
     def _withdraw(self, marker: Marker) -> None:
         """Takes back the marker of a module that was never applied, unless another run has taken it up."""
@@ -142,76 +196,27 @@ class Modules:
             self._backend.remove(marker.workspace, state)
             self._backend.has_written = False
 
-    def _apply(self, checkout: Checkout, marker: Marker, *, is_planned: bool, is_protected: bool) -> State:
-        def plan_and_apply() -> None:
-            nonlocal is_planned
-            if not is_planned:
-                checkout.plan()
-            is_planned = False
-            if self._find_unchanged(marker)[1].phase != Phase.APPLIED:
-                if is_protected:
-                    _refuse_losses(checkout)
-                checkout.apply()
-
-        def finish() -> State:
-            state, now = self._find_unchanged(marker)
-            applied = replace(now, phase=Phase.APPLIED, leans_on=marker.leans_on)
-            if applied != now:
-                self._backend.write(marker.workspace, state.marked(applied))
-            return replace(state, marker=applied)
-
-        self._patiently(plan_and_apply)
-        return self._patiently(finish)
-
-    def _free_workspace(self, labels: Json) -> str:
+    def _workspace(self, labels: Json) -> tuple[str, Marker | None]:
         """The identity's own, or a numbered one where that holds a module that was since renamed or released."""
         first = workspace_for(labels)
         listed = [name for name in self._backend.workspaces() if name.startswith(first)]
         holders = {name: marker for name in listed if (marker := self._backend.read_listed(name).marker)}
         for name, holder in holders.items():
-            if workspace_for(holder.labels) == first:
-                raise Problem("already_exists", f"workspace {name} already holds this module", "apply again")
+            if is_same_owner(holder.labels, labels):
+                return name, holder
         names = itertools.chain([first], (f"{first}-{number}" for number in itertools.count(2)))
-        return next(name for name in names if name not in holders)
-
-    def _find(self, module_id: str) -> tuple[State, Marker]:
-        state = self._backend.read(workspace_of(module_id))
-        if state.marker is None or state.marker.id != module_id:
-            raise Problem("not_found", f"the module {module_id} does not exist", "plan again to see what does")
-        return state, state.marker
-
-    def _find_unchanged(self, marker: Marker) -> tuple[State, Marker]:
-        state, now = self._find(marker.id)
-        if now.attempt != marker.attempt:
-            raise _overtaken(marker)
-        return state, now
-
-    def _patiently(self, attempt: Callable[[], T]) -> T:
-        started = time.monotonic()
-        while True:
-            try:
-                return attempt()
-            except Contended:
-                time.sleep(random.uniform(0.1, 0.6))
-                has_waited = time.monotonic() - started > PATIENCE_SECONDS
-                if self._backend.tofu.clock.is_up() or (has_waited and not self._backend.has_written):
-                    raise
+        return next(name for name in names if name not in holders), None
 
 
-def _protects(labels: Json) -> bool:
-    return bool(labels.get("earmark-protect", "false") != "false")
+def _check_protection(marker: Marker, checkout: Checkout) -> None:
+    if marker.labels.get("earmark-protect", "false") != "false" and (losses := checkout.planned_losses()):
+        what = f"the module is protected, and this change would delete or replace {_some(losses)}"
+        raise Problem("precondition", what, "apply it with `protect = false`")
 
 
-def _refuse_losses(checkout: Checkout) -> None:
-    if losses := checkout.planned_losses():
-        what = f"the module is protected, and this change would delete or replace {', '.join(losses)}"
-        raise Problem("precondition", what, "apply `protect = false` by itself first")
-
-
-def _check_same_claim(before: Marker, now: Marker) -> None:
-    """A destroy was authorised by the labels that earmark read, and is planned from the source that was there."""
-    if now.labels != before.labels or not now.configuration.is_like(before.configuration):
-        raise _overtaken(before)
+def _some(addresses: list[str]) -> str:
+    more = len(addresses) - MOST_NAMED
+    return ", ".join(addresses[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _overtaken(marker: Marker) -> Problem:

@@ -14,6 +14,8 @@ UNFIT_BACKENDS = {
     "remote": "runs modules elsewhere",
     "cloud": "runs modules elsewhere",
 }
+# The backends that lock only with one of these arguments. Consul's is on unless it is turned off.
+LOCK_ARGUMENTS = {"s3": ("use_lockfile", "dynamodb_table"), "oss": ("tablestore_table",), "consul": ("lock",)}
 # Each could send a command to another state than the one whose marker was checked.
 RESERVED_VARIABLES = re.compile(r"TF_WORKSPACE|TF_DATA_DIR|TF_CLI_ARGS.*")
 
@@ -33,6 +35,9 @@ class Settings:
             raise _mistake(f"the backend `{backend}` {why}", "choose one such as local, pg or s3")
         settings = Settings(_program(table), backend, _merged(table, "backend_config"), _environment(table))
         settings.local_directory()
+        if not _locks(backend, settings.backend_config):
+            what = f"the {backend} backend has no lock, so one run could overwrite the record of what another made"
+            raise _mistake(what, f"set backend_config.{LOCK_ARGUMENTS[backend][0]}")
         return settings
 
     def local_directory(self) -> Path | None:
@@ -58,12 +63,17 @@ def _mistake(what: str, remedy: str) -> Problem:
     return Problem("invalid", f"in the provider's settings, {what}", remedy)
 
 
+def _locks(backend: str, config: Json) -> bool:
+    values = [config.get(name, backend == "consul") for name in LOCK_ARGUMENTS.get(backend, ())]
+    return not values or any(value and value not in ("false", "0") for value in values)
+
+
 def _program(table: Json) -> str:
     named = optional(table, "tofu", str)
     if found := shutil.which(named or "tofu"):
         return str(Path(found).absolute())
     what = f"{named} is not a program" if named else "there is no `tofu` on PATH"
-    raise Problem("precondition", what, "install OpenTofu 1.9 or later, or give its path as the setting `tofu`")
+    raise Problem("precondition", what, "install OpenTofu 1.11 or later, or give its path as the setting `tofu`")
 
 
 def _merged(table: Json, key: str) -> Json:

@@ -1,5 +1,6 @@
 """Runs tofu: no shell, no terminal, and an orderly stop when the call's time is up or its caller is gone."""
 
+import contextlib
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -19,7 +21,10 @@ from settings import Settings
 
 # How long a tofu that was asked to stop may take to save its state.
 STOP_SECONDS = 300
-MOST_MESSAGE = 2000
+# How long the record of what tofu did may take to write, once the call's time is up.
+OVERTIME_SECONDS = 60
+# earmark cuts a message at 600 characters, and a provisioner's last words must fit.
+MOST_MESSAGE = 420
 # Anchored, since a provisioner's output may speak of locks too.
 NO_LOCK = re.compile(r"Error acquiring the state lock|(Failed to load|error loading)[\w ]* state: failed to lock")
 NOT_ALLOWED = re.compile(r"permission denied|access ?denied|forbidden|read-only file system", re.IGNORECASE)
@@ -32,6 +37,8 @@ class Ran:
     # Its errors in one line, with secrets blanked.
     complaint: str
     was_stopped: bool
+    # It crashed, was killed or was told twice to stop, and had no chance to save its state.
+    was_cut_off: bool
 
     @property
     def met_lock(self) -> bool:
@@ -52,6 +59,20 @@ class Clock:
     def is_up(self) -> bool:
         return self._abandoned.is_set() or time.monotonic() >= self._deadline
 
+    def is_nearly_up(self) -> bool:
+        """Too late for another try, whose end would hide the reason for the wait."""
+        return self.is_up() or time.monotonic() >= self._deadline - 3
+
+    @contextlib.contextmanager
+    def overtime(self) -> Iterator[None]:
+        """For the writes that record what was done, whether or not anyone still waits."""
+        usual = self._deadline, self._abandoned
+        self._deadline, self._abandoned = time.monotonic() + OVERTIME_SECONDS, threading.Event()
+        try:
+            yield
+        finally:
+            self._deadline, self._abandoned = usual
+
 
 @dataclass(frozen=True)
 class Tofu:
@@ -60,7 +81,15 @@ class Tofu:
     clock: Clock
     secrets: Secrets
 
-    def run(self, directory: Path, workspace: str, *arguments: str, stdin: str = "", must_finish: bool = False) -> Ran:
+    def run(
+        self,
+        directory: Path,
+        workspace: str,
+        *arguments: str,
+        stdin: str = "",
+        must_finish: bool = False,
+        variables: Mapping[str, str] | None = None,
+    ) -> Ran:
         if self.clock.is_up() and not must_finish:
             raise out_of_time(f"before `tofu {arguments[0]}`")
         own = {"TF_WORKSPACE": workspace, "TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "TF_CLI_ARGS": "-no-color"}
@@ -71,27 +100,31 @@ class Tofu:
             process = subprocess.Popen(
                 [self.settings.program, *arguments],
                 cwd=directory,
-                env={**os.environ, **self.settings.environment, **own, "PWD": str(directory)},
+                env={**os.environ, **self.settings.environment, **own, **(variables or {}), "PWD": str(directory)},
                 stdin=given,
                 stdout=stdout,
                 stderr=stderr,
                 pass_fds=[self.scratch.lock],
                 start_new_session=True,
             )
-            was_stopped = self._see_out(process, must_finish)
+            was_stopped = self._see_out(process, stdout, must_finish)
             printed, complained = _text(stdout), _text(stderr)
         complaint = self._complaint(printed if "-json" in arguments else "", complained) if process.returncode else ""
-        return Ran(process.returncode, printed, complaint or f"it ended with status {process.returncode}", was_stopped)
+        status = process.returncode
+        was_cut_off = status not in (0, 1) or "Two interrupts received" in printed + complained
+        ending = f"it was killed by signal {-status}" if status < 0 else f"it ended with status {status}"
+        return Ran(status, printed, complaint if complaint and status > 0 else ending, was_stopped, was_cut_off)
 
     def _nameless(self) -> IO[bytes]:
         return tempfile.TemporaryFile(dir=self.scratch.path)
 
-    def _see_out(self, process: subprocess.Popen[bytes], must_finish: bool) -> bool:
+    def _see_out(self, process: subprocess.Popen[bytes], stdout: IO[bytes], must_finish: bool) -> bool:
         """Whether it had to be stopped."""
         while not self.clock.is_up():
             if _ends_within(process, 0.02):
                 return False
-        if not must_finish:
+        # A service manager signals every process, and at a second signal tofu would leave without saving.
+        if not must_finish and not _ends_within(process, 0.5) and not _is_stopping(stdout):
             process.terminate()
         if not _ends_within(process, STOP_SECONDS):
             os.killpg(process.pid, signal.SIGKILL)
@@ -118,6 +151,12 @@ def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
     except subprocess.TimeoutExpired:
         return False
     return True
+
+
+def _is_stopping(stdout: IO[bytes]) -> bool:
+    # tofu shares the file's position, which must not move.
+    size = os.fstat(stdout.fileno()).st_size
+    return b'"@message":"\\nInterrupt received' in os.pread(stdout.fileno(), 1 << 16, max(0, size - (1 << 16)))
 
 
 def _text(file: IO[bytes]) -> str:
