@@ -63,6 +63,7 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "console" -d 'Print 
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "access" -d 'Show who holds which role on the scope'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "driver" -d 'Install, inspect and write drivers'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "sim" -d 'Work with the simulated cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "completions" -d 'Print a completion script'
@@ -539,10 +540,7 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l driver -d 'The kind of cloud' -r -f -a "yandex\t''
-sim\t''
-openstack\t''
-kubernetes\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l driver -d 'yandex, sim, openstack, kubernetes, or an installed driver' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l description -d 'What it is for' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l scopes -d 'Its folders or projects, by id' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l region -d 'Its region' -r
@@ -560,6 +558,9 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_see
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l ca-file -d 'OpenStack: the authorities to trust instead of the system\'s' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l external-network -d 'OpenStack: the network that routers and public addresses attach to' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l vlan-range -d 'OpenStack: VLAN ids to choose from, as in physnet1:100-149' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting -d 'An installed driver\'s setting; NAME.KEY sets one key of a map' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting-env -d 'The same for a secret, which this environment variable holds' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting-file -d 'The same for a secret, which this file holds' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l scope -d 'The folder or project to work in' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
@@ -674,6 +675,152 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_see
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "install" -d 'Install a driver from a directory, a git URL or a registry; run nothing of it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "list" -d 'List the drivers, and check the files of those that are installed'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "new" -d 'Write a small working driver to start from'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l registry -d 'The git URL or the directory of a registry' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l version -d 'Take this version and refuse any other [default: a registry\'s highest]' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l rev -d 'The branch, tag or commit [default: the tag of --version, else the default branch]' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l path -d 'The driver\'s directory inside the source' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l checksum -d 'Refuse files that have another checksum' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l force -d 'Replace a driver that came from elsewhere, or that had other files under this version'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l dry-run -d 'Fetch and check it, and show its checksum; install nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -l force -d 'Remove it although providers use it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "install" -d 'Install a driver from a directory, a git URL or a registry; run nothing of it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the drivers, and check the files of those that are installed'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "new" -d 'Write a small working driver to start from'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l region -d 'Look at this region instead of the provider\'s' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l limit -d 'Show only the first N' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
@@ -910,32 +1057,38 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "list-owned" -d 'List what stacks own, and what it costs'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "audit" -d 'List what needs a person, each with its remedy'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "access" -d 'Show who holds which role on the scope'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "list-owned" -d 'List what stacks own, and what it costs'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "audit" -d 'List what needs a person, each with its remedy'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "access" -d 'Show who holds which role on the scope'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "driver" -d 'Install, inspect and write drivers'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "add" -d 'Add a provider to providers.toml'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "list" -d 'List the providers, without asking any cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "show" -d 'Show a provider\'s settings, its driver\'s capabilities and the stacks that live there'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "install" -d 'Install a driver from a directory, a git URL or a registry; run nothing of it'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "list" -d 'List the drivers, and check the files of those that are installed'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "new" -d 'Write a small working driver to start from'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "regions" -d 'List the regions'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "zones" -d 'List the zones'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "flavors" -d 'List the sizes of machine, the smallest first'

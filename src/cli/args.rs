@@ -57,6 +57,9 @@ pub enum Command {
     /// Manage the named clouds that stacks can live in
     #[command(subcommand)]
     Provider(super::provider::ProviderCommand),
+    /// Install, inspect and write drivers
+    #[command(subcommand)]
+    Driver(super::driver::DriverCommand),
     /// List a provider's regions, zones, flavors or images
     Discover(super::discover::Discover),
     /// Work with the simulated cloud
@@ -90,6 +93,7 @@ impl Command {
             Self::Events(_) => json!({ "stack": null, "complete": false, "events": [] }),
             Self::Access => json!({ "complete": false, "grants": [] }),
             Self::Provider(command) => command.blank_document(),
+            Self::Driver(command) => command.blank_document(),
             Self::Discover(arguments) => arguments.blank_document(),
             Self::Validate(_) | Self::Sim(_) | Self::Completions { .. } => json!({}),
         }

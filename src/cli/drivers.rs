@@ -107,7 +107,7 @@ fn timeout(console: &Console) -> Duration {
     console.options.limits().read_timeout()
 }
 
-fn trace(console: &Console) -> Option<Trace> {
+pub fn trace(console: &Console) -> Option<Trace> {
     let progress = Arc::clone(&console.progress);
     console.options.verbose.then(|| Arc::new(move |call: &str| progress.print(&line(PLAIN, call))) as Trace)
 }

@@ -12,6 +12,7 @@ mod connection;
 mod console;
 mod destroy;
 mod discover;
+mod driver;
 mod drivers;
 mod environment;
 mod events;
@@ -109,6 +110,7 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Events(arguments) => events::run(arguments, console),
         Command::Access => access::run(console),
         Command::Provider(command) => provider::run(command, console),
+        Command::Driver(command) => driver::run(command, console),
         Command::Discover(arguments) => discover::run(arguments, console),
         Command::Sim(_) => {
             sim::Store::in_home().and_then(|store| store.reset()).map_err(Failure::Simulator)?;

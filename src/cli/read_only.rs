@@ -20,6 +20,7 @@ impl Command {
             | Self::Events(_)
             | Self::Console(_)
             | Self::Provider(_)
+            | Self::Driver(_)
             | Self::Discover(_)
             | Self::Sim(_)
             | Self::Completions { .. } => false,

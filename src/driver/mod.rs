@@ -17,7 +17,7 @@ pub mod openstack;
 mod private_file;
 pub mod process;
 mod quota;
-mod redaction;
+pub mod redaction;
 mod settings;
 pub mod watchdog;
 pub mod yandex;

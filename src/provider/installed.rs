@@ -15,6 +15,8 @@ use crate::source::{self, FileError, Links, Tree};
 
 pub const PIN_FILE: &str = "pin.json";
 const LARGEST_PIN: usize = 64 * 1024;
+/// Of the checksum, in the name of the directory.
+const DIGITS: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pin {
@@ -25,11 +27,21 @@ pub struct Pin {
     pub source: String,
     #[serde(default)]
     pub commit: Option<String>,
+    /// Of the driver's directory inside the source.
+    #[serde(default)]
+    pub path: Option<String>,
+    /// The one whose index led to it.
+    #[serde(default)]
+    pub registry: Option<String>,
 }
 
 impl Pin {
     pub fn directory_name(&self) -> String {
-        self.checksum.trim_start_matches("sha256:").chars().filter(char::is_ascii_hexdigit).take(16).collect()
+        self.checksum.trim_start_matches("sha256:").chars().filter(char::is_ascii_hexdigit).take(DIGITS).collect()
+    }
+
+    pub fn is_directory_name(name: &str) -> bool {
+        name.len() == DIGITS && name.bytes().all(|it| it.is_ascii_hexdigit())
     }
 }
 
@@ -93,14 +105,21 @@ pub fn kinds() -> impl Iterator<Item = (Kind, &'static str)> {
     sound.flat_map(|it| it.manifest.kinds.iter().map(|definition| (definition.kind, it.manifest.name)))
 }
 
-fn load(place: &Path, name: &str) -> Result<Option<Installed>, String> {
+pub(super) fn read_pin(place: &Path) -> Result<Option<Pin>, String> {
     let path = place.join(PIN_FILE);
-    let unreadable = |path: &Path, why: &dyn fmt::Display| format!("cannot read {}: {why}", path.display());
-    let pin: Pin = match source::read_text(&path, LARGEST_PIN) {
-        Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(unreadable(&path, &error)),
-        Ok(text) => serde_json::from_str(&text).map_err(|error| unreadable(&path, &error))?,
-    };
+    match source::read_text(&path, LARGEST_PIN) {
+        Err(FileError::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(unreadable(&path, &error)),
+        Ok(text) => serde_json::from_str(&text).map(Some).map_err(|error| unreadable(&path, &error)),
+    }
+}
+
+fn unreadable(path: &Path, why: &dyn fmt::Display) -> String {
+    format!("cannot read {}: {why}", path.display())
+}
+
+fn load(place: &Path, name: &str) -> Result<Option<Installed>, String> {
+    let Some(pin) = read_pin(place)? else { return Ok(None) };
     // A driver is started in its own directory.
     let directory = std::path::absolute(place.join(pin.directory_name())).map_err(|error| unreadable(place, &error))?;
     let path = directory.join(manifest::FILE_NAME);

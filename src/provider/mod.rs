@@ -8,6 +8,7 @@ mod entry;
 mod error;
 pub mod home;
 pub mod image_cache;
+pub mod install;
 pub mod installed;
 pub mod masking;
 mod own_settings;

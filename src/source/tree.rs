@@ -6,9 +6,6 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-const MOST_ENTRIES: usize = 10_000;
-const MOST_BYTES: u64 = 256 << 20;
-
 #[derive(Debug, thiserror::Error)]
 pub enum TreeError {
     #[error("cannot read {}: {}", .0.display(), .1)]
@@ -17,7 +14,7 @@ pub enum TreeError {
     Link(PathBuf),
     #[error("{} is neither a regular file nor a directory", .0.display())]
     Special(PathBuf),
-    #[error("{} holds more than {MOST_ENTRIES} files or {} MiB", .0.display(), MOST_BYTES >> 20)]
+    #[error("{} holds more than {} files or {} MiB", .0.display(), Tree::MOST_ENTRIES, Tree::MOST_BYTES >> 20)]
     TooLarge(PathBuf),
 }
 
@@ -44,12 +41,15 @@ pub struct Tree {
     pub files: Vec<PathBuf>,
 }
 
-/// What tools leave beside sources, and change by running them.
-fn is_litter(name: &str) -> bool {
-    [".git", ".terraform", "__pycache__"].contains(&name) || name.contains(".tfstate")
-}
-
 impl Tree {
+    pub const MOST_ENTRIES: usize = 10_000;
+    pub const MOST_BYTES: u64 = 256 << 20;
+
+    /// What tools leave beside sources, and change by running them.
+    pub fn is_litter(name: &str) -> bool {
+        [".git", ".terraform", "__pycache__"].contains(&name) || name.contains(".tfstate")
+    }
+
     pub fn list(root: &Path, links: Links) -> Result<Self, TreeError> {
         let mut tree = Self { root: root.to_owned(), files: Vec::new() };
         let (mut waiting, mut entries, mut bytes) = (vec![PathBuf::new()], 0, 0);
@@ -64,15 +64,15 @@ impl Tree {
                 bytes = metadata.len().saturating_add(bytes);
                 tree.files.push(relative);
             } else if metadata.is_dir() {
-                for entry in fs::read_dir(path).map_err(unreadable)?.take(MOST_ENTRIES + 1) {
+                for entry in fs::read_dir(path).map_err(unreadable)?.take(Self::MOST_ENTRIES + 1) {
                     let name = entry.map_err(unreadable)?.file_name();
-                    waiting.extend((!is_litter(&name.to_string_lossy())).then(|| relative.join(name)));
+                    waiting.extend((!Self::is_litter(&name.to_string_lossy())).then(|| relative.join(name)));
                     entries += 1;
                 }
             } else {
                 return Err(TreeError::Special(path.clone()));
             }
-            if entries > MOST_ENTRIES || bytes > MOST_BYTES {
+            if entries > Self::MOST_ENTRIES || bytes > Self::MOST_BYTES {
                 return Err(TreeError::TooLarge(root.to_owned()));
             }
         }
@@ -89,7 +89,7 @@ impl Tree {
         let mut whole = Sha256::new();
         for relative in &self.files {
             let (path, mut content) = (self.locate(relative), Vec::new());
-            let read = File::open(&path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut content));
+            let read = File::open(&path).and_then(|file| file.take(Self::MOST_BYTES).read_to_end(&mut content));
             read.map_err(|error| TreeError::Io(path, error))?;
             whole.update(Sha256::digest(relative.as_os_str().as_encoded_bytes()));
             whole.update(Sha256::digest(content));

@@ -7,8 +7,7 @@ use crate::source::{Item, Table, suggestion};
 
 const PLAIN: [Form; 7] = [Form::Text, Form::Integer, Form::Number, Form::Boolean, Form::List, Form::Map, Form::Path];
 const REFERENCES: [&str; 2] = ["reference", "references"];
-const CHANGES: [(&str, Change); 4] =
-    [("in_place", Change::InPlace), ("restart", Change::Restart), ("replace", Change::Replace), ("grow", Change::Grow)];
+const CHANGES: [Change; 4] = [Change::InPlace, Change::Restart, Change::Replace, Change::Grow];
 
 pub fn read_setting(item: Item<'_>) -> Option<Field> {
     let (name, mut table) = (identifier(item, "a setting")?, item.table()?);
@@ -82,8 +81,8 @@ fn read_common(name: &'static str, form: Option<Form>, table: &mut Table<'_>) ->
 }
 
 fn read_change(item: Item<'_>, form: Option<Form>, can_stop: bool) -> Option<Change> {
-    let word = item.choice(&CHANGES.map(|(word, _)| word))?;
-    match CHANGES.into_iter().find(|(known, _)| *known == word)?.1 {
+    let word = item.choice(&CHANGES.map(Change::word))?;
+    match CHANGES.into_iter().find(|change| change.word() == word)? {
         Change::Restart if !can_stop => {
             item.reject("only what can stop can restart", "give the kind `can_stop = true`")
         }

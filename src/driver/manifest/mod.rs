@@ -61,6 +61,10 @@ pub fn is_driver_name(name: &str) -> bool {
     grammar::is_word(name, "-_", grammar::LONGEST_NAME)
 }
 
+pub fn is_version(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && grammar::is_made_of(&text.to_ascii_lowercase(), ".+-_")
+}
+
 fn read(mut root: Table<'_>) -> Option<Manifest> {
     if let Some(item) = root.require("protocol", "1")
         && let Some(protocol) = item.positive_integer().filter(|it| *it != PROTOCOL)
@@ -118,7 +122,7 @@ fn playbook(item: Item<'_>) -> Option<Playbook> {
 
 fn version(item: Item<'_>) -> Option<String> {
     let text = item.text()?;
-    if (1..=64).contains(&text.len()) && grammar::is_made_of(&text.to_ascii_lowercase(), ".+-_") {
+    if is_version(text) {
         return Some(text.to_owned());
     }
     item.reject("this cannot be a version", "write it like \"1.2.0\"")

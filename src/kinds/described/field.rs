@@ -68,6 +68,18 @@ impl Form {
     }
 }
 
+impl Change {
+    /// As a manifest spells it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::InPlace => "in_place",
+            Self::Restart => "restart",
+            Self::Replace => "replace",
+            Self::Grow => "grow",
+        }
+    }
+}
+
 impl Field {
     /// Optional, and changed in place.
     pub fn new(name: &'static str, form: Form) -> Self {
