@@ -60,6 +60,8 @@ complete -c earmark -n "__fish_earmark_needs_command" -f -a "adopt" -d 'Take an 
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "inventory" -d 'Print an Ansible inventory of a stack\'s instances, as they are now'
+complete -c earmark -n "__fish_earmark_needs_command" -f -a "ssh" -d 'Log in to an instance, or run a command on it'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "access" -d 'Show who holds which role on the scope'
 complete -c earmark -n "__fish_earmark_needs_command" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
@@ -463,6 +465,55 @@ never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand console" -l url -d 'Print the address of a remote console instead'
 complete -c earmark -n "__fish_earmark_using_subcommand console" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand console" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand inventory" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -s l -l user -d 'Log in as this user' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -s t -l tty -d 'Give the command a terminal'
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -l dry-run -d 'Print the ssh command line instead of running it'
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand ssh" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand events" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
 complete -c earmark -n "__fish_earmark_using_subcommand events" -l var-file -d 'Set variables from a TOML file' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand events" -l project -d 'The stack\'s project, instead of a file' -r
@@ -1057,28 +1108,30 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "list-owned" -d 'List what stacks own, and what it costs'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "audit" -d 'List what needs a person, each with its remedy'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "access" -d 'Show who holds which role on the scope'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "driver" -d 'Install, inspect and write drivers'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "completions" -d 'Print a completion script'
-complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console events access provider driver discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "validate" -d 'Check stack files offline, and report every mistake at once'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "plan" -d 'Show what apply would change; change nothing'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "apply" -d 'Make the cloud match a stack file'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "destroy" -d 'Delete all that a stack owns'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "reap" -d 'Destroy the stacks whose ttl has run out'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "run" -d 'Apply a stack, run a command, and destroy the stack whatever happens'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "status" -d 'Show each resource\'s live state and addresses'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "output" -d 'Show a stack\'s outputs, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "list-owned" -d 'List what stacks own, and what it costs'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "audit" -d 'List what needs a person, each with its remedy'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "adopt" -d 'Take an object that no stack owns into a stack'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "release" -d 'Let objects go from a stack, and leave them in the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "import" -d 'Write a stack file from live objects, a Terraform state or an F-Layer plan'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "console" -d 'Print an instance\'s serial log, or the address of its remote console'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "inventory" -d 'Print an Ansible inventory of a stack\'s instances, as they are now'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "ssh" -d 'Log in to an instance, or run a command on it'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "events" -d 'Show the cloud\'s own history of a stack\'s objects: who, what, when and the outcome'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "access" -d 'Show who holds which role on the scope'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "provider" -d 'Manage the named clouds that stacks can live in'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "driver" -d 'Install, inspect and write drivers'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "discover" -d 'List a provider\'s regions, zones, flavors or images'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "sim" -d 'Work with the simulated cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "completions" -d 'Print a completion script'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and not __fish_seen_subcommand_from validate plan apply destroy reap run status output list-owned audit adopt release import console inventory ssh events access provider driver discover sim completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "add" -d 'Add a provider to providers.toml'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "list" -d 'List the providers, without asking any cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from provider" -f -a "show" -d 'Show a provider\'s settings, its driver\'s capabilities and the stacks that live there'

@@ -5,6 +5,7 @@ pub mod cli;
 pub mod driver;
 pub mod exec;
 pub mod expr;
+pub mod guest;
 pub mod import;
 pub mod kinds;
 pub mod model;

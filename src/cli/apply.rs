@@ -7,6 +7,7 @@ use super::console::Console;
 use super::destroy;
 use super::failure::{Exit, Failure};
 use super::fitting;
+use super::guests;
 use super::plan::ask_to_replace;
 use super::plan_file::{self, PlanFile};
 use crate::exec::{Account, Rollback, Run};
@@ -29,6 +30,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, &header, &stack)?;
+    guests::fit(console, &connection, &mut stack)?;
     let cloud = connection.cloud();
     let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_before_quotas(stack))?;
     let (identity, (survey, place)) = (&stack.identity, &connection.accept(survey, &stack)?);
@@ -41,11 +43,13 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
     check_feasible(&plan)?;
     approved.iter().try_for_each(|file| file.check(&preview.plan, &stack)).map_err(Failure::PlanFile)?;
     budget.enforce(preview.appraisal, arguments.ignore_quota)?;
+    let reach = &guests::reach(console, &connection, &stack);
+    guests::check_ready(reach, &stack, &plan)?;
     approve(&preview, arguments, console)?;
 
     console.catch_signals()?;
     let operation = &operation_id()?;
-    let run = Run::new(connection.cloud_in(place), identity, operation, stack.ttl);
+    let run = Run::new(connection.cloud_in(place), identity, operation, stack.ttl).reaching(reach);
     let mut account = run.apply(&stack, &plan);
     if arguments.rollback && !account.is_done() {
         run.roll_back(&plan, &mut account);
@@ -74,8 +78,12 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
 
 /// What has been replaced is not replaced again, and what is left of an approved plan needs approval anew.
 fn rerun(arguments: &Apply, stack: &Stack, account: &Account, connection: &Connection<'_>) -> String {
-    let is_remade =
-        |key: &&Key| account.steps.iter().any(|it| it.resource == **key && it.is_create() && it.outcome.is_done());
+    let is_remade = |key: &&Key| {
+        account
+            .steps
+            .iter()
+            .any(|it| it.resource == **key && (it.is_create() || it.is_provision()) && it.outcome.is_done())
+    };
     let replace: Vec<_> = stack.to_replace.iter().filter(|key| !is_remade(key)).map(Key::to_string).collect();
     let (file, saved) = (arguments.file.to_string_lossy(), arguments.plan.as_ref().map(|path| path.to_string_lossy()));
     let mut words = vec![if saved.is_some() { "plan" } else { "apply" }, &file];

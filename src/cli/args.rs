@@ -50,6 +50,12 @@ pub enum Command {
     Import(super::import::Import),
     /// Print an instance's serial log, or the address of its remote console
     Console(super::guest_console::GuestConsole),
+    /// Print an Ansible inventory of a stack's instances, as they are now
+    #[command(after_help = "Example:\n  earmark inventory stack.toml > hosts.yml && ansible -i hosts.yml all -m ping")]
+    Inventory(super::inventory::Inventory),
+    /// Log in to an instance, or run a command on it
+    #[command(after_help = "Example:\n  earmark ssh stack.toml worker-0 -- uptime")]
+    Ssh(super::ssh::Ssh),
     /// Show the cloud's own history of a stack's objects: who, what, when and the outcome
     Events(super::events::Events),
     /// Show who holds which role on the scope
@@ -90,6 +96,8 @@ impl Command {
             Self::Audit(_) => json!({ "complete": false, "findings": [] }),
             Self::Import(_) => json!({ "stack": null, "resources": [], "unexpressed": [] }),
             Self::Console(_) => json!({ "stack": null, "resource": null, "id": null }),
+            Self::Inventory(_) => json!({ "stack": null, "hosts": [], "groups": {}, "left_out": [] }),
+            Self::Ssh(_) => json!({ "stack": null, "resource": null, "command": [] }),
             Self::Events(_) => json!({ "stack": null, "complete": false, "events": [] }),
             Self::Access => json!({ "complete": false, "grants": [] }),
             Self::Provider(command) => command.blank_document(),

@@ -11,6 +11,7 @@ use super::plan::require_owned;
 use crate::driver::{Misfit, Purpose};
 use crate::exec::Survey;
 use crate::kinds::{Dialect, address_pool};
+use crate::model::guest::PROVISION;
 use crate::model::{Flaw, Key, Stack};
 use crate::plan::{Bindings, Conflict};
 use crate::provider::{self, installed};
@@ -62,7 +63,7 @@ fn fit(connection: &Connection<'_>, stack: &mut Stack, purpose: Purpose) -> Resu
         Misfit::Refused(flaws) => refusal(flaws),
         Misfit::Unread(error) => Failure::Cloud(error),
     })?;
-    stack.to_replace.iter().try_for_each(|key| require_owned(stack, key))?;
+    stack.to_replace.iter().filter(|key| key.kind != PROVISION).try_for_each(|key| require_owned(stack, key))?;
     stack.keys().try_for_each(|key| connection.require(key.kind))
 }
 

@@ -19,7 +19,9 @@ mod events;
 mod failure;
 mod fitting;
 mod guest_console;
+mod guests;
 mod import;
+mod inventory;
 mod list_owned;
 mod options;
 mod output;
@@ -34,6 +36,7 @@ mod release;
 mod rounds;
 mod run;
 mod run_log;
+mod ssh;
 mod status;
 mod terminal_loan;
 mod validate;
@@ -107,6 +110,8 @@ fn run(command: &Command, console: &Console) -> Result<Exit, Failure> {
         Command::Audit(arguments) => audit::run(arguments, console),
         Command::Import(arguments) => import::run(arguments, console),
         Command::Console(arguments) => guest_console::run(arguments, console),
+        Command::Inventory(arguments) => inventory::run(arguments, console),
+        Command::Ssh(arguments) => ssh::run(arguments, console),
         Command::Events(arguments) => events::run(arguments, console),
         Command::Access => access::run(console),
         Command::Provider(command) => provider::run(command, console),

@@ -3,9 +3,10 @@ use super::budget::Budget;
 use super::connection::{Connection, operation_id};
 use super::console::Console;
 use super::failure::{Exit, Failure};
-use super::fitting;
 use super::plan_file::PlanFile;
+use super::{fitting, guests};
 use crate::kinds::implied;
+use crate::model::guest::PROVISION;
 use crate::model::{Key, Stack};
 use crate::report::{Appraisal, AppraisedPlan, Complaint, PlanReport};
 use crate::stack;
@@ -16,6 +17,7 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
         console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
     ask_to_replace(&mut stack, arguments.replace.clone())?;
     let connection = Connection::open_for(console, &header, &stack)?;
+    guests::fit(console, &connection, &mut stack)?;
     let cloud = connection.cloud();
     let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_in_full(stack))?;
     let (survey, place) = connection.accept(survey, &stack)?;
@@ -46,7 +48,9 @@ pub fn run(arguments: &Plan, console: &Console) -> Result<Exit, Failure> {
 
 pub fn ask_to_replace(stack: &mut Stack, keys: Vec<Key>) -> Result<(), Failure> {
     // What a driver adds to the stack is checked once it is there.
-    keys.iter().filter(|key| !implied::ALL.contains(&key.kind)).try_for_each(|key| require_owned(stack, key))?;
+    keys.iter()
+        .filter(|key| !implied::ALL.contains(&key.kind) && key.kind != PROVISION)
+        .try_for_each(|key| require_owned(stack, key))?;
     stack.to_replace = keys;
     Ok(())
 }

@@ -19,6 +19,8 @@ impl Command {
             | Self::Access
             | Self::Events(_)
             | Self::Console(_)
+            | Self::Inventory(_)
+            | Self::Ssh(_)
             | Self::Provider(_)
             | Self::Driver(_)
             | Self::Discover(_)

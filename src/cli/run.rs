@@ -11,7 +11,7 @@ use super::console::Console;
 use super::failure::{Exit, Failure};
 use super::fitting;
 use super::workload::{CANNOT_EXECUTE, Workload};
-use super::{apply, args, destroy, environment};
+use super::{apply, args, destroy, environment, guests};
 use crate::exec::{Cloud, Progress, Run, Step, Verdict};
 use crate::model::Stack;
 use crate::plan::{self, Aim, Bindings, Change, World};
@@ -35,6 +35,7 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let longest = connection.provider.allocation_of(&stack.identity.project).and_then(|it| it.longest_ttl);
     let ttl = arguments.ttl.or(stack.ttl).unwrap_or(longest.map_or(DEFAULT_TTL, |longest| longest.min(DEFAULT_TTL)));
     stack.ttl = Some(ttl);
+    guests::fit(console, &connection, &mut stack)?;
     let (cloud, place) = (connection.cloud(), &connection.place);
     let survey = fitting::for_planning(&connection, &mut stack, |stack| cloud.survey_before_quotas(stack))?;
     let identity = &stack.identity;
@@ -53,6 +54,8 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     console.preview(&preview);
     apply::check_feasible(&plan)?;
     budget.enforce(preview.appraisal, arguments.ignore_quota)?;
+    let reach = &guests::reach(console, &connection, &stack);
+    guests::check_ready(reach, &stack, &plan)?;
     if !arguments.yes {
         console.ask(&preview, "Create these, run the command, and destroy them?")?;
     }
@@ -60,7 +63,7 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     // From here on nothing returns before the destroy.
     console.catch_signals()?;
     let operation = &operation_id()?;
-    let run = Run::new(cloud, identity, operation, stack.ttl).exclusive();
+    let run = Run::new(cloud, identity, operation, stack.ttl).exclusive().reaching(reach);
     let renew_at = Instant::now() + ttl / RENEWALS_PER_TTL;
     let mut applied = run.apply(&stack, &plan);
     let (job, signal) = (Job::Apply { expires_at: run.expires_at() }, console.interrupt.signal());

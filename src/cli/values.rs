@@ -9,6 +9,7 @@ use jiff::SignedDuration;
 
 use super::drivers;
 use crate::kinds::{self, grammar};
+use crate::model::guest::PROVISION;
 use crate::model::{Key, Kind, is_slug, slug};
 
 pub fn services() -> impl TypedValueParser<Value = String> {
@@ -24,7 +25,9 @@ pub fn parse_identity_part(text: &str) -> Result<String, &'static str> {
 
 pub fn parse_resource(text: &str) -> Result<Key, String> {
     let key = text.trim().to_ascii_lowercase();
-    let key = key.split_once('.').and_then(|(kind, name)| Some(drivers::kind_named(kind)?.key(name)));
+    let key = key.split_once('.').and_then(|(kind, name)| {
+        Some(drivers::kind_named(kind).or((kind == PROVISION.name).then_some(PROVISION))?.key(name))
+    });
     let kinds = || drivers::kind_names().join(", ");
     key.filter(|key| is_slug(&key.name))
         .ok_or_else(|| format!("write it as kind.name, like instance.web; the kinds are {}", kinds()))

@@ -14,7 +14,7 @@ pub mod kubernetes;
 pub mod launcher;
 pub mod manifest;
 pub mod openstack;
-mod private_file;
+pub mod private_file;
 pub mod process;
 mod quota;
 pub mod redaction;
@@ -132,6 +132,10 @@ pub trait Driver: Sync {
 
     /// Fills in the references that can only be worked out from several objects together. Twice is as once.
     fn link(&self, objects: &mut [Object]);
+
+    fn has_console(&self) -> bool {
+        false
+    }
 
     /// What a machine has written to its serial port: all that the cloud keeps, or at least its last `lines`.
     fn console_log(&self, _id: &str, _lines: Option<usize>, _timeout: Duration) -> Result<String, CloudError> {

@@ -6,7 +6,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 
 use super::watchdog::Guard;
 
@@ -39,5 +39,23 @@ impl PrivateFile {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+}
+
+/// For a program that needs real names, or writes files of its own. It goes with all that it holds.
+pub struct PrivateDirectory {
+    directory: TempDir,
+    _guard: Guard,
+}
+
+impl PrivateDirectory {
+    pub fn new() -> io::Result<Self> {
+        let directory =
+            tempfile::Builder::new().prefix("earmark-").permissions(Permissions::from_mode(0o700)).tempdir()?;
+        Ok(Self { _guard: Guard::directory(directory.path()), directory })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.directory.path()
     }
 }

@@ -10,13 +10,15 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use super::watchdog::Guard;
 use super::{Interrupt, environment, launcher};
 
 const MOST_STDOUT: usize = 128 << 20;
 const MOST_STDERR: usize = 1 << 20;
+/// For a program that has been asked to end.
+const LAST_WORDS: Duration = Duration::from_secs(2);
 const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 pub struct Output {
@@ -57,6 +59,7 @@ pub struct Program {
     inherited: Option<Vec<String>>,
     directory: Option<PathBuf>,
     most_stdout: usize,
+    ends_gently: bool,
     interrupt: Interrupt,
 }
 
@@ -65,7 +68,16 @@ impl Program {
         // The simulator counts its faults by this name, and signals no process but the one that it names.
         let nonce = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let variables = vec![("EARMARK_CALLER", Some(format!("{}-{nonce}", std::process::id())))];
-        Self { path, prefix, variables, inherited: None, directory: None, most_stdout: MOST_STDOUT, interrupt }
+        Self {
+            path,
+            prefix,
+            variables,
+            inherited: None,
+            directory: None,
+            most_stdout: MOST_STDOUT,
+            ends_gently: false,
+            interrupt,
+        }
     }
 
     #[must_use]
@@ -96,6 +108,12 @@ impl Program {
         Self { directory: Some(directory), ..self }
     }
 
+    /// It is asked to end before it is killed, since it has children outside its group that only it can stop.
+    #[must_use]
+    pub fn ending_gently(self) -> Self {
+        Self { ends_gently: true, ..self }
+    }
+
     /// As [`Tool::run`], with `input` on its standard input.
     pub fn feed(
         &self,
@@ -103,6 +121,18 @@ impl Program {
         input: Option<Vec<u8>>,
         timeout: Duration,
         grace: Duration,
+    ) -> Result<Output, RunError> {
+        self.watch(arguments, input, timeout, grace, &mut |_, _| false)
+    }
+
+    /// As [`Self::feed`]. `has_enough` is often shown all of its output and errors so far, and a yes abandons it.
+    pub fn watch(
+        &self,
+        arguments: &[String],
+        input: Option<Vec<u8>>,
+        timeout: Duration,
+        grace: Duration,
+        has_enough: &mut dyn FnMut(&[u8], &[u8]) -> bool,
     ) -> Result<Output, RunError> {
         let mut command = self.command(arguments);
         command.stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() });
@@ -112,7 +142,9 @@ impl Program {
             // It is never joined, since a tool that reads nothing must not hold us up.
             let _ = thread::Builder::new().spawn(move || pipe.write_all(&input));
         }
-        let output = see_out(child, self.most_stdout, timeout, || self.interrupt.is_past(grace, Instant::now()))?;
+        let output = see_out(child, self, timeout, |stdout, stderr| {
+            has_enough(stdout, stderr) || self.interrupt.is_past(grace, Instant::now())
+        })?;
         launcher::failure(&output).map(not_started).map_or(Ok(output), Err)
     }
 
@@ -146,18 +178,30 @@ impl Tool for Program {
 /// `abandon` is asked often; once it says yes, the tool is killed.
 fn see_out(
     mut child: Child,
-    most_stdout: usize,
+    program: &Program,
     timeout: Duration,
-    abandon: impl Fn() -> bool,
+    abandon: impl FnMut(&[u8], &[u8]) -> bool,
 ) -> Result<Output, RunError> {
     let _guard = Guard::group(&child);
-    let result = collect(&mut child, most_stdout, timeout, abandon);
+    let result = collect(&mut child, program.most_stdout, timeout, abandon);
     if result.is_err() {
+        if program.ends_gently {
+            ask_to_end(Pid::from_child(&child));
+        }
         // The child is not yet reaped, so the group's id is still its own.
         let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
         let _ = child.wait();
     }
     result
+}
+
+/// Leaves it unreaped.
+fn ask_to_end(child: Pid) {
+    let (asked, _) = (Instant::now(), kill_process_group(child, Signal::TERM));
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    while asked.elapsed() < LAST_WORDS && matches!(waitid(WaitId::Pid(child), options), Ok(None)) {
+        thread::sleep(Duration::from_millis(10));
+    }
 }
 
 struct Stream {
@@ -187,7 +231,7 @@ fn collect(
     child: &mut Child,
     most_stdout: usize,
     timeout: Duration,
-    abandon: impl Fn() -> bool,
+    mut abandon: impl FnMut(&[u8], &[u8]) -> bool,
 ) -> Result<Output, RunError> {
     let started = Instant::now();
     let mut streams = [Stream::new(child.stdout.take(), most_stdout), Stream::new(child.stderr.take(), MOST_STDERR)];
@@ -200,7 +244,7 @@ fn collect(
         if started.elapsed() >= timeout {
             return Err(RunError::TimedOut(timeout));
         }
-        if abandon() {
+        if abandon(&streams[0].bytes, &streams[1].bytes) {
             return Err(RunError::Abandoned);
         }
     };

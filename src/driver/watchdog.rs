@@ -3,7 +3,7 @@
 //! It is told of each process group and temporary file as it comes and goes. Its input closes when this process ends,
 //! by SIGKILL too, and it then kills and removes whatever is still on its list.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -18,10 +18,12 @@ pub const ARGUMENT: &str = "--watchdog";
 
 static WATCHDOG: Mutex<Option<Child>> = Mutex::new(None);
 
-#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// In the order in which they are cleared up, so that no process writes to a directory that has been removed.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Charge {
     Group(i32),
     File(PathBuf),
+    Directory(PathBuf),
 }
 
 /// While it lives, the watchdog answers for something.
@@ -61,6 +63,10 @@ impl Guard {
         Self::new(Charge::File(path.to_owned()))
     }
 
+    pub fn directory(path: &Path) -> Self {
+        Self::new(Charge::Directory(path.to_owned()))
+    }
+
     fn new(charge: Charge) -> Self {
         tell(true, &charge);
         Self(charge)
@@ -83,7 +89,7 @@ fn tell(is_held: bool, charge: &Charge) {
 
 /// The watchdog's whole life.
 pub fn serve() {
-    let mut charges = HashSet::new();
+    let mut charges = BTreeSet::new();
     for line in io::stdin().lock().lines().map_while(Result::ok) {
         match serde_json::from_str::<(bool, Charge)>(&line) {
             Ok((true, charge)) => _ = charges.insert(charge),
@@ -97,6 +103,7 @@ pub fn serve() {
             Charge::Group(id @ 2..) => _ = Pid::from_raw(id).map(|group| kill_process_group(group, Signal::KILL)),
             Charge::Group(_) => {}
             Charge::File(path) => _ = std::fs::remove_file(path),
+            Charge::Directory(path) => _ = std::fs::remove_dir_all(path),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A whole apply: rename, renew, make the changes, take a last look, and roll back if that was asked for.
+//! A whole apply: rename, renew, make the changes, take a last look, go inside the guests, and roll back if that was asked for.
 
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ impl Run<'_> {
         // Every other step goes by the new names.
         if let Some(failed) = account.steps.iter().find(|step| !step.outcome.is_done()).map(|it| it.resource.clone()) {
             let skipped = |change| self.skip(change, StepError::Blocked(failed.clone()));
-            account.steps.extend(plan.renewals.iter().chain(&plan.changes).map(skipped));
+            account.steps.extend(plan.renewals.iter().chain(&plan.changes).chain(&plan.inside).map(skipped));
             return account;
         }
         account.steps.extend(self.renew_all(plan));
@@ -24,6 +24,9 @@ impl Run<'_> {
             account.outputs = stack.read_outputs(|key| plan.facts.get(key).cloned());
         } else {
             self.take_last_look(stack, plan, listed, &mut account);
+        }
+        if !plan.inside.is_empty() {
+            self.go_inside(plan, &mut account);
         }
         account
     }

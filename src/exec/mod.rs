@@ -9,6 +9,7 @@ mod delete;
 mod dependencies;
 mod destroy;
 mod edit;
+mod guests;
 mod headroom;
 mod inspection;
 mod last_look;
@@ -47,6 +48,7 @@ pub use watch::{Member, News, Watch};
 use self::sharing::SharedReads;
 use self::slots::Slot;
 use crate::driver::{Driver, Interrupt};
+use crate::guest::Reach;
 use crate::model::{Capability, Claim, Identity, Key, Kind, Object, mark};
 use crate::plan::{Change, World};
 
@@ -139,6 +141,8 @@ pub struct Run<'a> {
     lease: Option<Lease>,
     /// It takes over nothing that another run made, since it will destroy the stack.
     is_exclusive: bool,
+    /// For a plan with steps inside guests.
+    reach: Option<&'a Reach<'a>>,
     /// Within a step of the queue: its slot, and the reads that it shares with the others.
     slot: Option<&'a Slot<'a>>,
     shared: Option<&'a SharedReads>,
@@ -173,6 +177,7 @@ impl<'a> Run<'a> {
             operation,
             lease: ttl.map(|ttl| Lease::starting(cloud.clock.time(), ttl)),
             is_exclusive: false,
+            reach: None,
             slot: None,
             shared: None,
         }
@@ -181,6 +186,11 @@ impl<'a> Run<'a> {
     #[must_use]
     pub fn exclusive(self) -> Self {
         Self { is_exclusive: true, ..self }
+    }
+
+    #[must_use]
+    pub fn reaching(self, reach: &'a Reach<'a>) -> Self {
+        Self { reach: Some(reach), ..self }
     }
 
     pub fn expires_at(&self) -> Option<Timestamp> {

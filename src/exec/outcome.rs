@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use crate::driver::CloudError;
+use crate::guest;
 use crate::model::{Flaw, Key, Status, mark};
 
 #[derive(Debug)]
@@ -26,6 +27,14 @@ impl Step {
 
     pub fn is_delete(&self) -> bool {
         self.action == "delete"
+    }
+
+    pub fn is_wait(&self) -> bool {
+        self.action == "wait"
+    }
+
+    pub fn is_provision(&self) -> bool {
+        self.action == "run"
     }
 }
 
@@ -126,6 +135,12 @@ pub enum StepError {
     Unyielding(Vec<String>),
     #[error("{cause}; it has been changed in part{}", if *is_left_stopped { ", and is LEFT STOPPED" } else { "" })]
     Halfway { cause: Box<StepError>, is_left_stopped: bool },
+    #[error("{0}")]
+    Guest(Box<guest::Error>),
+    #[error("the playbook succeeded, but that could not be recorded, so the next apply may run it again: {0}")]
+    Unrecorded(Box<StepError>),
+    #[error("the stack was not seen to be whole")]
+    NotWhole,
     #[error("it waited for {0}")]
     Blocked(Key),
     #[error("the run was interrupted")]
@@ -144,6 +159,12 @@ impl From<CloudError> for StepError {
     }
 }
 
+impl From<guest::Error> for StepError {
+    fn from(error: guest::Error) -> Self {
+        Self::Guest(Box::new(error))
+    }
+}
+
 impl From<StepError> for Outcome {
     fn from(error: StepError) -> Self {
         Self::Failed(error)
@@ -159,7 +180,7 @@ impl StepError {
         match self {
             Self::Cloud(cause) | Self::Held { cause, .. } | Self::Unchecked { cause, .. } => Some(cause),
             Self::Unsettled { cause, .. } => cause.as_deref(),
-            Self::Halfway { cause, .. } => cause.cloud_error(),
+            Self::Halfway { cause, .. } | Self::Unrecorded(cause) => cause.cloud_error(),
             _ => None,
         }
     }
@@ -174,7 +195,8 @@ impl StepError {
             Self::Unmarked => "earmark will never touch it: delete it by its id",
             Self::TakesAlong(_) => crate::plan::SPARE_VICTIM,
             Self::Unworkable(flaw) => &flaw.fix,
-            Self::Halfway { cause, .. } => return cause.remedy(),
+            Self::Guest(error) => error.remedy(),
+            Self::Halfway { cause, .. } | Self::Unrecorded(cause) => return cause.remedy(),
             Self::Protected => return Some(format!("to delete it, remove its `{}` label", mark::PROTECT)),
             Self::Unsettled { sighting: Sighting::Unreadable(error), .. } => return error.remedy.clone(),
             _ => return self.cloud_error()?.remedy.clone(),

@@ -141,6 +141,8 @@ impl Run<'_> {
             }
             Work::Detach(detachment) => settled(self.detach(key, detachment)),
             Work::Delete(deletion) => Step::new(change, self.delete(key, deletion, deletions)),
+            Work::Wait(wait) => settled(self.wait(key, &wait.readiness, used).map_err(Outcome::from)),
+            Work::Provision(work) => settled(self.provision(work, used).map_err(Outcome::from)),
         };
         // Even a bug must end in a report, and the only true word for it is "uncertain".
         let step = catch_unwind(AssertUnwindSafe(work));
@@ -163,12 +165,13 @@ impl Run<'_> {
     }
 }
 
-/// What it uses; and last, where it finishes a new object, that object.
+/// What it uses; and last, where it finishes a new object, that object. A step inside a guest may read any.
 fn bindings_for(change: &Change, bindings: &HashMap<Key, Binding>) -> Vec<Binding> {
     let (resource, own) = match &change.work {
         Work::Create { resource, .. } => (&**resource, None),
         Work::Finish(resource) => (&**resource, Some(&resource.key)),
         Work::Update(update) => (&update.resource, None),
+        Work::Wait(_) | Work::Provision(_) => return bindings.values().cloned().collect(),
         _ => return Vec::new(),
     };
     resource.uses.iter().chain(own).filter_map(|key| bindings.get(key).cloned()).collect()

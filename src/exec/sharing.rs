@@ -11,12 +11,15 @@ use super::Run;
 use super::parallel::lock;
 use super::patience::LONGEST_PAUSE;
 use crate::driver::{CloudError, Listing};
+use crate::guest::Machines;
 use crate::model::{Kind, Object};
 
 #[derive(Default)]
 pub struct SharedReads {
     objects: Flights<(Kind, String), Result<Option<Object>, CloudError>>,
     listings: Flights<Kind, Listing>,
+    /// The exception: the way to each guest may lead through any other, so these are kept until a step changes one.
+    pub guests: Mutex<Machines>,
 }
 
 impl SharedReads {
@@ -24,6 +27,7 @@ impl SharedReads {
     pub fn outdate(&self, kind: Kind, id: &str) {
         lock(&self.objects.0).remove(&(kind, id.to_owned()));
         lock(&self.listings.0).remove(&kind);
+        lock(&self.guests).retain(|_, guest| guest.id != id);
     }
 }
 

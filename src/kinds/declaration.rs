@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::guest::GuestSettings;
 use crate::model::{Key, Kind, Link, Resource, Selector, Spec};
 use crate::source::Span;
 
@@ -40,13 +41,15 @@ pub struct Declaration {
     pub body: Body,
     pub references: Vec<Reference>,
     pub draws: Vec<Draw>,
+    pub guest: GuestSettings,
     pub(super) value_spans: Vec<(String, Span)>,
 }
 
 impl Declaration {
     /// For a member of a table whose mistakes an earlier member has shown.
     pub fn invalid(key: Key, span: Span) -> Self {
-        Self { key, span, body: Body::Invalid, references: Vec::new(), draws: Vec::new(), value_spans: Vec::new() }
+        let (references, draws, guest, value_spans) = Default::default();
+        Self { key, span, body: Body::Invalid, references, draws, guest, value_spans }
     }
 
     pub fn resource(&self) -> Option<&Resource> {

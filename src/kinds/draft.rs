@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::pending::Waiting;
 use super::{
-    Body, Bond, Declaration, Definition, Dialect, Draw, Read, Reference, catalog, existing, grammar, references,
+    Body, Bond, Declaration, Definition, Dialect, Draw, Read, Reference, catalog, existing, grammar, guest, references,
 };
+use crate::model::guest::GuestSettings;
 use crate::model::{Agreement, Fields, Identity, Key, Labels, Resource, Roster, Spec, ZONE, Zone, is_slug};
 use crate::source::{Content, Files, Item, Node, Table};
 
@@ -38,6 +39,7 @@ pub struct Draft<'a> {
     pub(super) surroundings: &'a Surroundings<'a>,
     pub(super) references: Vec<Reference>,
     pub(super) waiting: Waiting,
+    pub(super) guest: GuestSettings,
     pub(super) replaces_along: Option<Key>,
     renamed_from: Option<Key>,
     protect: bool,
@@ -56,6 +58,7 @@ impl<'a> Draft<'a> {
             surroundings,
             references: Vec::new(),
             waiting: Waiting::default(),
+            guest: GuestSettings::default(),
             replaces_along: None,
             renamed_from: None,
             protect: false,
@@ -97,9 +100,9 @@ impl<'a> Draft<'a> {
         part.protect = self.protect;
         part.references.push(Reference { to: self.key.clone(), span: item.span().clone(), bond: Bond::Plain });
         let body = Body::Owned(Box::new(part.resource(spec)));
-        let Draft { key, references, draws, .. } = part;
+        let Draft { key, references, draws, guest, .. } = part;
         let (span, value_spans) = (item.span().clone(), Vec::new());
-        self.children.push(Declaration { key, span, body, references, draws, value_spans });
+        self.children.push(Declaration { key, span, body, references, draws, guest, value_spans });
     }
 
     /// Requires that `target`, which this resource refers to, has the same `field` as `other`.
@@ -131,18 +134,8 @@ impl<'a> Draft<'a> {
         self.waiting.zone = Some(item.node.clone());
     }
 
-    /// A path as written in the file: relative to it, or under `~`.
     pub fn read_path(&self, item: Item<'_>) -> Option<PathBuf> {
-        let written = item.known()?.text()?;
-        // Messages quote a path, and this may be a secret.
-        if grammar::is_content(written) {
-            let message = format!("`{}` takes the path of a file, not its content", item.key);
-            return item.reject(message, "move the text to a file beside the stack file, and give its name");
-        }
-        Some(match (written.strip_prefix("~/"), dirs::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => self.surroundings.directory.join(written),
-        })
+        read_path(item, self.surroundings.directory)
     }
 
     /// The declaration itself, then those of its inline resources.
@@ -157,8 +150,8 @@ impl<'a> Draft<'a> {
             }
         });
         let span = item.key_span.clone();
-        let Self { key, references, draws, mut children, .. } = self;
-        children.insert(0, Declaration { key, span, body, references, draws, value_spans });
+        let Self { key, references, draws, guest, mut children, .. } = self;
+        children.insert(0, Declaration { key, span, body, references, draws, guest, value_spans });
         children
     }
 
@@ -179,6 +172,9 @@ impl<'a> Draft<'a> {
             Read::Own(read) => read(&mut table, self),
             Read::Described(description) => description.read(&mut table, self),
         };
+        if guest::is_guest(self.key.kind) {
+            self.guest.wait_for = guest::read_wait(&mut table);
+        }
         let (pending, reads) = self.waiting.conclude(&table, self.surroundings.roster);
         let named = reads.iter().map(|reference| reference.to.clone()).collect();
         self.references.extend(reads);
@@ -255,4 +251,18 @@ pub fn check_table(definition: &Definition, item: Item<'_>) -> bool {
 /// Reads one resource's table, whose expressions have been worked out.
 pub fn declare(definition: &Definition, item: Item<'_>, surroundings: &Surroundings<'_>) -> Vec<Declaration> {
     Draft::new(definition.kind.key(item.key), surroundings).read(definition, item)
+}
+
+/// A path as written in the file: relative to its `directory`, or under `~`.
+pub fn read_path(item: Item<'_>, directory: &Path) -> Option<PathBuf> {
+    let written = item.known()?.text()?;
+    // Messages quote a path, and this may be a secret.
+    if grammar::is_content(written) {
+        let message = format!("`{}` takes the path of a file, not its content", item.key);
+        return item.reject(message, "move the text to a file beside the stack file, and give its name");
+    }
+    Some(match (written.strip_prefix("~/"), dirs::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => directory.join(written),
+    })
 }

@@ -10,7 +10,7 @@ use crate::source::Item;
 pub const LONGEST_NAME: usize = 63;
 const LONGEST_DESCRIPTION: usize = 256;
 /// Of the cloud's 64, the rest are kept for earmark's own.
-const MOST_LABELS: usize = 48;
+pub const MOST_LABELS: usize = 48;
 
 /// Whether `text` holds only a-z, 0-9 and the given punctuation.
 pub fn is_made_of(text: &str, punctuation: &str) -> bool {

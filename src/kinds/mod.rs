@@ -25,6 +25,7 @@ mod dialect;
 mod draft;
 mod existing;
 pub mod grammar;
+pub mod guest;
 pub mod implied;
 mod instance_usage;
 pub mod interface;
@@ -40,7 +41,7 @@ use std::sync::Arc;
 pub use catalog::{read_zone, shapes};
 pub use declaration::{Body, Bond, Declaration, Declarations, Draw, Reference};
 pub use dialect::Dialect;
-pub use draft::{Draft, Expressions, Surroundings, check_table, declare};
+pub use draft::{Draft, Expressions, Surroundings, check_table, declare, read_path};
 pub use ssh_key::find_private_key;
 
 use crate::model::{Attribute, Kind, Shape, Spec, ZONE};

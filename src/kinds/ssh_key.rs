@@ -16,9 +16,11 @@ pub struct Login {
     pub key: String,
 }
 
-pub fn read_login(table: &mut Table<'_>, draft: &Draft<'_>) -> Option<Login> {
+pub fn read_login(table: &mut Table<'_>, draft: &mut Draft<'_>) -> Option<Login> {
     let user_item = table.get("ssh_username");
     let user = user_item.map_or(Some(DEFAULT_USER.to_owned()), read_user);
+    draft.guest.user = user_item.and(user.clone());
+    draft.guest.has_unread_user = user.is_none();
     let Some(item) = table.either(&["ssh_public_key", "ssh_public_key_file"]) else {
         if user_item.is_some() {
             let fix = "`ssh_username` needs a key: add `ssh_public_key_file = \"~/.ssh/id_ed25519.pub\"`";
@@ -26,6 +28,7 @@ pub fn read_login(table: &mut Table<'_>, draft: &Draft<'_>) -> Option<Login> {
         }
         return None;
     };
+    draft.guest.default_user = Some(DEFAULT_USER);
     let key = if item.key == "ssh_public_key" {
         parse_key(item, item.confidential()?.0.trim())
     } else {
@@ -46,11 +49,12 @@ fn read_user(item: Item<'_>) -> Option<String> {
     }
 }
 
-fn read_key_file(item: Item<'_>, draft: &Draft<'_>) -> Option<String> {
+fn read_key_file(item: Item<'_>, draft: &mut Draft<'_>) -> Option<String> {
     if item.known()?.text()?.split_whitespace().nth(1).is_some_and(|word| word.starts_with("AAAA")) {
         return item.reject("this is a key, not the path of a file", "put it under `ssh_public_key`");
     }
     let path = draft.read_path(item)?;
+    draft.guest.public_key_file = Some(path.clone());
     match draft.surroundings.files.read(&path, LARGEST_KEY_FILE).and_then(|bytes| source::decode(&bytes)) {
         Ok(text) => parse_key(item, &text),
         Err(error) => item.reject(format!("cannot read the key file {}: {error}", path.display()), error.fix()),

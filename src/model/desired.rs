@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::guest::Guests;
 use super::{
     ChangeMode, Facts, FieldChange, Fields, Formula, Identity, Key, Kind, Labels, Object, Output, Usage, Value,
 };
@@ -212,6 +213,7 @@ pub struct Stack {
     pub resources: Vec<Resource>,
     pub existing: Vec<Existing>,
     pub outputs: Vec<Output>,
+    pub guests: Guests,
     /// Those that are to be replaced although nothing forces it.
     pub to_replace: Vec<Key>,
     /// A digest of the file, the files that it names, and its variables but for the secret ones.

@@ -6,6 +6,7 @@ mod change;
 mod desired;
 mod formula;
 pub mod graph;
+pub mod guest;
 mod identity;
 mod key;
 pub mod mark;

@@ -7,15 +7,15 @@ use super::decision::{Decision, Decisions};
 use super::deletion::{self, Doomed};
 use super::pressure::Pressures;
 use super::schedule::schedule;
-use super::{Binding, Bindings, Change, Conflict, Motive, Plan, Work, World, diff, expiry, renaming};
-use crate::model::{Claim, Flaw, Key, Object, Stack, Status};
+use super::{Binding, Bindings, Change, Conflict, Motive, Plan, Work, World, diff, expiry, guests, renaming};
+use crate::model::{Claim, Flaw, Key, Knowledge, Object, Stack, Status};
 
 pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     let bindings = &Bindings::new(stack, world);
     let neighbourhood = &Neighbourhood::new(bindings, world);
     let mut pressures = Pressures::asked_for(stack);
     // A round that fails has added a pressure, and there are only so many.
-    let mut plan = loop {
+    let (mut plan, expected) = loop {
         if let Some(plan) = attempt(stack, neighbourhood, &mut pressures) {
             break plan;
         }
@@ -27,6 +27,7 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     plan.renewals = expiry::renewals(stack, bindings);
     mark_written_over(&mut plan);
     plan.unchanged = plan.unchanged.saturating_sub(only_relabelled(&plan));
+    guests::add_steps(stack, bindings, &expected, &mut plan);
     let binding = |(key, object): (&Key, &&Object)| Binding {
         key: key.clone(),
         id: object.id.clone(),
@@ -39,10 +40,14 @@ pub fn converge(stack: &Stack, world: World<'_>) -> Plan {
     Plan { since: world.oldest(), ..plan }
 }
 
-/// `None` where it has found a pressure that earlier decisions did not know of.
-fn attempt<'a>(stack: &'a Stack, around: &'a Neighbourhood<'a>, pressures: &mut Pressures) -> Option<Plan> {
+/// `None` where it has found a pressure that earlier decisions did not know of. It comes with [`Decisions::expected`].
+fn attempt<'a>(
+    stack: &'a Stack,
+    around: &'a Neighbourhood<'a>,
+    pressures: &mut Pressures,
+) -> Option<(Plan, Knowledge)> {
     let known = pressures.len();
-    let Decisions { changed, mut conflicts, unsettled, unchanged } = Decisions::new(stack, around, pressures);
+    let Decisions { changed, mut conflicts, unsettled, unchanged, expected } = Decisions::new(stack, around, pressures);
     if pressures.len() > known {
         return None;
     }
@@ -55,7 +60,7 @@ fn attempt<'a>(stack: &'a Stack, around: &'a Neighbourhood<'a>, pressures: &mut 
     conflicts.extend(clashes);
     let changes = schedule(changed, doomed, obstacles, around, pressures).map_err(|it| conflicts.push(*it));
     let changes = changes.unwrap_or_default();
-    (pressures.len() == known).then(|| Plan { changes, conflicts, unsettled, unchanged, ..Plan::default() })
+    (pressures.len() == known).then(|| (Plan { changes, conflicts, unsettled, unchanged, ..Plan::default() }, expected))
 }
 
 /// A conflict for each thing that the plan would lose, or begin to replace in vain.

@@ -8,8 +8,8 @@ use super::deletion::Doomed;
 use super::pressure::Pressures;
 use super::{Conflict, Motive, diff};
 use crate::model::{
-    ChangeMode, Facts, FieldChange, Key, Link, Object, PRIVATE_IP, PROTECT, Resource, STATE, Stack, Status, Value,
-    ZONE, Zone, fits_pattern,
+    ChangeMode, Facts, FieldChange, Key, Knowledge, Link, Object, PRIVATE_IP, PROTECT, Resource, STATE, Stack, Status,
+    Value, ZONE, Zone, fits_pattern,
 };
 
 /// About a resource that is created, updated or replaced.
@@ -45,6 +45,8 @@ pub struct Decisions<'a> {
     pub conflicts: Vec<Conflict>,
     pub unsettled: Vec<(Key, Status)>,
     pub unchanged: usize,
+    /// What a playbook's variables may count on, where there are any.
+    pub expected: Knowledge,
 }
 
 impl<'a> Decisions<'a> {
@@ -52,6 +54,10 @@ impl<'a> Decisions<'a> {
         let declared = Declared::new(&stack.resources, around.bindings);
         let mut planner = Planner { around, declared, pressures, positions: HashMap::new(), made: Self::default() };
         stack.resources.iter().for_each(|resource| planner.add(resource));
+        if stack.guests.provisions.iter().any(|it| it.variables.is_some()) {
+            planner.made.expected =
+                stack.keys().filter_map(|key| Some((key.clone(), planner.facts_of(key)?))).collect();
+        }
         planner.made
     }
 }

@@ -11,6 +11,7 @@ mod deletion;
 pub mod diff;
 mod expiry;
 mod footprint;
+mod guests;
 mod pressure;
 mod renaming;
 mod schedule;
@@ -31,7 +32,7 @@ pub use expiry::expired_stacks;
 pub use footprint::{Footprint, Share};
 pub use tally::{Amount, Standing, TOLERANCE, Tally};
 pub use teardown::{Aim, Teardown, teardown};
-pub use work::{Change, Detachment, Relabelling, Update, Work};
+pub use work::{Change, Detachment, Provisioning, Relabelling, Update, Wait, Work};
 
 use crate::model::{Capability, Claim, Identity, Key, Kind, Knowledge, Object, Status};
 
@@ -85,6 +86,8 @@ pub struct Plan {
     pub renewals: Vec<Change>,
     /// Each comes after all that it needs.
     pub changes: Vec<Change>,
+    /// The steps inside guests that no change waits for. They come once all else is seen to be whole.
+    pub inside: Vec<Change>,
     /// Any one of them blocks the whole plan.
     pub conflicts: Vec<Conflict>,
     /// The ids of the resources that are there already.
@@ -105,7 +108,10 @@ impl Plan {
     /// removes an expiry.
     pub fn visible(&self) -> impl Iterator<Item = &Change> {
         let first = self.relabellings.iter().chain(&self.renewals).filter(|change| !change.fields.is_empty());
-        first.chain(self.changes.iter().filter(|change| !change.work.is_auxiliary()))
+        let is_a_mere_check = |change: &Change| change.work.is_inside() && change.fields.is_empty();
+        first.chain(
+            self.changes.iter().chain(&self.inside).filter(move |it| !it.work.is_auxiliary() && !is_a_mere_check(it)),
+        )
     }
 
     pub fn data_losses(&self) -> impl Iterator<Item = &Key> {

@@ -240,7 +240,7 @@ impl<'a> Steps<'a, '_> {
     }
 }
 
-fn in_order(changes: Vec<Change>, needs: Vec<Vec<usize>>, order: &[usize]) -> Vec<Change> {
+pub(super) fn in_order(changes: Vec<Change>, needs: Vec<Vec<usize>>, order: &[usize]) -> Vec<Change> {
     let places = graph::places(order);
     let placed = |needs: Vec<usize>| needs.into_iter().map(|position| places[position]).collect();
     let mut changes: Vec<_> = changes

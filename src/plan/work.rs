@@ -1,6 +1,7 @@
 //! The steps that a plan is made of.
 
 use super::{Deletion, Motive};
+use crate::model::guest::{Provision, Readiness};
 use crate::model::{FieldChange, Key, Kind, LabelChanges, Resource};
 
 #[derive(Debug)]
@@ -39,6 +40,22 @@ pub enum Work {
     },
     Relabel(Relabelling),
     Delete(Deletion),
+    Wait(Wait),
+    Provision(Box<Provisioning>),
+}
+
+#[derive(Debug)]
+pub struct Wait {
+    /// Unless the plan makes the guest.
+    pub id: Option<String>,
+    pub readiness: Readiness,
+}
+
+#[derive(Debug)]
+pub struct Provisioning {
+    pub provision: Provision,
+    /// It runs whatever its hosts' labels say.
+    pub is_forced: bool,
 }
 
 #[derive(Debug)]
@@ -81,6 +98,8 @@ impl Work {
             Self::Create { replaces: None, .. } => "create",
             Self::Create { replaces: Some(_), .. } => "replace",
             Self::Delete(_) => "delete",
+            Self::Wait(_) => "wait",
+            Self::Provision(_) => "run",
             Self::Finish(_) | Self::Update(_) | Self::Detach(_) | Self::Renew { .. } | Self::Relabel(_) => "update",
         }
     }
@@ -92,7 +111,7 @@ impl Work {
             Self::Detach(_) => "detach",
             Self::Renew { .. } => "renew",
             Self::Relabel(relabelling) => relabelling.verb,
-            Self::Finish(_) | Self::Update(_) | Self::Delete(_) => self.action(),
+            Self::Finish(_) | Self::Update(_) | Self::Delete(_) | Self::Wait(_) | Self::Provision(_) => self.action(),
         }
     }
 
@@ -100,7 +119,8 @@ impl Work {
     pub fn id(&self) -> Option<&str> {
         match self {
             Self::Create { replaces, .. } => replaces.as_deref(),
-            Self::Finish(_) => None,
+            Self::Finish(_) | Self::Provision(_) => None,
+            Self::Wait(wait) => wait.id.as_deref(),
             Self::Update(update) => Some(&update.id),
             Self::Renew { id } | Self::Detach(Detachment { id, .. }) | Self::Relabel(Relabelling { id, .. }) => {
                 Some(id)
@@ -115,6 +135,10 @@ impl Work {
 
     pub fn deletes(&self) -> bool {
         matches!(self, Self::Delete(_))
+    }
+
+    pub fn is_inside(&self) -> bool {
+        matches!(self, Self::Wait(_) | Self::Provision(_))
     }
 
     pub fn stops(&self) -> bool {

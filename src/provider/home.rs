@@ -11,6 +11,10 @@ pub fn drivers_directory() -> Option<PathBuf> {
     Some(configuration()?.join("drivers"))
 }
 
+pub fn known_hosts_file() -> Option<PathBuf> {
+    Some(configuration()?.join("known_hosts"))
+}
+
 fn configuration() -> Option<PathBuf> {
     moved().or_else(|| Some(dirs::config_dir()?.join("earmark")))
 }

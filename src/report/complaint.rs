@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 use super::text::{BAD, CAUTION, STRONG, clean, paint};
 use crate::driver::{CloudError, Reason};
 use crate::exec::{Gap, Leftover};
+use crate::guest;
 use crate::plan::Conflict;
 
 #[derive(Clone, Debug)]
@@ -39,6 +40,13 @@ impl Complaint {
         self.details.extend(error.operation.iter().map(|id| format!("operation: {id}")));
         self.details.extend(error.request_ids.iter().cloned());
         self.hint = error.remedy.clone();
+        self
+    }
+
+    /// Adds what a program said.
+    #[must_use]
+    pub fn quoting(mut self, lines: &[String]) -> Self {
+        self.details.extend_from_slice(lines);
         self
     }
 
@@ -134,5 +142,11 @@ impl Complaint {
 impl From<&Conflict> for Complaint {
     fn from(conflict: &Conflict) -> Self {
         Self::new(conflict).hint(conflict.way_out())
+    }
+}
+
+impl From<&guest::Error> for Complaint {
+    fn from(error: &guest::Error) -> Self {
+        Self::new(error).quoting(error.details()).hint(error.remedy())
     }
 }

@@ -16,6 +16,7 @@ mod estimate;
 mod events;
 mod findings;
 mod guest;
+mod inventory;
 mod life;
 mod listing;
 pub mod markdown;
@@ -52,6 +53,7 @@ pub use drivers::{DriverEntry, DriverInstall, DriverList, DriverRemoval, NewDriv
 pub use events::EventsReport;
 pub use findings::AuditReport;
 pub use guest::{GuestOutput, GuestReport};
+pub use inventory::InventoryReport;
 pub use life::LifeReport;
 pub use listing::OwnedListing;
 pub use metrics::metrics;

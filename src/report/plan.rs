@@ -130,9 +130,10 @@ pub(super) fn kept_json(kept: &[(Key, String)]) -> Json {
 fn totals(plan: &Plan) -> String {
     let of_action = |action| (plan.visible().filter(|change| change.work.action() == action).count(), action);
     let actions =
-        ["create", "update", "replace", "delete"].map(of_action).into_iter().filter(|(number, _)| *number > 0);
+        ["create", "update", "replace", "delete", "run"].map(of_action).into_iter().filter(|(number, _)| *number > 0);
     let mut parts: Vec<_> = actions.map(|(number, action)| format!("{number} to {action}")).collect();
-    parts.extend((!plan.unsettled.is_empty()).then(|| format!("{} to wait for", plan.unsettled.len())));
+    let awaited = plan.unsettled.len() + of_action("wait").0;
+    parts.extend((awaited > 0).then(|| format!("{awaited} to wait for")));
     parts.extend((!plan.conflicts.is_empty()).then(|| count(plan.conflicts.len(), "conflict")));
     match (parts.join(", "), plan.unchanged) {
         (parts, 0) if parts.is_empty() => "No changes.".to_owned(),
@@ -154,6 +155,8 @@ fn change_text(change: &Change) -> String {
             };
             (BAD, "-", format!(" ({}, \"{}\"){why}", deletion.id, deletion.name))
         }
+        Work::Wait(_) => (PLAIN, ">", String::new()),
+        Work::Provision(_) => (CAUTION, ">", String::new()),
         update => (CAUTION, "~", format!(" ({})", update.id().unwrap_or_default())),
     };
     let mut text = line(style.bold(), format!("{sign} {} {}{remark}", change.work.action(), change.resource));

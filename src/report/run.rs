@@ -7,7 +7,7 @@ use super::plan::kept_json;
 use super::text::{BAD, CAUTION, GOOD, PLAIN, count, line};
 use super::{Complaint, Place, Report, Rows, outputs};
 use crate::driver::Reason;
-use crate::exec::{Account, Outcome, Rollback, Step, Verdict};
+use crate::exec::{Account, Outcome, Rollback, Step, StepError, Verdict};
 use crate::model::{Identity, PRIVATE_IP, PUBLIC_IP};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,11 @@ impl RunReport<'_> {
                 Outcome::Done | Outcome::Skipped(_) => return None,
             };
             let id = step.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-            let mut complaint = Complaint::new(format!("{} of {}{id} {how}: {error}", step.action, step.resource));
+            let of = if step.is_wait() { "for" } else { "of" };
+            let mut complaint = Complaint::new(format!("{} {of} {}{id} {how}: {error}", step.action, step.resource));
+            if let StepError::Guest(error) = error {
+                complaint = complaint.quoting(error.details());
+            }
             if let Some(cause) = error.cloud_error() {
                 complaint = complaint.caused_by(cause);
             }
@@ -112,10 +116,7 @@ impl RunReport<'_> {
             (self.identity, count(steps.iter().filter(|it| it.action != "detach").count(), "object"));
         let within = if self.place.narrowed { " among the kinds searched" } else { "" };
         match self.job {
-            Job::Apply { .. } if steps.iter().all(|step| step.action == "renew") => {
-                format!("{command} is done: the expiry of {objects} is as the file says.")
-            }
-            Job::Apply { .. } => format!("{command} is done: {} made and verified.", count(steps.len(), "change")),
+            Job::Apply { .. } => format!("{command} is done: {}.", achievements(steps)),
             Job::Adoption => format!("{command} is done: {identity} has taken in {objects}."),
             Job::Release => format!("{command} is done: {identity} has let go of {objects}."),
             _ if *is_renewed => format!("{identity} has been renewed, and was left alone."),
@@ -135,6 +136,22 @@ impl RunReport<'_> {
     fn next(&self) -> Option<&str> {
         self.rerun.as_deref().filter(|_| self.verdict() != Verdict::Done)
     }
+}
+
+fn achievements(steps: &[Step]) -> String {
+    let (inside, changes): (Vec<_>, Vec<_>) = steps.iter().partition(|step| step.is_wait() || step.is_provision());
+    let waits = inside.iter().filter(|step| step.is_wait()).count();
+    let of_changes = if changes.iter().all(|step| step.action == "renew") {
+        format!("the expiry of {} is as the file says", count(changes.len(), "object"))
+    } else {
+        format!("{} made and verified", count(changes.len(), "change"))
+    };
+    let parts = [
+        (changes.len(), of_changes),
+        (waits, format!("{} ready", count(waits, "guest"))),
+        (inside.len() - waits, format!("{} up to date", count(inside.len() - waits, "provision"))),
+    ];
+    parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part).collect::<Vec<_>>().join(", ")
 }
 
 impl Report for RunReport<'_> {

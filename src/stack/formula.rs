@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -26,6 +26,10 @@ pub struct Context {
 }
 
 impl Context {
+    pub fn directory(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
     /// The member `key` of the table in `item`, then what is written inside it.
     pub fn declare(
         &self,
@@ -39,7 +43,7 @@ impl Context {
             labels: &self.defaults.labels,
             zone: self.defaults.zone.as_ref().map(Option::as_deref),
             dialect: &self.defaults.dialect,
-            directory: self.path.parent().unwrap_or(&self.path),
+            directory: self.directory(),
             files: &self.files,
             roster: &self.roster,
             expressions: &expander,

@@ -5,10 +5,14 @@ mod data;
 mod document;
 mod expand;
 mod formula;
+mod guests;
 mod header;
 mod inputs;
 mod order;
 mod outputs;
+mod playbook;
+mod playbook_references;
+mod provision;
 mod relations;
 mod repetition;
 mod resources;
@@ -23,11 +27,14 @@ use sha2::{Digest, Sha256};
 pub use document::Findings;
 pub use header::{Header, parse_ttl};
 pub use inputs::{ENVIRONMENT_PREFIX, Inputs};
+pub use playbook::read as read_playbook;
 
 use self::expand::Reading;
 use self::formula::Context;
+use self::provision::Provisions;
 use crate::expr::Engine;
 use crate::kinds::{Body, Declarations};
+use crate::model::guest::Guest;
 use crate::model::{Existing, Stack};
 use crate::source::{Diagnostics, Files, Table};
 
@@ -42,10 +49,16 @@ pub fn load_for_outputs(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)
     document::read(path, |root, text| read(root, text, path, inputs, Need::Outputs))
 }
 
+/// As [`load_for_outputs`], with the logins of the guests in the place of the outputs.
+pub fn load_for_guests(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings) {
+    document::read(path, |root, text| read(root, text, path, inputs, Need::Guests))
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Need {
     Everything,
     Outputs,
+    Guests,
 }
 
 fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Need) -> (Header, Stack) {
@@ -70,12 +83,29 @@ fn read(mut root: Table<'_>, text: &str, path: &Path, inputs: &Inputs, need: Nee
     let (declarations, recipes) = resources::read(tables, context, settings, need == Need::Everything);
     relations::check(&declarations, &context.defaults.dialect, &of_settings);
     let mut stack = assemble(&declarations, context, settings);
-    let outputs = root.get("outputs").map(|item| outputs::read(item, context, reading, &declarations));
+    let outputs = root
+        .get("outputs")
+        .filter(|_| need != Need::Guests)
+        .map(|item| outputs::read(item, context, reading, &declarations));
     let (outputs, named) = outputs.unwrap_or_default();
     stack.outputs = outputs;
 
+    let members = guests::members(&declarations, context);
+    let ssh = root.get("ssh").filter(|_| need != Need::Outputs);
+    stack.guests.ssh = ssh.and_then(|item| guests::read_ssh(item, &members, context, reading)).unwrap_or_default();
+    if let Some(item) = root.get("provision").filter(|_| need == Need::Everything) {
+        stack.guests.provisions =
+            Provisions { context, reading, declarations: &declarations, guests: &members }.read(item);
+    }
+    root.suggest_for("provision", &["provisioner", "playbook", "ansible"]);
+
     let is_unread = |key| declarations.get(key).is_none_or(|it| matches!(it.body, Body::Invalid));
-    if need == Need::Everything || named.iter().any(is_unread) || settings.budget.excess().is_some() {
+    let lacks_login = |guest: &Guest| {
+        guest.settings.has_unread_user || declarations.get(&guest.key).is_none_or(|it| matches!(it.body, Body::Invalid))
+    };
+    let lacks_something = named.iter().any(is_unread) || (need == Need::Guests && members.iter().any(lacks_login));
+    stack.guests.members = members;
+    if need == Need::Everything || lacks_something || settings.budget.excess().is_some() {
         formula::rehearse(&stack.resources, &recipes, context, &of_settings);
         declared.complaints.into_values().chain([of_settings]).for_each(|it| diagnostics.take_over(it));
     } else {
@@ -101,8 +131,8 @@ pub fn load_header(path: &Path, inputs: &Inputs) -> (Option<Header>, Findings) {
 
 fn assemble(declarations: &Declarations, context: &Context, reading: &Reading<'_>) -> Stack {
     let (identity, ttl) = (context.identity.clone(), context.defaults.ttl);
-    let (resources, existing, outputs, to_replace, sources) = Default::default();
-    let mut stack = Stack { identity, ttl, resources, existing, outputs, to_replace, sources };
+    let (resources, existing, outputs, guests, to_replace, sources) = Default::default();
+    let mut stack = Stack { identity, ttl, resources, existing, outputs, guests, to_replace, sources };
     for (declaration, goes_first) in order::sort(declarations, reading) {
         match &declaration.body {
             Body::Owned(resource) => {

@@ -20,13 +20,15 @@ struct Recipe {
 }
 
 #[derive(Default)]
-struct Worked {
+pub struct Worked {
+    pub node: Option<Node>,
     value: Json,
     /// Each as `kind.name`.
     waits_for: BTreeSet<String>,
     is_secret: bool,
-    is_whole: bool,
-    has_a_date: bool,
+    pub is_whole: bool,
+    pub has_a_date: bool,
+    is_faulty: bool,
 }
 
 /// With the resources that they name.
@@ -57,15 +59,15 @@ pub fn read(
     (table.entries().unwrap_or_default().into_iter().map(read_one).collect(), named)
 }
 
-fn work_out(node: &Node, sight: &Sight, reading: &Reading<'_>) -> Worked {
+pub fn work_out(node: &Node, sight: &Sight, reading: &Reading<'_>) -> Worked {
     let mut worked = Worked { is_whole: true, ..Worked::default() };
     let Some(node) = (Expander { reading, sight, each: None }).data(node) else { return worked };
     worked.value = data::to_json_with(&node.content, &mut |content| Some(worked.note(content))).unwrap_or_default();
-    worked
+    Worked { node: Some(node), ..worked }
 }
 
 impl Worked {
-    fn keys(&self, roster: &Roster) -> BTreeSet<Key> {
+    pub fn keys(&self, roster: &Roster) -> BTreeSet<Key> {
         self.waits_for.iter().filter_map(|address| roster.parse_key(address)).collect()
     }
 
@@ -90,28 +92,41 @@ impl fmt::Debug for Recipe {
 }
 
 impl Formula<OutputValue> for Recipe {
-    /// Each round learns what the last one waited for, since a condition on one resource may lead to another.
     fn evaluate(&self, facts_of: &dyn Fn(&Key) -> Option<Facts>) -> Result<OutputValue, Flaw> {
-        let (context, mut knowledge) = (&self.context, Knowledge::new());
-        loop {
-            let diagnostics = Diagnostics::default();
-            let sight = Sight::Facts(Arc::clone(&context.roster), Arc::new(knowledge.clone()));
-            let reading = Reading::new(&context.engine, &context.text, &diagnostics);
-            let (worked, is_faulty) = (work_out(&self.node, &sight, &reading), reading.has_faulty_expression.get());
-            let mut unknown =
-                worked.keys(&context.roster).into_iter().filter(|key| !knowledge.contains_key(key)).peekable();
-            if unknown.peek().is_none() {
-                return match context.flaw(diagnostics) {
-                    Some(flaw) if is_faulty => Err(flaw),
-                    Some(flaw) => Ok(OutputValue::Lacking(flaw)),
-                    None if !worked.is_secret => Ok(OutputValue::Plain(worked.value)),
-                    None => Ok(OutputValue::Secret(worked.is_whole.then(|| Secret::new(data::spell(worked.value))))),
-                };
+        match work_out_fully(&self.node, &self.context, facts_of) {
+            Err(key) => Ok(OutputValue::Missing(key)),
+            Ok((worked, Some(flaw))) if worked.is_faulty => Err(flaw),
+            Ok((_, Some(flaw))) => Ok(OutputValue::Lacking(flaw)),
+            Ok((worked, None)) if !worked.is_secret => Ok(OutputValue::Plain(worked.value)),
+            Ok((worked, None)) => {
+                Ok(OutputValue::Secret(worked.is_whole.then(|| Secret::new(data::spell(worked.value)))))
             }
-            for key in unknown.collect::<Vec<_>>() {
-                let Some(facts) = facts_of(&key) else { return Ok(OutputValue::Missing(key)) };
-                knowledge.insert(key, facts);
-            }
+        }
+    }
+}
+
+/// Each round learns what the last one waited for, since a condition on one resource may lead to another. The error is a
+/// resource of which nothing is known.
+pub fn work_out_fully(
+    node: &Node,
+    context: &Context,
+    facts_of: &dyn Fn(&Key) -> Option<Facts>,
+) -> Result<(Worked, Option<Flaw>), Key> {
+    let mut knowledge = Knowledge::new();
+    loop {
+        let diagnostics = Diagnostics::default();
+        let sight = Sight::Facts(Arc::clone(&context.roster), Arc::new(knowledge.clone()));
+        let reading = Reading::new(&context.engine, &context.text, &diagnostics);
+        let worked = work_out(node, &sight, &reading);
+        let is_faulty = reading.has_faulty_expression.get();
+        let unknown: Vec<_> =
+            worked.keys(&context.roster).into_iter().filter(|key| !knowledge.contains_key(key)).collect();
+        if unknown.is_empty() {
+            return Ok((Worked { is_faulty, ..worked }, context.flaw(diagnostics)));
+        }
+        for key in unknown {
+            let Some(facts) = facts_of(&key) else { return Err(key) };
+            knowledge.insert(key, facts);
         }
     }
 }

@@ -60,9 +60,10 @@ fn modules_keep_to_the_code_map() {
         ("plan", "model"),
         ("audit", "model kinds"),
         ("driver", "model source kinds"),
-        ("exec", "model plan driver"),
+        ("guest", "model driver"),
+        ("exec", "model plan driver guest"),
         ("provider", "model source kinds stack audit driver"),
-        ("report", "model source stack plan audit driver provider exec"),
+        ("report", "model source stack plan audit driver guest provider exec"),
     ];
     for (module, allowed) in may_use {
         let mut pending = vec![repository("src").join(module)];

@@ -28,6 +28,7 @@ mod flags;
 mod following;
 mod generated;
 mod guest_console;
+mod guests;
 mod import;
 mod inventory;
 mod kubernetes;

@@ -190,6 +190,10 @@ impl Driver for External {
     /// Each object names its own references.
     fn link(&self, _: &mut [Object]) {}
 
+    fn has_console(&self) -> bool {
+        self.manifest.has_console
+    }
+
     fn console_log(&self, id: &str, _: Option<usize>, timeout: Duration) -> Result<String, CloudError> {
         #[derive(Deserialize)]
         struct Console {

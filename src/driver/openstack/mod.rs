@@ -279,6 +279,10 @@ impl Driver for OpenStack {
         load_balancer::link(objects);
     }
 
+    fn has_console(&self) -> bool {
+        true
+    }
+
     fn console_log(&self, id: &str, lines: Option<usize>, timeout: Duration) -> Result<String, CloudError> {
         instance::console_log(&Api::new(self, timeout), id, lines)
     }

@@ -295,6 +295,10 @@ impl Driver for Yandex {
         PARTS.iter().for_each(|part| part.link(objects));
     }
 
+    fn has_console(&self) -> bool {
+        true
+    }
+
     fn console_log(&self, id: &str, _lines: Option<usize>, timeout: Duration) -> Result<String, CloudError> {
         self.serial_port_output(id, timeout)
     }

@@ -1,0 +1,175 @@
+//! What the commands that reach guests share: the means, the driver's playbooks, and the checks before an apply.
+
+use std::path::Path;
+
+use super::args::Variables;
+use super::connection::Connection;
+use super::console::Console;
+use super::failure::Failure;
+use super::{drivers, fitting};
+use crate::driver::guest::Playbook;
+use crate::driver::yandex::Yc;
+use crate::guest::{self, Inventory, Machines, Play, Reach};
+use crate::kinds::instance;
+use crate::model::guest::{Guest, Guests, Jump, LONGEST_PROVISION_NAME, OF_DRIVER, PROVISION, Provision, short_digest};
+use crate::model::{Key, PUBLIC_IP, Stack, is_slug};
+use crate::plan::{Bindings, Plan, Work};
+use crate::provider::{self, DriverName};
+use crate::report::Complaint;
+use crate::stack;
+
+pub fn reach<'a>(console: &'a Console, connection: &'a Connection<'_>, stack: &'a Stack) -> Reach<'a> {
+    let (driver, trace) = (connection.cloud().driver, drivers::trace(console));
+    Reach {
+        guests: &stack.guests,
+        driver,
+        known_hosts: provider::home::known_hosts_file(),
+        interrupt: &console.interrupt,
+        trace,
+    }
+}
+
+/// Its addresses are made up, and may well be someone's.
+pub fn is_simulated(connection: &Connection<'_>) -> bool {
+    let real = |path: std::path::PathBuf| path.canonicalize().ok();
+    let is_own = |yc| std::env::current_exe().ok().and_then(real) == Some(yc);
+    let driver = connection.provider.driver;
+    driver == DriverName::Sim || (driver == DriverName::Yandex && Yc::on_path().ok().and_then(real).is_some_and(is_own))
+}
+
+/// ssh makes the file, but not its directory, and without it would take any key every time.
+pub fn make_room_for_host_keys(reach: &Reach<'_>) -> Result<(), Failure> {
+    let ssh = &reach.guests.ssh;
+    let file = ssh.known_hosts.as_ref().or(reach.known_hosts.as_ref()).filter(|_| !ssh.is_strict);
+    let Some(directory) = file.and_then(|file| file.parent()) else { return Ok(()) };
+    std::fs::create_dir_all(directory).map_err(|error| {
+        let complaint = Complaint::new(format!("cannot make {}, to keep host keys in: {error}", directory.display()));
+        Failure::Refused(vec![complaint.hint("name a writable `known_hosts` in [ssh], or move EARMARK_HOME")])
+    })
+}
+
+/// A stack that is read only as far as it takes to reach its guests, and those guests as they are now.
+pub struct Sighted<'a> {
+    pub connection: Connection<'a>,
+    pub stack: Stack,
+    pub machines: Machines,
+    /// The stack's own, but not in the file as these variables make it.
+    pub undeclared: Vec<Key>,
+}
+
+pub fn sight<'a>(file: &Path, variables: &Variables, console: &'a Console) -> Result<Sighted<'a>, Failure> {
+    let inputs = fitting::inputs(variables, console).without_need_of_secrets();
+    let (header, stack) = console.accept(stack::load_for_guests(file, &inputs))?;
+    let mut connection = Connection::open(console, Some(&header))?;
+    stack.guests.members.first().iter().try_for_each(|guest| connection.require(guest.key.kind))?;
+    connection.place.kinds.retain(|kind| kind.name == instance::KIND.name);
+    let cloud = connection.cloud();
+    let survey = cloud.survey();
+    if !survey.gaps.is_empty() {
+        return Err(Failure::Unlisted(survey.gaps));
+    }
+    let mut bindings = Bindings::new(&stack, cloud.world(&stack.identity, &survey));
+    bindings.conflicts.retain(|it| it.resource().is_some_and(|key| key.kind.name == instance::KIND.name));
+    console.warn(&bindings.conflicts.iter().map(Complaint::from).collect::<Vec<_>>());
+    let machines = bindings.live.iter().map(|(key, object)| (key.clone(), (*object).clone())).collect();
+    let undeclared = bindings.undeclared.into_iter().map(|(key, _)| key).collect();
+    Ok(Sighted { connection, stack, machines, undeclared })
+}
+
+pub fn guessed_jump(key: &Key) -> Complaint {
+    Complaint::new(format!("several instances have a public address, and {key} is taken for the jump host"))
+        .hint("choose with `jump = \"NAME\"` in [ssh], or connect directly with `jump = false`")
+}
+
+/// Adds the driver's playbooks, or takes out all that the simulator has no guests for.
+pub fn fit(console: &Console, connection: &Connection<'_>, stack: &mut Stack) -> Result<(), Failure> {
+    let guests = &mut stack.guests;
+    if is_simulated(connection) {
+        let waits = guests.members.iter_mut().filter_map(|guest| guest.settings.wait_for.take()).count();
+        if waits + std::mem::take(&mut guests.provisions).len() > 0 {
+            let complaint = Complaint::new("the simulator has no guests, so `wait_for` and [provision] are left out");
+            console.warn(&[complaint.hint("they take effect with any other provider")]);
+        }
+        stack.to_replace.retain(|key| key.kind != PROVISION);
+        return Ok(());
+    }
+    let hosts: Vec<_> = guests.owned().map(|guest| guest.key.clone()).collect();
+    let mut firsts = 0;
+    for playbook in connection.cloud().driver.playbooks().iter().filter(|_| !hosts.is_empty()) {
+        let place = if playbook.runs_first { firsts } else { guests.provisions.len() };
+        guests.provisions.insert(place, of_driver(playbook, &hosts)?);
+        firsts += usize::from(playbook.runs_first);
+    }
+    check_consoles(connection, guests)?;
+    let known = || guests.provisions.iter().map(|it| &it.key);
+    match stack.to_replace.iter().find(|key| key.kind == PROVISION && known().all(|it| it != *key)) {
+        Some(key) => {
+            let known = known().map(Key::to_string).collect();
+            Err(Failure::NoSuchResource { key: key.clone(), why: "is not in the file", known })
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_consoles(connection: &Connection<'_>, guests: &Guests) -> Result<(), Failure> {
+    let reads_console = |guest: &&Guest| guest.settings.wait_for.as_ref().is_some_and(|it| it.console.is_some());
+    match guests.owned().find(reads_console).filter(|_| !connection.cloud().driver.has_console()) {
+        Some(guest) => {
+            let message =
+                format!("{} waits for its console, which provider {} cannot read", guest.key, connection.provider.name);
+            Err(Failure::Refused(vec![Complaint::new(message).hint("wait for a port instead, as in `wait_for = 22`")]))
+        }
+        None => Ok(()),
+    }
+}
+
+fn of_driver(Playbook { name, path, .. }: &Playbook, hosts: &[Key]) -> Result<Provision, Failure> {
+    let whole = Some(format!("{OF_DRIVER}{name}")).filter(|it| is_slug(it) && it.len() <= LONGEST_PROVISION_NAME);
+    let key = PROVISION.key(whole.unwrap_or_else(|| format!("{OF_DRIVER}{}", short_digest(name))));
+    let shown = path.file_name().unwrap_or_default().to_string_lossy();
+    let playbook = stack::read_playbook(&shown, path, path.parent().unwrap_or(path), &[]).map_err(|flaw| {
+        Failure::Refused(vec![Complaint::new(flaw.message).about(&key).hint("install the driver again")])
+    })?;
+    Ok(Provision { key, playbook, hosts: hosts.to_vec(), variables: None, sample: Default::default(), timeout: None })
+}
+
+/// Refuses, before any change, a plan whose steps inside guests are bound to fail on this machine.
+pub fn check_ready(reach: &Reach<'_>, stack: &Stack, plan: &Plan) -> Result<(), Failure> {
+    for change in plan.changes.iter().chain(&plan.inside) {
+        let check = || match &change.work {
+            Work::Provision(work) => check_ssh(reach).and_then(|()| check_playbook(reach, &work.provision)),
+            Work::Wait(wait) if wait.readiness.port.is_some() && may_jump(stack, &change.resource) => check_ssh(reach),
+            _ => Ok(()),
+        };
+        let refusal =
+            |error| Complaint::from(&error).about(format!("nothing was changed, because of {}", change.resource));
+        check().map_err(|error| Failure::Refused(vec![refusal(error)]))?;
+    }
+    let connects = plan.changes.iter().chain(&plan.inside).any(|change| change.work.is_inside());
+    if connects { make_room_for_host_keys(reach) } else { Ok(()) }
+}
+
+fn may_jump(stack: &Stack, key: &Key) -> bool {
+    let is_public =
+        |key: &Key| stack.resources.iter().any(|it| it.key == *key && it.expected_facts().contains_key(PUBLIC_IP));
+    let ssh = &stack.guests.ssh;
+    (ssh.is_private || !is_public(key))
+        && match ssh.jump {
+            Jump::None => false,
+            Jump::Automatic => stack.guests.owned().any(|guest| is_public(&guest.key)),
+            Jump::Guest(_) | Jump::Outside(_) => true,
+        }
+}
+
+fn check_ssh(reach: &Reach<'_>) -> Result<(), guest::Error> {
+    guest::find(guest::SSH)?;
+    reach.check_key()
+}
+
+fn check_playbook(reach: &Reach<'_>, provision: &Provision) -> Result<(), guest::Error> {
+    reach.check_syntax(&Play {
+        playbook: &provision.playbook,
+        inventory: &Inventory::default(),
+        variables: &provision.sample,
+    })
+}

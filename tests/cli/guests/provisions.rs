@@ -1,0 +1,204 @@
+//! `[provision.NAME]`.
+
+use std::fs;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value as Json, json};
+
+use super::{PLAYBOOK, addresses, cluster, equipped, label, read, take};
+use crate::lab::{Lab, Ran, wait_until};
+
+const RECORD: &str = "earmark-in-provision-site";
+const SITE: &str = "[provision.site]\nplaybook = \"site.yml\"\nhosts = \"worker\"\n";
+const BOTH: [&str; 1] = ["site.yml worker-0,worker-1"];
+const NONE: [&str; 0] = [];
+
+fn provisioned(more: &str) -> Lab {
+    let lab = equipped(&cluster(&format!("{SITE}{more}")));
+    lab.apply().exits(0).says("1 provision up to date");
+    assert_eq!(take(&lab, "plays"), BOTH);
+    lab
+}
+
+#[test]
+fn a_playbook_runs_again_only_when_it_or_its_variables_or_hosts_change() {
+    let vars = |size| format!("vars = {{ size = {size}, web = \"{{{{ instance.web.private_ip }}}}\" }}\n");
+    let lab = provisioned(&vars(1));
+    let given: Json = serde_saphyr::from_str(&read(&lab, "given-vars")).unwrap();
+    assert_eq!(given, json!({ "size": 1, "web": addresses(&lab, "web")[0] }));
+    assert!(label(&lab, "worker-0", RECORD).is_some() && label(&lab, "web", RECORD).is_none());
+
+    let other = lab.elsewhere();
+    other.write("stack.toml", read(&lab, "stack.toml"));
+    other.write("site.yml", format!("\u{feff}{}", PLAYBOOK.replace('\n', "\r\n")));
+    other.run("plan stack.toml --check").exits(0);
+    other.apply().exits(0);
+
+    let runs = |file: &str| {
+        lab.change_to(file).exits(0);
+        lab.run("plan stack.toml --check").exits(0);
+        take(&lab, "plays")
+    };
+    let file = cluster(&format!("{SITE}{}", vars(2)));
+    assert_eq!(runs(&file), BOTH);
+    assert_eq!(runs(&file.replace("count = 2", "count = 2\ndescription = \"new\"")), NONE);
+    lab.write("site.yml", "- hosts: all\n");
+    assert_eq!(runs(&file), BOTH);
+    assert_eq!(runs(&file.replace("count = 2", "count = 1")), ["site.yml worker-0"]);
+    for resource in ["instance.worker-0", "provision.site"] {
+        lab.run(&format!("apply stack.toml --yes --allow-data-loss --replace {resource}")).exits(0);
+        assert_eq!(take(&lab, "plays"), ["site.yml worker-0"], "{resource}");
+    }
+    lab.run("plan stack.toml --replace provision.sight").exits(2).says("provision.site");
+}
+
+#[test]
+fn what_a_playbook_uses_counts_as_the_playbook() {
+    let lab = equipped(&cluster(&format!("{SITE}files = \"extra\"\n")));
+    let write = |name: &str, text: &str| {
+        fs::create_dir_all(lab.path(name).parent().unwrap()).unwrap();
+        lab.write(name, text);
+    };
+    let used = ["roles/base/tasks/main.yml", "templates/motd.j2", "group_vars/all.yml", "extra/list", "ansible.cfg"];
+    let unused = ["roles/other/tasks/main.yml", "notes.txt", "roles/base/tasks/main.yml~"];
+    used.iter().chain(&unused).for_each(|name| write(name, "[]\n"));
+    write("site.yml", "- hosts: all\n  roles: [base]\n  tasks:\n    - import_tasks: more.yml\n");
+    write("more.yml", "- ansible.builtin.template: { src: motd.j2, dest: /etc/motd }\n");
+    lab.apply().exits(0);
+    for (names, exit) in [(&used[..], 4), (&unused, 0)] {
+        for name in names {
+            write(name, "[1]\n");
+            assert_eq!(lab.run("plan stack.toml --check").code, Some(exit), "{name}");
+            write(name, "[]\n");
+        }
+    }
+}
+
+#[test]
+fn only_a_playbook_that_is_seen_to_succeed_everywhere_is_recorded() {
+    let lab = provisioned("timeout = \"2s\"\n[provision.second]\nplaybook = \"site.yml\"\nhosts = []\n");
+    let first = label(&lab, "worker-0", RECORD);
+    lab.write("site.yml", "- hosts: worker\n");
+    let failure = "printf 'TASK [Install] ***\\nfatal: [worker-1]: FAILED! => no space\\n'; recap 1; exit 2";
+    for (hook, words) in [
+        (failure, "fatal: [worker-1]: FAILED! => no space"),
+        ("recap 1; exit 0", "failed on worker-0, worker-1"),
+        ("recap 0; exit 250", "ended with status 250"),
+        ("hosts=worker-0", "no play of the playbook ran on worker-1"),
+        ("echo garbage; exit 0", "no play of the playbook ran on worker-0, worker-1"),
+        ("exec /bin/sleep 60", "did not end within 2s"),
+    ] {
+        lab.write("ansible-hook", hook);
+        let ran = lab.run("apply stack.toml --yes --format json").exits(1).says(words);
+        assert_eq!(ran.outcomes()["provision.site"], "failed");
+        assert_eq!(label(&lab, "worker-0", RECORD).unwrap(), "started");
+    }
+    // The failures may have undone what the first playbook did.
+    lab.write("site.yml", PLAYBOOK);
+    lab.write("ansible-hook", "");
+    lab.run("plan stack.toml --check").exits(4).says("its last run did not succeed");
+    lab.apply().exits(0);
+    assert_eq!(label(&lab, "worker-1", RECORD), first);
+}
+
+#[test]
+fn playbooks_run_in_order_and_none_after_a_failure() {
+    let lab = equipped(&cluster(&format!("{SITE}[provision.after]\nplaybook = \"last.yml\"\nhosts = [\"web\"]\n")));
+    lab.write("last.yml", PLAYBOOK);
+    lab.hook("*'instance create'*worker-1*) rpc InvalidArgument no ;;");
+    assert_eq!(lab.run("apply stack.toml --yes --format json").exits(1).outcomes()["provision.after"], "skipped");
+    lab.unhook();
+    lab.write("ansible-hook", "exit 2");
+    assert_eq!(lab.run("apply stack.toml --yes --format json").exits(1).outcomes()["provision.after"], "skipped");
+    assert_eq!(take(&lab, "plays"), BOTH);
+    lab.write("ansible-hook", "");
+    lab.run("apply stack.toml --yes --log log").exits(0);
+    assert_eq!(take(&lab, "plays"), [BOTH[0], "last.yml web"]);
+    let ends = take(&lab, "log").into_iter().map(|line| serde_json::from_str::<Json>(&line).unwrap());
+    let ends: Json =
+        ends.filter(|it| it["event"] == "step_ended").map(|it| json!([it["action"], it["resource"]])).collect();
+    assert_eq!(ends, json!([["run", "provision.site"], ["run", "provision.after"]]));
+}
+
+#[test]
+fn a_success_that_cannot_be_recorded_is_not_called_done() {
+    let lab = equipped(&cluster(SITE));
+    lab.write("ansible-hook", ": >\"$HOME/marked\"");
+    lab.hook("*instance*label*) ! marked || rpc PermissionDenied no ;;");
+    lab.apply().exits(1).says("the playbook succeeded, but that could not be recorded");
+    assert_eq!(lab.planned(""), ["run provision.site"]);
+}
+
+#[test]
+fn what_is_bound_to_fail_is_refused_before_any_change() {
+    let lab = equipped(&cluster(&format!("{SITE}vars = {{ ip = \"{{{{ instance.web.public_ip }}}}\" }}\n")));
+    lab.write("site.yml", "- broken: true\n");
+    lab.apply().exits(1).says("Ansible cannot read the playbook site.yml").says("no such module");
+    lab.write("site.yml", PLAYBOOK);
+    fs::remove_file(lab.path("bin/ansible-playbook")).unwrap();
+    lab.apply().exits(1).says("`ansible-playbook` is not on PATH");
+    lab.run("run stack.toml --yes -- /bin/true").exits(1).says("`ansible-playbook` is not on PATH");
+    lab.run("plan stack.toml").exits(0).says("> run provision.site").says("1 to run");
+    assert_eq!(lab.take_mutations(), NONE);
+}
+
+#[test]
+fn secrets_reach_the_playbook_alone_and_credentials_nobody() {
+    let more = "vars = { db = { password = \"{{ var.password }}\" }, text = \"{{ '{{ 6 * 7 }}' }}\" }\n\
+                [variables]\npassword = { required = true, secret = true }\n";
+    let mut lab = equipped(&cluster(&format!("{SITE}{more}")));
+    lab.set("EARMARK_VAR_password", "correct-horse");
+    lab.set("OS_PASSWORD", "of-the-cloud");
+    lab.set("ANSIBLE_FORKS", "3");
+    lab.set("ANSIBLE_SKIP_TAGS", "most");
+    lab.write("ansible-hook", "echo 'fatal: [worker-0]: bad password correct-horse'; exit 2");
+    lab.run("apply stack.toml --yes -v --log log").exits(1).says("bad password ***").never_says("horse");
+    let (given, environments) = (read(&lab, "given-vars"), read(&lab, "environments"));
+    assert!(given.contains("password: correct-horse") && given.contains("text: !unsafe \"{{ 6 * 7 }}\""), "{given}");
+    assert!(environments.contains("ANSIBLE_FORKS=3"));
+    ["of-the-cloud", "horse", "SKIP_TAGS"].iter().for_each(|it| assert!(!environments.contains(it), "{it}"));
+
+    lab.write("ansible-hook", "");
+    lab.apply().exits(0);
+    lab.set("EARMARK_VAR_password", "another-one");
+    lab.run("plan stack.toml --check").exits(0);
+}
+
+#[test]
+fn a_saved_plan_binds_the_playbook_and_its_variables() {
+    let lab = provisioned("vars = { size = \"{{ var.size }}\" }\n[variables]\nsize = 1\n");
+    lab.run("plan stack.toml --var size=2 --out saved").exits(0);
+    lab.run("apply stack.toml --yes --var size=3 --plan saved").exits(1).says("no longer the approved one");
+    lab.write("site.yml", "- hosts: worker\n");
+    lab.run("apply stack.toml --yes --var size=2 --plan saved").exits(1).says("the run of provision.site is different");
+    assert_eq!(take(&lab, "plays"), NONE);
+    lab.write("site.yml", PLAYBOOK);
+    lab.run("apply stack.toml --yes --var size=2 --plan saved").exits(0);
+    assert_eq!(take(&lab, "plays"), BOTH);
+}
+
+#[test]
+fn run_gives_its_command_a_provisioned_stack_or_none() {
+    let lab = equipped(&cluster(SITE));
+    assert_eq!(lab.run("run stack.toml --yes -- /bin/cat plays").exits(0).stdout.trim(), BOTH[0]);
+    lab.write("ansible-hook", "exit 2");
+    assert_eq!(lab.run("run stack.toml --yes -- /bin/cat plays").exits(1).stdout, "");
+    assert_eq!(lab.stored_as("instance").len(), 0);
+}
+
+#[test]
+fn a_playbook_ends_with_earmark_and_leaves_no_file() {
+    let lab = equipped(&cluster(SITE));
+    lab.write("ansible-hook", "echo $$ >\"$HOME/pid\"; exec /bin/sleep 60");
+    for (signal, code) in [(Signal::TERM, Some(143)), (Signal::KILL, None)] {
+        lab.write("pid", "");
+        let apply = lab.spawn("apply stack.toml --yes");
+        wait_until("the playbook runs", || read(&lab, "pid").ends_with('\n'));
+        kill_process(Pid::from_child(&apply), signal).unwrap();
+        assert_eq!(Ran::from(apply).code, code);
+        let command_line = format!("/proc/{}/cmdline", read(&lab, "pid").trim());
+        wait_until("the playbook has ended", || fs::read(&command_line).unwrap_or_default().is_empty());
+        wait_until("its files are gone", || fs::read_dir(lab.path("tmp")).unwrap().count() == 0);
+        assert_eq!(lab.planned(""), ["run provision.site"]);
+    }
+}
