@@ -19,6 +19,7 @@ mod dialects;
 mod discovery;
 mod dns;
 mod drift;
+mod driver_install;
 mod events;
 mod expiry;
 mod expressions;

@@ -1,10 +1,10 @@
 //! The files of a location: a directory as it is, or one commit of a repository.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -40,7 +40,8 @@ impl Snapshot {
         let content = match (location, revision) {
             (Location::Directory(path), None) => Content::Directory(path.clone()),
             _ => {
-                let scratch = tempfile::Builder::new().prefix("earmark-").tempdir();
+                let scratch =
+                    tempfile::Builder::new().prefix("earmark-").permissions(Permissions::from_mode(0o700)).tempdir();
                 let scratch = scratch.map_err(|error| Error::Unwritable(std::env::temp_dir(), error))?;
                 let fetched = git.fetch(location, revision, version, &scratch.path().join("repository"))?;
                 Content::Commit(Box::new(fetched), scratch)
