@@ -136,6 +136,9 @@ _earmark() {
             earmark__subcmd__driver,show)
                 cmd="earmark__subcmd__driver__subcmd__show"
                 ;;
+            earmark__subcmd__driver,test)
+                cmd="earmark__subcmd__driver__subcmd__test"
+                ;;
             earmark__subcmd__driver__subcmd__help,help)
                 cmd="earmark__subcmd__driver__subcmd__help__subcmd__help"
                 ;;
@@ -153,6 +156,9 @@ _earmark() {
                 ;;
             earmark__subcmd__driver__subcmd__help,show)
                 cmd="earmark__subcmd__driver__subcmd__help__subcmd__show"
+                ;;
+            earmark__subcmd__driver__subcmd__help,test)
+                cmd="earmark__subcmd__driver__subcmd__help__subcmd__test"
                 ;;
             earmark__subcmd__help,access)
                 cmd="earmark__subcmd__help__subcmd__access"
@@ -252,6 +258,9 @@ _earmark() {
                 ;;
             earmark__subcmd__help__subcmd__driver,show)
                 cmd="earmark__subcmd__help__subcmd__driver__subcmd__show"
+                ;;
+            earmark__subcmd__help__subcmd__driver,test)
+                cmd="earmark__subcmd__help__subcmd__driver__subcmd__test"
                 ;;
             earmark__subcmd__help__subcmd__provider,add)
                 cmd="earmark__subcmd__help__subcmd__provider__subcmd__add"
@@ -1447,7 +1456,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__driver)
-            opts="-v -h --provider --scope --services --format --parallelism --timeout --settle --log --verbose --color --help install list show remove new help"
+            opts="-v -h --provider --scope --services --format --parallelism --timeout --settle --log --verbose --color --help install list show remove new test help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1508,7 +1517,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__driver__subcmd__help)
-            opts="install list show remove new help"
+            opts="install list show remove new test help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1592,6 +1601,20 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__driver__subcmd__help__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__driver__subcmd__help__subcmd__test)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1930,6 +1953,101 @@ _earmark() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        earmark__subcmd__driver__subcmd__test)
+            opts="-y -v -h --sample --var --var-file --yes --provider --scope --services --format --parallelism --timeout --settle --log --verbose --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --sample)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --var)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var-file)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --provider)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --scope)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --services)
+                    COMPREPLY=($(compgen -W "balancer compute dns identity network" -- "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "table json csv markdown prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --parallelism)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --settle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --log)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         earmark__subcmd__events)
             opts="-f -v -h --var --var-file --project --stack --owner --since --follow --interval --provider --scope --services --format --parallelism --timeout --settle --log --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -2213,7 +2331,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__help__subcmd__driver)
-            opts="install list show remove new"
+            opts="install list show remove new test"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2283,6 +2401,20 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__help__subcmd__driver__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        earmark__subcmd__help__subcmd__driver__subcmd__test)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

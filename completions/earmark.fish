@@ -726,33 +726,34 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_see
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l scope -d 'The folder or project to work in' -r
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
 compute\t''
 dns\t''
 identity\t''
 network\t''"
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l format -d 'The form of the result' -r -f -a "table\t''
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l format -d 'The form of the result' -r -f -a "table\t''
 json\t''
 csv\t''
 markdown\t''
 prometheus\t''"
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l parallelism -d 'Operations at once' -r
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l timeout -d 'The longest that one step may take' -r
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -s v -l verbose -d 'Show each call to the cloud'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -s h -l help -d 'Print help'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "install" -d 'Install a driver from a directory, a git URL or a registry; run nothing of it'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "list" -d 'List the drivers, and check the files of those that are installed'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "new" -d 'Write a small working driver to start from'
-complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "install" -d 'Install a driver from a directory, a git URL or a registry; run nothing of it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "list" -d 'List the drivers, and check the files of those that are installed'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "new" -d 'Write a small working driver to start from'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "test" -d 'Run the conformance suite on a provider, under a throwaway identity'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and not __fish_seen_subcommand_from install list show remove new test help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l registry -d 'The git URL or the directory of a registry' -r
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l version -d 'Take this version and refuse any other [default: a registry\'s highest]' -r
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from install" -l rev -d 'The branch, tag or commit [default: the tag of --version, else the default branch]' -r
@@ -866,11 +867,37 @@ always\t''
 never\t''"
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -s v -l verbose -d 'Show each call to the cloud'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from new" -s h -l help -d 'Print help'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l sample -d 'A stack file to apply in place of the driver\'s own sample.toml' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l var -d 'Set a variable; outranks --var-file, which outranks EARMARK_VAR_NAME' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l var-file -d 'Set variables from a TOML file' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l scope -d 'The folder or project to work in' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l services -d 'Search only the kinds of these services' -r -f -a "balancer\t''
+compute\t''
+dns\t''
+identity\t''
+network\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l format -d 'The form of the result' -r -f -a "table\t''
+json\t''
+csv\t''
+markdown\t''
+prometheus\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l parallelism -d 'Operations at once' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l timeout -d 'The longest that one step may take' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l settle -d 'How long to look for the outcome of a call that gave none' -r
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l log -d 'Append each step of a command that changes things to this file, as JSON lines' -r -F
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -s y -l yes -d 'Do not ask'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -s v -l verbose -d 'Show each call to the cloud'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from test" -s h -l help -d 'Print help'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "install" -d 'Install a driver from a directory, a git URL or a registry; run nothing of it'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the drivers, and check the files of those that are installed'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "new" -d 'Write a small working driver to start from'
+complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "test" -d 'Run the conformance suite on a provider, under a throwaway identity'
 complete -c earmark -n "__fish_earmark_using_subcommand driver; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l region -d 'Look at this region instead of the provider\'s' -r
 complete -c earmark -n "__fish_earmark_using_subcommand discover; and not __fish_seen_subcommand_from regions zones flavors images help" -l limit -d 'Show only the first N' -r
@@ -1142,6 +1169,7 @@ complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_su
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "show" -d 'Show a driver\'s pin, settings and kinds'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "remove" -d 'Remove an installed driver, unless a provider uses it'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "new" -d 'Write a small working driver to start from'
+complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from driver" -f -a "test" -d 'Run the conformance suite on a provider, under a throwaway identity'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "regions" -d 'List the regions'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "zones" -d 'List the zones'
 complete -c earmark -n "__fish_earmark_using_subcommand help; and __fish_seen_subcommand_from discover" -f -a "flavors" -d 'List the sizes of machine, the smallest first'

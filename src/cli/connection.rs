@@ -45,18 +45,22 @@ fn lost_guards(header: &Header, chosen: &Provider) -> Option<Complaint> {
 
 impl<'a> Connection<'a> {
     pub fn open(console: &'a Console, header: Option<&Header>) -> Result<Self, Failure> {
+        Self::to_chosen(console, &choose_provider(console, header)?, header)
+    }
+
+    /// In the scope and with the services that the options or the file choose.
+    pub fn to_chosen(console: &'a Console, provider: &Provider, header: Option<&Header>) -> Result<Self, Failure> {
         let options = &console.options;
-        let provider = choose_provider(console, header)?;
         if !provider.driver.is_full() {
-            return Err(provider::Error::DiscoveryOnly(provider.name).into());
+            return Err(provider::Error::DiscoveryOnly(provider.name.clone()).into());
         }
-        console.warn(header.and_then(|header| lost_guards(header, &provider)).as_slice());
+        console.warn(header.and_then(|header| lost_guards(header, provider)).as_slice());
         let scope = match (header.and_then(|header| header.scope.clone()), options.scope.clone()) {
             (Some(pinned), Some(given)) if pinned != given => return Err(Failure::ScopeMismatch { pinned, given }),
             (pinned, given) => provider.choose_scope(pinned.or(given))?,
         };
         let services = if options.services.is_empty() { &provider.services } else { &options.services };
-        let connection = Self::to(console, &provider, scope, services)?;
+        let connection = Self::to(console, provider, scope, services)?;
         if let Some(header) = header {
             console.stack_json.get_or_init(|| connection.place.stack_json(&header.identity));
         }

@@ -1,4 +1,4 @@
-//! `driver install|list|show|remove|new`.
+//! `driver install|list|show|remove|new|test`.
 
 mod inspect;
 mod install;
@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand, ValueHint};
 use serde_json::{Value as Json, json};
 
+use super::conformance;
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::provider::install::{Error, shelf, template};
@@ -41,6 +42,9 @@ pub enum DriverCommand {
         #[arg(value_hint = ValueHint::DirPath)]
         directory: Option<PathBuf>,
     },
+    /// Run the conformance suite on a provider, under a throwaway identity
+    #[command(after_help = "Example:\n  earmark driver test sim --yes")]
+    Test(conformance::Test),
 }
 
 #[derive(Args)]
@@ -54,6 +58,7 @@ impl DriverCommand {
     pub fn blank_document(&self) -> Json {
         match self {
             Self::Install(_) | Self::Remove { .. } | Self::New { .. } => json!({ "driver": null, "outcome": "failed" }),
+            Self::Test(_) => json!({ "driver": null, "stack": null, "ok": false, "checks": [] }),
             Self::List => json!({ "drivers": [] }),
             Self::Show(_) => json!({ "driver": null }),
         }
@@ -74,6 +79,7 @@ impl From<Error> for Failure {
 pub fn run(command: &DriverCommand, console: &Console) -> Result<Exit, Failure> {
     match command {
         DriverCommand::Install(arguments) => install::run(arguments, console),
+        DriverCommand::Test(arguments) => conformance::run(arguments, console),
         DriverCommand::List => Ok(inspect::list(console)),
         DriverCommand::Show(Named { name }) => inspect::show(name, console),
         DriverCommand::Remove { driver: Named { name }, force } => {

@@ -190,7 +190,7 @@ impl Failure {
                 format!("give this run another stack name; or, if those are left over, first run: {to_destroy}"),
             ),
             Self::NotDisposable(keys) => (
-                format!("`run` could not destroy what is protected: {}", list(keys)),
+                format!("this command could not destroy what is protected: {}", list(keys)),
                 "take out `protect`, or use apply and destroy".to_owned(),
             ),
             Self::SameVariable { keys, prefix } => (

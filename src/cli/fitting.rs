@@ -19,8 +19,12 @@ use crate::stack::Inputs;
 
 /// A provider that cannot be found is told of when it is needed, which for `validate` is never.
 pub fn inputs(variables: &Variables, console: &Console) -> Inputs {
-    let chosen = console.options.chosen_provider();
-    variables.inputs().with_dialects(Arc::new(move |of_file| {
+    for_provider(variables.inputs(), console.options.chosen_provider())
+}
+
+/// `chosen` outranks the provider that a file names.
+pub fn for_provider(inputs: Inputs, chosen: Option<String>) -> Inputs {
+    inputs.with_dialects(Arc::new(move |of_file| {
         let dialect = match chosen.as_deref().or(of_file).map(provider::find) {
             None => Dialect::default(),
             Some(Ok(provider)) => Dialect { zone: provider.zone, ..drivers::dialect(provider.driver) },

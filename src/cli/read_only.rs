@@ -1,6 +1,7 @@
 //! Which commands a `read_only` provider refuses before it logs in. Its driver would refuse each change in any case.
 
 use super::args::Command;
+use super::driver::DriverCommand;
 
 impl Command {
     /// It has no catch-all, so that a new command must say.
@@ -10,6 +11,7 @@ impl Command {
             Self::Destroy(destroy) => !destroy.consent.dry_run,
             Self::Reap(reap) => !reap.consent.dry_run,
             Self::Import(import) => import.adopt,
+            Self::Driver(command) => matches!(command, DriverCommand::Test(_)),
             Self::Validate(_)
             | Self::Plan(_)
             | Self::Status(_)
@@ -22,7 +24,6 @@ impl Command {
             | Self::Inventory(_)
             | Self::Ssh(_)
             | Self::Provider(_)
-            | Self::Driver(_)
             | Self::Discover(_)
             | Self::Sim(_)
             | Self::Completions { .. } => false,

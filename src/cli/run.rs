@@ -3,22 +3,22 @@
 use std::collections::HashSet;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::budget::Budget;
 use super::connection::{Connection, operation_id};
 use super::console::Console;
+use super::disposable::{DEFAULT_TTL, check_unprotected, check_unused, default_ttl};
 use super::failure::{Exit, Failure};
 use super::fitting;
 use super::workload::{CANNOT_EXECUTE, Workload};
 use super::{apply, args, destroy, environment, guests};
 use crate::exec::{Cloud, Progress, Run, Step, Verdict};
 use crate::model::Stack;
-use crate::plan::{self, Aim, Bindings, Change, World};
+use crate::plan::{self, Aim, Bindings, Change};
 use crate::report::{AppraisedPlan, Job, LifeReport, PlanReport, RunReport, outputs};
 use crate::stack;
 
-const DEFAULT_TTL: Duration = Duration::from_secs(2 * 3600);
 /// So that one failed renewal does not let the stack expire.
 const RENEWALS_PER_TTL: u32 = 3;
 
@@ -26,14 +26,14 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     console.leave_output_to_a_command();
     let (header, mut stack) =
         console.accept(stack::load(&arguments.file, &fitting::inputs(&arguments.variables, console)))?;
-    check_disposable(&stack)?;
+    check_unprotected(&stack)?;
+    environment::check_names(&stack)?;
     let workload = Workload::find(&arguments.command)?;
     if arguments.yes {
         console.catch_signals()?;
     }
     let connection = Connection::open_for(console, &header, &stack)?;
-    let longest = connection.provider.allocation_of(&stack.identity.project).and_then(|it| it.longest_ttl);
-    let ttl = arguments.ttl.or(stack.ttl).unwrap_or(longest.map_or(DEFAULT_TTL, |longest| longest.min(DEFAULT_TTL)));
+    let ttl = arguments.ttl.or(stack.ttl).unwrap_or(default_ttl(&connection.provider, &stack.identity.project));
     stack.ttl = Some(ttl);
     guests::fit(console, &connection, &mut stack)?;
     let (cloud, place) = (connection.cloud(), &connection.place);
@@ -45,7 +45,7 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
         return Err(Failure::Unlisted(survey.gaps));
     }
     let world = cloud.world(identity, &survey);
-    check_unused(world, &to_destroy)?;
+    check_unused(&connection, world)?;
     let plan = plan::converge(&stack, world);
     let budget = Budget { console, connection: &connection, stack: &stack, survey: &survey, place };
     let appraisal = budget.appraise(&plan)?;
@@ -101,21 +101,6 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
         (Verdict::Done, Some(status)) => Exit::OfCommand(status),
         (verdict, _) => verdict.into(),
     })
-}
-
-fn check_disposable(stack: &Stack) -> Result<(), Failure> {
-    let protected: Vec<_> = stack.resources.iter().filter(|it| it.protect).map(|it| it.key.clone()).collect();
-    if protected.is_empty() { environment::check_names(stack) } else { Err(Failure::NotDisposable(protected)) }
-}
-
-/// The destroy at the end must never take a stack that someone else applied.
-fn check_unused(world: World<'_>, to_destroy: &str) -> Result<(), Failure> {
-    match world.members().count() {
-        0 => Ok(()),
-        objects => {
-            Err(Failure::IdentityInUse { identity: world.identity.clone(), objects, to_destroy: to_destroy.to_owned() })
-        }
-    }
 }
 
 /// The ttl is there for an earmark that is killed, and must not end a command that is merely slow.

@@ -13,6 +13,7 @@ use self::file::LogFile;
 use super::args::Command;
 use super::connection::operation_id;
 use super::console::Console;
+use super::driver::DriverCommand;
 use super::failure::{Exit, Failure};
 use crate::exec::parallel::lock;
 use crate::exec::{Journal, Step};
@@ -59,6 +60,7 @@ fn name_and_inputs(command: &Command) -> Option<(&'static str, Vec<&Path>)> {
         Command::Import(it) if it.adopt => {
             ("import", vec![it.out.as_ref(), it.terraform_state.as_ref(), it.flayer_plan.as_ref()], None)
         }
+        Command::Driver(DriverCommand::Test(it)) => ("driver test", vec![it.sample.as_ref()], Some(&it.variables)),
         _ => return None,
     };
     let files = files.into_iter().flatten().chain(variables.into_iter().flat_map(|it| &it.var_file));

@@ -24,15 +24,18 @@ impl Findings {
 
 /// Gives what `read_root` makes of the file, unless there is an error.
 pub fn read<T>(path: &Path, read_root: impl Fn(Table<'_>, &str) -> T) -> (Option<T>, Findings) {
-    let mut findings = Findings { path: path.to_owned(), text: String::new(), diagnostics: Vec::new() };
     match source::read_text(path, LARGEST_FILE) {
-        Ok(text) => findings.text = text,
+        Ok(text) => read_text(path, text, read_root),
         Err(error) => {
             let (message, fix) = (format!("cannot read {}: {error}", path.display()), error.fix().to_owned());
-            findings.diagnostics.push(Diagnostic::error(None, message, fix));
-            return (None, findings);
+            let diagnostics = vec![Diagnostic::error(None, message, fix)];
+            (None, Findings { path: path.to_owned(), text: String::new(), diagnostics })
         }
     }
+}
+
+pub fn read_text<T>(path: &Path, text: String, read_root: impl Fn(Table<'_>, &str) -> T) -> (Option<T>, Findings) {
+    let mut findings = Findings { path: path.to_owned(), text, diagnostics: Vec::new() };
     let private_keys = concealment::blank_private_keys(&mut findings.text);
     let syntax = Diagnostics::default();
     let parsed = source::parse(&findings.text, &syntax);

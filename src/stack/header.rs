@@ -85,7 +85,7 @@ fn read_table(
     let header = Header {
         provider: table.get("provider").and_then(|item| item.keyword()),
         scope: table.get("scope").and_then(grammar::cloud_id),
-        ..Header::of(Identity { project, stack, owner })
+        ..Header::of(inputs.identity.clone().unwrap_or(Identity { project, stack, owner }))
     };
     let [zone, labels, ttl] = DEFAULTS.map(|key| table.get(key));
     let dialect = inputs.dialect(header.provider.as_deref());

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::kinds::Dialect;
+use crate::model::Identity;
 use crate::source::{self, Content, Diagnostic, Diagnostics, Elsewhere, Node};
 
 pub const ENVIRONMENT_PREFIX: &str = "EARMARK_VAR_";
@@ -17,6 +18,8 @@ pub struct Inputs {
     pub(super) mistakes: Vec<Diagnostic>,
     pub(super) can_lack_secrets: bool,
     pub(super) are_shared: bool,
+    /// In place of the file's own.
+    pub(super) identity: Option<Identity>,
     dialects: Option<Dialects>,
 }
 
@@ -78,6 +81,19 @@ impl Inputs {
     #[must_use]
     pub fn with_dialects(self, dialects: Dialects) -> Self {
         Self { dialects: Some(dialects), ..self }
+    }
+
+    #[must_use]
+    pub fn under(self, identity: Identity) -> Self {
+        Self { identity: Some(identity), ..self }
+    }
+
+    /// A value for a variable that the file need not declare. It outranks only the file's default.
+    #[must_use]
+    pub fn suggesting(mut self, name: &str, text: &str) -> Self {
+        self.add_text(name, Some(text), Origin::Environment);
+        self.given.rotate_right(1);
+        self
     }
 
     pub(super) fn dialect(&self, provider: Option<&str>) -> Dialect {

@@ -43,6 +43,11 @@ pub fn load(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings)
     document::read(path, |root, text| read(root, text, path, inputs, Need::Everything))
 }
 
+/// As [`load`], of a file that is built into earmark.
+pub fn load_text(path: &Path, text: &str, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings) {
+    document::read_text(path, text.to_owned(), |root, text| read(root, text, path, inputs, Need::Everything))
+}
+
 /// The resources are there by name, but their settings may be wrong: outputs can be read on a machine that lacks the key
 /// files and the variables that made the stack.
 pub fn load_for_outputs(path: &Path, inputs: &Inputs) -> (Option<(Header, Stack)>, Findings) {

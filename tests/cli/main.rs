@@ -23,6 +23,7 @@ mod driver_install;
 mod events;
 mod expiry;
 mod expressions;
+mod external;
 mod failures;
 mod findings;
 mod flags;

@@ -1,0 +1,108 @@
+use serde_json::json;
+
+use super::acme::{Acme, SAMPLE};
+
+#[test]
+fn a_stack_is_made_in_order_and_destroyed_by_name_beside_what_is_foreign() {
+    let acme = Acme::new(SAMPLE);
+    let foreign = [json!({}), json!({ "earmark-project": "demo", "earmark-stack": "acme" })].map(|labels| {
+        acme.cloud().create(&json!({ "kind": "pool", "name": "theirs", "labels": labels, "fields": {} }))
+    });
+    acme.lab.apply().exits(0);
+
+    let mut mutations = acme.cloud().take_mutations();
+    mutations[..2].sort();
+    assert_eq!(mutations, ["allocate address", "create pool", "create instance", "attach"]);
+    let [address, instance] = ["address", "instance"].map(|kind| acme.cloud().the(kind));
+    assert_eq!(instance["fields"]["address"], address["id"]);
+    assert_eq!(instance["fields"]["motto"], format!("Round 1 at {}", address["facts"]["public_ip"].as_str().unwrap()));
+    assert_eq!(instance["labels"]["earmark-resource"], "web");
+    acme.lab.run("plan stack.toml --check").exits(0);
+    acme.lab.run("list-owned").exits(0).says(instance["id"].as_str().unwrap()).never_says("theirs");
+    acme.lab.run("status stack.toml").exits(0).says("running");
+    acme.lab.run("console stack.toml web").exits(0).says("login:");
+    acme.lab.run("discover regions").exits(0).says("north");
+    acme.lab.run("provider check hall").exits(0);
+    acme.cloud().take_mutations();
+
+    acme.destroy().exits(0);
+    let mut mutations = acme.cloud().take_mutations();
+    mutations[1..].sort();
+    assert_eq!(mutations, ["delete instance", "delete pool", "release address"]);
+    assert_eq!(acme.cloud().objects, foreign);
+}
+
+#[test]
+fn each_change_mode_of_the_manifest_is_kept_and_needs_its_consent() {
+    let file = |pool: &str, instance: &str| {
+        format!(
+            "[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\n{pool}\n[instance.web]\npool = 'main'\n{instance}\n"
+        )
+    };
+    let acme = Acme::applied(&file("size = 2\noptions = { a = 1, b = 'x' }", ""));
+    let changes = |pool, instance, consent: Option<&str>| {
+        acme.lab.write("stack.toml", file(pool, instance));
+        if let Some(flag) = consent {
+            acme.lab.apply().exits(1).says(flag);
+            assert_eq!(acme.cloud().take_mutations(), [""; 0]);
+        }
+        acme.lab.run(&format!("apply stack.toml --yes {}", consent.unwrap_or_default())).exits(0);
+        acme.lab.run("plan stack.toml --check").exits(0);
+        acme.cloud().take_mutations()
+    };
+    assert_eq!(changes("size = 2\noptions = { a = 2 }", "", None), ["update pool options.a options.b"]);
+    assert_eq!(acme.cloud().the("pool")["fields"], json!({ "size": 2, "options": { "a": 2 } }));
+    assert_eq!(changes("size = 3", "", None), ["update pool size options.a"]);
+    let restart = ["update instance state", "update instance cores", "update instance state"];
+    assert_eq!(changes("size = 3", "cores = 4", Some("--allow-restart")), restart);
+    let replacement = ["delete instance", "delete pool", "create pool", "create instance"];
+    assert_eq!(changes("size = 1", "cores = 4", Some("--allow-data-loss")), replacement);
+    assert_eq!(changes("", "cores = 4\nstate = 'stopped'", Some("--allow-restart")), ["update instance state"]);
+    assert_eq!(acme.cloud().the("instance")["status"], "stopped");
+}
+
+#[test]
+fn an_address_moves_between_instances() {
+    let file = |first: &str, second: &str| {
+        let header = "[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\n[address.entry]\n";
+        format!("{header}[instance.a]\npool = 'main'\n{first}\n[instance.b]\npool = 'main'\n{second}\n")
+    };
+    let acme = Acme::applied(&file("", "address = 'entry'"));
+    acme.lab.change_to(&file("address = 'entry'", "address = 'entry'")).exits(2).says("entry");
+    acme.lab.change_to(&file("address = 'entry'", "")).exits(0);
+    let cloud = acme.cloud();
+    let attachments = cloud.requests.iter().filter(|it| it["call"] == "attach").map(|it| it["address"].is_string());
+    assert_eq!(attachments.collect::<Vec<_>>(), [false, true]);
+    let holders = cloud.objects.iter().filter(|it| it["fields"]["address"].is_string());
+    assert_eq!(holders.map(|it| &it["labels"]["earmark-resource"]).collect::<Vec<_>>(), ["a"]);
+}
+
+#[test]
+fn a_file_is_held_to_the_manifest_before_the_driver_is_called() {
+    let acme = Acme::new("");
+    for (resources, message) in [
+        ("[pool.main]\nsise = 2", "did you mean `size`"),
+        ("[pool.main]\nsize = 'big'", "`size`"),
+        ("[instance.web]", "`pool`"),
+        ("[instance.web]\npool = 'none'", "none"),
+        ("[network.main]", "network"),
+        ("[pool.main]\n[outputs]\nx = '{{ pool.main.colour }}'", "colour"),
+    ] {
+        acme.lab.write("stack.toml", format!("[stack]\nproject = 'demo'\nname = 'acme'\n{resources}\n"));
+        acme.lab.apply().exits(2).says(message);
+    }
+    assert_eq!(acme.cloud().requests.len(), 0);
+    acme.lab.write("stack.toml", SAMPLE);
+    acme.lab.run("validate stack.toml --provider sim").exits(2).says("acme");
+}
+
+#[test]
+fn a_read_only_provider_sends_no_change() {
+    let acme = Acme::applied(SAMPLE);
+    acme.lab.run("provider add auditor --driver acme --setting-env token=HALL_TOKEN --read-only").exits(0);
+    acme.lab.run("audit stack.toml --provider auditor").exits(0);
+    for line in ["destroy stack.toml --yes --provider auditor", "driver test auditor --yes"] {
+        acme.lab.run(line).exits(2).says("read");
+    }
+    assert_eq!(acme.cloud().take_mutations(), [""; 0]);
+}
