@@ -320,6 +320,7 @@ fn an_index_pins_the_name_the_version_and_the_checksum() {
         (index.replace("version = \"1.0.0", "version = \"1.1.0"), "acme", 1, "index says 1.1.0"),
         (index.replace("acme", "other"), "other", 1, "has the name acme, but the registry's index says other"),
         (unpinned, "acme", 2, "has no `checksum`"),
+        (index.replace("acme", "acme.") + &index, "acme", 2, "cannot be a driver's `name`"),
         (index.repeat(2), "acme", 2, "listed twice"),
         (index.replace("path = \"", "path = \"../registry/"), "acme", 2, "without `..`"),
         (format!("{index}git = \"--option\"\n"), "acme", 2, "cannot be a git URL"),

@@ -2,7 +2,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::index;
-use super::release::LATEST;
+use super::release::{LATEST, NAME_RULE};
 use crate::driver::manifest;
 use crate::provider;
 use crate::source::{Diagnostic, FileError, TreeError, closest, one_of};
@@ -93,7 +93,7 @@ impl Error {
             }
             Self::NoVersion { known, .. } => return format!("use {}", one_of(known)),
             Self::Ambiguous(name) => return format!("write ./{name} for the one, or {name}@{LATEST} for the other"),
-            Self::BadName(_) => "use up to 63 of a-z, 0-9, `-` and `_`, starting with a letter",
+            Self::BadName(_) => NAME_RULE,
             Self::Reserved(_) => "that one needs no installing, and any other needs a name of its own",
             Self::BuiltIn(_) => "`earmark driver list` shows which drivers were installed",
             Self::InUse { .. } => {
@@ -113,9 +113,8 @@ impl Error {
             }
             Self::NoRevision { .. } => "`git ls-remote` lists its branches and tags",
             Self::NoSubdirectory { .. } => "check the path, which starts at the top and follows no link",
-            Self::NoIndex(_) | Self::NotRegistered { .. } => {
-                "check --registry and EARMARK_REGISTRY; a bare repository needs a file:// URL"
-            }
+            Self::NotRegistered { .. } => "its index lists no driver at all; check --registry and EARMARK_REGISTRY",
+            Self::NoIndex(_) => "check --registry and EARMARK_REGISTRY; a bare repository needs a file:// URL",
             Self::NoManifest(_) => {
                 "name the directory that holds it, or give that with --path; a bare repository needs a file:// URL"
             }

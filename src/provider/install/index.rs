@@ -62,7 +62,8 @@ fn read(mut root: Table<'_>, wanted: &str) -> Index {
     }
     let mut versions = BTreeSet::new();
     for mut table in root.get("driver").iter().flat_map(Item::one_or_more).filter_map(|item| item.table()) {
-        let name = table.require("name", "\"acme\"").and_then(|item| item.keyword());
+        let name = table.require("name", "\"acme\"").and_then(|item| parsed(item, release::parse_name));
+        // One without a usable name may be meant for the wanted driver.
         if name.as_ref().is_none_or(|it| it == wanted) {
             index.entries.extend(entry(table, &mut versions));
         }

@@ -4,7 +4,12 @@ use crate::driver::manifest;
 
 /// In `NAME@latest`.
 pub const LATEST: &str = "latest";
+pub const NAME_RULE: &str = "use up to 63 of a-z, 0-9, `-` and `_`, starting with a letter";
 const LONGEST_PATH: usize = 255;
+
+pub fn parse_name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_ascii_lowercase()).filter(|name| manifest::is_driver_name(name)).ok_or(NAME_RULE)
+}
 
 pub fn parse_version(text: &str) -> Result<String, &'static str> {
     let text = text.trim();
