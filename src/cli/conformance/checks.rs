@@ -118,7 +118,7 @@ impl Suite<'_> {
     }
 
     fn console(&mut self) -> Finding {
-        if self.bench.connection.provider.driver.manifest().is_some_and(|manifest| !manifest.has_console) {
+        if !self.bench.cloud().driver.has_console() {
             return Ok(Some("the driver does not have it"));
         }
         let Some((_, id)) = self.first.made.iter().find(|(kind, _)| *kind == instance::KIND) else {
@@ -175,8 +175,9 @@ impl Suite<'_> {
         let free_standing = self.creates.iter().filter(is_claimed).filter(|it| it.uses.is_empty());
         let resources: BTreeMap<_, _> = free_standing.map(|resource| (resource.key.kind.name, resource)).collect();
         let (now, dependencies, mut faults) = (cloud.clock.time(), &BTreeMap::new(), Faults::new());
+        let expiry = self.first.specimen.made.ttl.and_then(|ttl| now.checked_add(ttl).ok());
         for &resource in resources.values() {
-            let labels = &mark::for_create(self.first.identity(), resource, operation, Some(now));
+            let labels = &mark::for_create(self.first.identity(), resource, operation, expiry);
             let creation = Creation { resource, labels, dependencies, now };
             let Answer::Accepted(twin) = cloud.driver.create(&creation, cloud.limits.timeout) else { continue };
             if self.first.made.iter().all(|(_, id)| *id != twin.id) {

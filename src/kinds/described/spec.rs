@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{ADDRESS, Description};
+use super::{ADDRESS, Description, Field, Form};
 use crate::kinds::address;
 use crate::model::{
-    Capacity, DESCRIPTION, Facts, FieldChange, Fields, Key, LABELS, Measure, PROTECT, PUBLIC_IP, RUNNING, STATE, Spec,
-    Usage, Value, fits_pattern,
+    Capacity, DESCRIPTION, Facts, FieldChange, Fields, Key, Kind, LABELS, Measure, PROTECT, PUBLIC_IP, RUNNING, STATE,
+    Spec, Usage, Value, fits_pattern,
 };
 
 #[derive(Clone, Debug)]
@@ -52,6 +52,25 @@ impl Spec for Described {
         let is_volatile = self.description.volatile_facts.iter().any(|pattern| fits_pattern(pattern, fact));
         let is_readdressed = self.description.attaches_address && FieldChange::find(changes, ADDRESS).is_some();
         (is_volatile && !changes.iter().all(|it| is_cosmetic(&it.field))) || (is_readdressed && fact == PUBLIC_IP)
+    }
+
+    fn clash(&self, kind: Kind, other: &Fields) -> Option<String> {
+        let held: Vec<_> = self.exclusive_links(other).filter(|_| kind == self.description.kind).collect();
+        self.exclusive_links(&self.fields)
+            .find(|link| held.contains(link))
+            .map(|link| format!("it already uses {link}"))
+    }
+
+    fn contested(&self) -> Option<Vec<Value>> {
+        Some(self.exclusive_links(&self.fields).cloned().collect())
+    }
+}
+
+impl Described {
+    fn exclusive_links<'a>(&self, fields: &'a Fields) -> impl Iterator<Item = &'a Value> + use<'a> {
+        let is_exclusive = |it: &&Field| matches!(it.form, Form::Reference { is_exclusive: true, .. });
+        let values = self.description.fields.iter().filter(is_exclusive).filter_map(|field| fields.get(field.name));
+        values.filter(|value| matches!(value, Value::Link(_)))
     }
 }
 

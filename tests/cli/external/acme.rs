@@ -54,6 +54,9 @@ impl Cloud {
             (_, None) => return refusal("not_found", "there is no such object"),
             ("delete" | "release", _) if self.objects.iter().any(is_used) => return refusal("in_use", "it is in use"),
             ("delete" | "release", Some(at)) => _ = self.objects.remove(at),
+            ("attach", _) if self.objects.iter().any(|it| it["fields"].get("address") == Some(&request["address"])) => {
+                return refusal("invalid", "the address is taken");
+            }
             ("attach", Some(at)) => {
                 let fields = self.objects[at]["fields"].as_object_mut().unwrap();
                 fields.insert("address".to_owned(), request["address"].clone());

@@ -18,7 +18,7 @@ fn the_yandex_driver_passes_on_the_simulator_and_leaves_it_as_it_was() {
     assert_eq!(lab.take_mutations(), [""; 0]);
     let ran = lab.run("driver test yandex --yes --format json").exits(0);
     assert_eq!(checks(&ran, "skipped"), [""; 0]);
-    assert!(lab.take_mutations().contains(&"compute instance create".to_owned()));
+    assert!(lab.take_mutations().contains(&"instance create".to_owned()));
     assert_eq!(lab.stored(), before);
 }
 

@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::acme::{Acme, SAMPLE};
 
@@ -62,19 +62,24 @@ fn each_change_mode_of_the_manifest_is_kept_and_needs_its_consent() {
 }
 
 #[test]
-fn an_address_moves_between_instances() {
+fn addresses_move_and_swap_between_instances() {
     let file = |first: &str, second: &str| {
-        let header = "[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\n[address.entry]\n";
+        let header = "[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\n[address.x]\n[address.y]\n";
         format!("{header}[instance.a]\npool = 'main'\n{first}\n[instance.b]\npool = 'main'\n{second}\n")
     };
-    let acme = Acme::applied(&file("", "address = 'entry'"));
-    acme.lab.change_to(&file("address = 'entry'", "address = 'entry'")).exits(2).says("entry");
-    acme.lab.change_to(&file("address = 'entry'", "")).exits(0);
-    let cloud = acme.cloud();
-    let attachments = cloud.requests.iter().filter(|it| it["call"] == "attach").map(|it| it["address"].is_string());
-    assert_eq!(attachments.collect::<Vec<_>>(), [false, true]);
-    let holders = cloud.objects.iter().filter(|it| it["fields"]["address"].is_string());
-    assert_eq!(holders.map(|it| &it["labels"]["earmark-resource"]).collect::<Vec<_>>(), ["a"]);
+    let (x, y) = ("address = 'x'", "address = 'y'");
+    let acme = Acme::applied(&file("", x));
+    acme.lab.change_to(&file(x, x)).exits(2).says("address.x");
+    for (first, second, wanted) in [(x, "", "a x"), (x, y, "a x, b y"), (y, x, "a y, b x"), ("", "", "")] {
+        acme.lab.change_to(&file(first, second)).exits(0);
+        let objects = &acme.cloud().objects;
+        let name = |it: &Json| it["labels"]["earmark-resource"].as_str().unwrap().to_owned();
+        let pair =
+            |it: &Json| Some([it, objects.iter().find(|ip| ip["id"] == it["fields"]["address"])?].map(name).join(" "));
+        let mut pairs: Vec<_> = objects.iter().filter_map(pair).collect();
+        pairs.sort();
+        assert_eq!(pairs.join(", "), wanted);
+    }
 }
 
 #[test]
@@ -100,9 +105,9 @@ fn a_file_is_held_to_the_manifest_before_the_driver_is_called() {
 fn a_read_only_provider_sends_no_change() {
     let acme = Acme::applied(SAMPLE);
     acme.lab.run("provider add auditor --driver acme --setting-env token=HALL_TOKEN --read-only").exits(0);
-    acme.lab.run("audit stack.toml --provider auditor").exits(0);
+    acme.lab.run("plan stack.toml --check --provider auditor").exits(0);
     for line in ["destroy stack.toml --yes --provider auditor", "driver test auditor --yes"] {
-        acme.lab.run(line).exits(2).says("read");
+        acme.lab.run(line).exits(1).says("read");
     }
     assert_eq!(acme.cloud().take_mutations(), [""; 0]);
 }

@@ -140,5 +140,5 @@ fn a_create_that_drops_its_labels_is_no_success() {
 fn an_endless_reply_is_cut_off() {
     let acme = Acme::applied(POOL);
     end_badly(&acme, "connect", "exec /bin/cat /dev/zero", false);
-    acme.destroy().exits(1).says("128 MiB");
+    acme.destroy().exits(1).says("and was stopped");
 }

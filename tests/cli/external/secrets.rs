@@ -31,7 +31,7 @@ fn secrets_reach_a_driver_on_standard_input_alone() {
         "plan stack.toml --out home/plan.json",
         "apply stack.toml --yes --log home/log",
         "status stack.toml",
-        "audit stack.toml",
+        "audit",
         "list-owned",
         "provider show hall",
     ] {
