@@ -327,3 +327,9 @@ def test_a_new_driver_does_not_take_the_unreadable_for_absent(earmark, objects):
     Path(objects()[0]["facts"]["file"]).write_text("{")
     earmark.run("destroy acme/sample.toml --yes --timeout 5s").exits(1).says("could not list")
     assert len(list((earmark.home / "objects/main").iterdir())) == 3
+
+
+def test_a_new_driver_passes_the_conformance_suite(earmark, objects):
+    earmark.run("driver test acme --yes").exits(0)
+    assert (earmark.home / "objects/main").is_dir()
+    assert objects() == []
