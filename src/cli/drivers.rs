@@ -7,6 +7,7 @@ use super::console::Console;
 use super::failure::Failure;
 use crate::driver::external::External;
 use crate::driver::kubernetes::Kubernetes;
+use crate::driver::onprem::{self, OnPrem};
 use crate::driver::process::Program;
 use crate::driver::yandex::{self, Yandex, Yc};
 use crate::driver::{Discovery, FullDriver, Trace, openstack, watchdog};
@@ -22,6 +23,7 @@ pub fn capabilities(driver: DriverName) -> Vec<Capability> {
         DriverName::Yandex | DriverName::Sim => yandex::capabilities(),
         DriverName::OpenStack => openstack::capabilities(),
         DriverName::Kubernetes => Vec::new(),
+        DriverName::OnPrem => onprem::manifest().capabilities.clone(),
         DriverName::External(installed) => installed.manifest.capabilities.clone(),
     }
 }
@@ -31,6 +33,7 @@ pub fn dialect(driver: DriverName) -> Dialect {
         DriverName::Yandex | DriverName::Sim => Dialect::YANDEX,
         DriverName::OpenStack => openstack::DIALECT,
         DriverName::Kubernetes => Dialect::OPEN,
+        DriverName::OnPrem => onprem::manifest().dialect(),
         DriverName::External(installed) => installed.manifest.dialect(),
     }
 }
@@ -68,6 +71,11 @@ pub fn connect(console: &Console, provider: &Provider, scope: Option<String>) ->
             watchdog::start();
             return openstack::connect(&settings, scope, interrupt, trace(console), timeout(console))
                 .map_err(Failure::Cloud);
+        }
+        DriverName::OnPrem => {
+            watchdog::start();
+            let driver = OnPrem::connect(&settings, scope, interrupt, trace(console));
+            return Ok(Box::new(driver.map_err(Failure::Cloud)?));
         }
         DriverName::External(installed) => {
             installed.verify()?;

@@ -3,6 +3,7 @@
 mod add;
 mod check;
 mod holdings;
+mod hosts;
 mod own_settings;
 
 use clap::{Args, Subcommand};

@@ -13,6 +13,7 @@ mod interrupt;
 pub mod kubernetes;
 pub mod launcher;
 pub mod manifest;
+pub mod onprem;
 pub mod openstack;
 pub mod private_file;
 pub mod process;
@@ -69,6 +70,11 @@ pub trait Driver: Sync {
     /// The objects of a kind as the cloud describes them, for an import to name what decoding leaves out.
     fn documents(&self, _kind: Kind, _timeout: Duration) -> Result<Vec<serde_json::Value>, CloudError> {
         Ok(Vec::new())
+    }
+
+    /// What `provider check` tries beyond the listings: each subject, with all that is wrong with it.
+    fn checks(&self, _timeout: Duration) -> Vec<(String, Vec<CloudError>)> {
+        Vec::new()
     }
 
     /// What a create would take from outside the scope.

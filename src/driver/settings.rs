@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::Credentials;
+use super::onprem::Fleet;
 
 /// Is told of each call, in one line that holds no secret.
 pub type Trace = std::sync::Arc<dyn Fn(&str) + Send + Sync>;
@@ -23,6 +24,8 @@ pub struct Settings {
     pub external_network: Option<String>,
     /// By physical network, the VLAN ids that earmark may choose from.
     pub vlan_ranges: BTreeMap<String, Vec<RangeInclusive<u16>>>,
+    /// The onprem driver's hosts and addresses.
+    pub fleet: Fleet,
     /// Those that the driver's manifest describes.
     pub own: BTreeMap<&'static str, Setting>,
 }

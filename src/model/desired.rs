@@ -216,6 +216,8 @@ pub struct Stack {
     pub guests: Guests,
     /// Those that are to be replaced although nothing forces it.
     pub to_replace: Vec<Key>,
+    /// Those that the driver has found it must replace, for a reason that their fields do not tell.
+    pub outgrown: Vec<(Key, String)>,
     /// A digest of the file, the files that it names, and its variables but for the secret ones.
     pub sources: [u8; 32],
 }

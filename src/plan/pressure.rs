@@ -17,7 +17,8 @@ pub struct Pressures {
 impl Pressures {
     pub fn asked_for(stack: &Stack) -> Self {
         let asked = stack.to_replace.iter().map(|key| (key.clone(), Some("--replace asks for it".to_owned())));
-        Self { replaced: asked.collect(), ..Self::default() }
+        let outgrown = stack.outgrown.iter().map(|(key, why)| (key.clone(), Some(why.clone())));
+        Self { replaced: asked.chain(outgrown).collect(), ..Self::default() }
     }
 
     pub fn replace(&mut self, key: &Key, why: Option<String>) {

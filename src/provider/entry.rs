@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{DriverName, Provider, allocations, installed, masking, own_settings, ranges, reference};
+use super::{DriverName, Provider, allocations, fleet, installed, masking, own_settings, ranges, reference};
 use crate::driver::manifest;
 use crate::kinds::{self, grammar};
 use crate::model::is_slug;
@@ -36,6 +36,7 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
         Some(driver @ DriverName::External(it)) => {
             provider.settings.own = own_settings::read(&mut table, &it.manifest.settings, driver, directory);
         }
+        Some(DriverName::OnPrem) => provider.settings.fleet = fleet::read(&mut table, directory),
         _ => _ = for_driver(&mut table, "settings", driver),
     }
 
@@ -44,10 +45,13 @@ pub fn read(name: &str, item: Item<'_>, directory: &Path) -> Option<Provider> {
     provider.settings.region = only("region", is_a_cloud).and_then(place);
     let credentials = only("credentials", is_a_cloud).and_then(|item| reference::read(item, driver, directory));
     provider.settings.credentials = credentials.unwrap_or_default();
-    provider.scopes = only("scopes", DriverName::is_full).map(scopes).unwrap_or_default();
-    provider.zone = only("zone", DriverName::is_full).and_then(place);
+    let has_places = |driver: DriverName| driver.is_full() && driver != DriverName::OnPrem;
+    only("host", |driver| driver == DriverName::OnPrem);
+    provider.scopes = only("scopes", has_places).map(scopes).unwrap_or_default();
+    provider.zone = only("zone", has_places).and_then(place);
     provider.services = only("services", DriverName::is_full).map(services).unwrap_or_default();
-    provider.address_pool = only("address_pool", DriverName::is_full).map(ranges::address_pool).unwrap_or_default();
+    let for_subnets = only("address_pool", DriverName::is_full).filter(|_| driver != Some(DriverName::OnPrem));
+    provider.address_pool = for_subnets.map(ranges::address_pool).unwrap_or_default();
     provider.prices = only("prices", DriverName::is_full).and_then(|item| reference::path(item, directory));
     provider.allocations = only("allocation", DriverName::is_full).map(allocations::read).unwrap_or_default();
     provider.settings.read_only = only("read_only", |_| true).and_then(|item| item.boolean()).unwrap_or(false);
@@ -80,7 +84,7 @@ pub fn is_external(driver: &str) -> bool {
 
 fn read_driver(item: Item<'_>) -> Option<DriverName> {
     let word = reference::harmless(item)?.to_ascii_lowercase();
-    match DriverName::parse(&word)
+    match DriverName::built_in(&word)
         .map_or_else(|| installed::find(&word).map(|it| it.map(DriverName::External)), |it| Ok(Some(it)))
     {
         Ok(Some(driver)) => Some(driver),

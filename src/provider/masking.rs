@@ -8,7 +8,7 @@ const TOKEN_STARTS: [&str; 9] = ["t1.", "y0_", "y1_", "y2_", "y3_", "AQAAAA", "A
 const SECRET_WORDS: [&str; 8] = ["token", "pass", "pwd", "secret", "key", "auth", "cred", "user"];
 const SECRET_FOLLOWS: [&str; 8] = ["-p", "-u", "-k", "-t", "-w", "-d", "bearer", "basic"];
 /// The keys of the file whose values an excerpt may show.
-const OPEN_KEYS: [&str; 14] = [
+const OPEN_KEYS: [&str; 19] = [
     "format",
     "driver",
     "scopes",
@@ -17,6 +17,11 @@ const OPEN_KEYS: [&str; 14] = [
     "services",
     "address_pool",
     "read_only",
+    "port",
+    "ledger",
+    "flavor",
+    "private_ip",
+    "public_ip",
     "cores",
     "memory_gib",
     "disk_gib",

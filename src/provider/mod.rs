@@ -6,6 +6,7 @@ mod catalog;
 mod editing;
 mod entry;
 mod error;
+mod fleet;
 pub mod home;
 pub mod image_cache;
 pub mod install;
@@ -30,8 +31,8 @@ use self::installed::Installed;
 pub use self::reference::describe;
 pub use self::registry::Registry;
 pub use crate::driver::Setting;
-use crate::driver::Settings;
 use crate::driver::manifest::Manifest;
+use crate::driver::{Settings, onprem};
 use crate::model::Allocation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,7 @@ pub enum DriverName {
     Sim,
     OpenStack,
     Kubernetes,
+    OnPrem,
     External(&'static Installed),
 }
 
@@ -54,6 +56,7 @@ impl DriverName {
             Self::Sim => "sim",
             Self::OpenStack => "openstack",
             Self::Kubernetes => "kubernetes",
+            Self::OnPrem => "onprem",
             Self::External(installed) => installed.manifest.name,
         }
     }
@@ -62,14 +65,23 @@ impl DriverName {
         Self::ALL.into_iter().find(|driver| driver.word() == word)
     }
 
+    /// Any that is part of earmark, with a built-in provider or without.
+    pub fn built_in(word: &str) -> Option<Self> {
+        Self::parse(word).or((word == Self::OnPrem.word()).then_some(Self::OnPrem))
+    }
+
     /// Of every driver that is part of earmark.
     pub fn built_in_words() -> Vec<&'static str> {
-        Self::ALL.map(Self::word).into()
+        Self::ALL.into_iter().chain([Self::OnPrem]).map(Self::word).collect()
     }
 
     /// Where its kinds are described, and not the built-in ones.
     pub fn manifest(self) -> Option<&'static Manifest> {
-        if let Self::External(installed) = self { Some(&installed.manifest) } else { None }
+        match self {
+            Self::OnPrem => Some(onprem::manifest()),
+            Self::External(installed) => Some(&installed.manifest),
+            _ => None,
+        }
     }
 
     pub fn has_discovery(self) -> bool {
@@ -135,7 +147,7 @@ impl Provider {
             DriverName::Sim => "The built-in simulator of Yandex Cloud",
             DriverName::OpenStack => "The cloud that OS_CLOUD or the other OS_* variables name",
             DriverName::Kubernetes => "The current context of `kubectl`; discovery only",
-            DriverName::External(_) => "",
+            DriverName::OnPrem | DriverName::External(_) => "",
         };
         Self { description: description.to_owned(), ..Self::bare(driver.word(), driver) }
     }

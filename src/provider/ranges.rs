@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use ipnet::Ipv4Net;
 
+use crate::kinds::grammar;
 use crate::source::{Content, Item};
 
 const MOST_RANGES: usize = 256;
@@ -20,15 +21,24 @@ pub fn address_pool(item: Item<'_>) -> Vec<Ipv4Net> {
     disjoint(item, private_range, |a, b| a.contains(b) || b.contains(a))
 }
 
+/// Single addresses to hand out, as on premises.
+pub fn addresses(item: Item<'_>) -> Vec<RangeInclusive<Ipv4Addr>> {
+    disjoint(item, address_range, overlap)
+}
+
 pub fn vlans(item: Item<'_>) -> BTreeMap<String, Vec<RangeInclusive<u16>>> {
     let of_network = |network: Item<'_>| {
         if network.key.trim().is_empty() || network.one_or_more().is_empty() {
             network.key_error("a physical network needs a name and a range", "write it like `physnet1 = \"100-199\"`");
         }
-        let ranges = disjoint(network, vlan_range, |a, b| a.start() <= b.end() && b.start() <= a.end());
+        let ranges = disjoint(network, vlan_range, overlap);
         (network.key.trim().to_owned(), ranges)
     };
     item.entries().unwrap_or_default().into_iter().map(of_network).collect()
+}
+
+fn overlap<T: Ord>(a: &RangeInclusive<T>, b: &RangeInclusive<T>) -> bool {
+    a.start() <= b.end() && b.start() <= a.end()
 }
 
 fn disjoint<T>(item: Item<'_>, read: fn(Item<'_>) -> Option<T>, overlap: fn(&T, &T) -> bool) -> Vec<T> {
@@ -61,6 +71,24 @@ fn private_range(item: Item<'_>) -> Option<Ipv4Net> {
         return item.reject(format!("{range} is not a private range"), fix);
     }
     Some(range)
+}
+
+fn address_range(item: Item<'_>) -> Option<RangeInclusive<Ipv4Addr>> {
+    let text = item.text()?;
+    if text.contains('/') {
+        // Without the addresses of the network and of its broadcast.
+        let mut hosts = grammar::cidr(item)?.hosts();
+        let first = hosts.next()?;
+        return Some(first..=hosts.next_back().unwrap_or(first));
+    }
+    let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Some(first..=last),
+        _ => item.reject(
+            format!("\"{text}\" is not a range of IPv4 addresses"),
+            "write each like \"192.0.2.7\", \"192.0.2.10-192.0.2.19\" or \"192.0.2.32/28\"",
+        ),
+    }
 }
 
 fn vlan_range(item: Item<'_>) -> Option<RangeInclusive<u16>> {

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use super::providers::settings;
 use super::records::{Records, cell};
 use super::text::{CAUTION, PLAIN, STRONG, count, line};
-use super::{Report, Rows};
+use super::{Report, Rows, fleet};
 use crate::model::{Capability, Identity};
 use crate::provider::Provider;
 
@@ -39,6 +39,8 @@ impl ProviderSheet<'_> {
     /// Those that are set.
     fn settings(&self) -> Vec<(String, String)> {
         let mut all = settings(self.provider);
+        // They have a table of their own.
+        all["host"].take();
         let allocations = all["allocation"].take();
         let allocations = allocations.as_object().into_iter().flatten().map(|(project, limits)| {
             let limits = Some(cell(limits)).filter(|text| !text.is_empty()).unwrap_or("no limits".to_owned());
@@ -89,6 +91,8 @@ impl Report for ProviderSheet<'_> {
         let mut text = line(STRONG, format!("Provider {}", self.provider.name));
         text.extend(self.settings().iter().skip(1).map(|(key, value)| line(PLAIN, format!("  {key:<17} {value}"))));
         text += "\n";
+        let hosts = &self.provider.settings.fleet.hosts;
+        text.extend((!hosts.is_empty()).then(|| fleet::hosts(hosts).text(&[]) + "\n"));
         if !driver.is_full() {
             return text + &line(PLAIN, format!("The {driver} driver does discovery only, and holds no stacks."));
         }
@@ -117,7 +121,14 @@ impl Report for ProviderSheet<'_> {
                 ("stack".to_owned(), format!("{scope}/{}/{}/{}", it.project, it.stack, it.owner))
             },
         );
-        let cells = self.settings().into_iter().chain(kinds).chain(stacks).map(|(field, value)| vec![field, value]);
+        let hosts = self.provider.settings.fleet.hosts.iter().map(|it| ("host".to_owned(), it.name.clone()));
+        let cells = self
+            .settings()
+            .into_iter()
+            .chain(hosts)
+            .chain(kinds)
+            .chain(stacks)
+            .map(|(field, value)| vec![field, value]);
         Rows { header: &["field", "value"], cells: cells.collect() }
     }
 }

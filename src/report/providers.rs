@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 use super::allowance::span;
 use super::records::Records;
 use super::text::{BAD, GOOD, PLAIN, count, line};
-use super::{Report, Rows};
+use super::{Report, Rows, fleet};
 use crate::model::Allocation;
-use crate::provider::{Provider, Registry, Setting, describe, masking};
+use crate::provider::{DriverName, Provider, Registry, Setting, describe, masking};
 
 const LIST_COLUMNS: &[&str] =
     &["name", "driver", "built_in", "scopes", "region", "zone", "credentials", "description", "read_only"];
@@ -20,7 +20,7 @@ pub(super) fn settings(provider: &Provider) -> Json {
     let ranges = |ids: &Vec<std::ops::RangeInclusive<u16>>| {
         ids.iter().map(|it| format!("{}-{}", it.start(), it.end())).collect::<Json>()
     };
-    json!({
+    let mut all = json!({
         "name": provider.name,
         "driver": provider.driver.word(),
         "built_in": provider.is_built_in(),
@@ -39,7 +39,11 @@ pub(super) fn settings(provider: &Provider) -> Json {
         "prices": provider.prices.as_ref().map(|path| path.to_string_lossy()),
         "allocation": provider.allocations.iter().map(|it| (&it.project, limits(it))).collect::<Json>(),
         "settings": settings.own.iter().map(|(name, setting)| (*name, own_setting(setting))).collect::<Json>(),
-    })
+    });
+    if provider.driver == DriverName::OnPrem {
+        fleet::add_settings(&mut all, &settings.fleet);
+    }
+    all
 }
 
 fn own_setting(setting: &Setting) -> Json {

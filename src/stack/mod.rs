@@ -136,8 +136,8 @@ pub fn load_header(path: &Path, inputs: &Inputs) -> (Option<Header>, Findings) {
 
 fn assemble(declarations: &Declarations, context: &Context, reading: &Reading<'_>) -> Stack {
     let (identity, ttl) = (context.identity.clone(), context.defaults.ttl);
-    let (resources, existing, outputs, guests, to_replace, sources) = Default::default();
-    let mut stack = Stack { identity, ttl, resources, existing, outputs, guests, to_replace, sources };
+    let (resources, existing, outputs, guests, to_replace, outgrown, sources) = Default::default();
+    let mut stack = Stack { identity, ttl, resources, existing, outputs, guests, to_replace, outgrown, sources };
     for (declaration, goes_first) in order::sort(declarations, reading) {
         match &declaration.body {
             Body::Owned(resource) => {

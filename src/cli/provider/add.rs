@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::{ArgGroup, Args, ValueHint};
 use toml_edit::{Array, InlineTable, Table, Value};
 
-use super::Named;
 use super::own_settings::OwnSettings;
+use super::{Named, hosts};
 use crate::cli::console::Console;
 use crate::cli::failure::{Exit, Failure};
 use crate::provider;
@@ -20,7 +20,7 @@ use crate::report::{Complaint, ProviderEdit};
 pub struct Add {
     #[command(flatten)]
     named: Named,
-    /// yandex, sim, openstack, kubernetes, or an installed driver
+    /// yandex, sim, openstack, kubernetes, onprem, or an installed driver
     #[arg(long, value_name = "NAME")]
     driver: String,
     /// What it is for
@@ -53,7 +53,7 @@ pub struct Add {
     /// Log in with what this command line prints; it is split into words, and no shell runs it
     #[arg(long, group = "credentials", value_name = "LINE", value_hint = ValueHint::CommandString)]
     credentials_command: Option<String>,
-    /// Private ranges for the subnets that ask for a prefix_length
+    /// Private ranges for the subnets that ask for a prefix_length; on premises, the addresses to hand out
     #[arg(long, value_name = "CIDR", value_delimiter = ',')]
     address_pool: Vec<String>,
     /// A file with its prices
@@ -77,6 +77,9 @@ pub struct Add {
     /// OpenStack: VLAN ids to choose from, as in physnet1:100-149
     #[arg(long, value_name = "NETWORK:FIRST-LAST", value_delimiter = ',', value_parser = parse_vlan_range)]
     vlan_range: Vec<(String, String)>,
+    /// On premises: a host, as in a:address=10.0.0.11,cores=8,memory_gib=32
+    #[arg(long, value_name = "NAME:KEY=VALUE,...")]
+    host: Vec<String>,
     #[command(flatten)]
     own: OwnSettings,
 }
@@ -136,7 +139,8 @@ pub fn run(arguments: &Add, console: &Console) -> Result<Exit, Failure> {
         ("vlan_ranges", (!vlans.is_empty()).then(|| InlineTable::from_iter(vlans).into())),
         ("settings", arguments.own.table(driver)?),
     ];
-    let entry: Table = settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    let mut entry: Table = settings.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+    entry.extend(hosts::table(&arguments.host)?.map(|hosts| ("host", hosts)));
     let (added, path) = &provider::add(&arguments.named.name, entry)?;
     console.finish_work(&ProviderEdit { name: &added.name, path, added: Some(added) }, &[]);
     Ok(Exit::Done)

@@ -7,7 +7,7 @@ use crate::cli::console::Console;
 use crate::cli::drivers;
 use crate::cli::failure::{Exit, Failure};
 use crate::cli::pricing;
-use crate::driver::{Discovery, Reason};
+use crate::driver::{CloudError, Discovery, Reason};
 use crate::exec::Gap;
 use crate::provider::Provider;
 use crate::report::{Check, Checks, Complaint};
@@ -49,6 +49,17 @@ fn try_scope(console: &Console, provider: &Provider, scope: Option<String>) -> R
     let connection = Connection::to(console, provider, scope, named)?;
     let (cloud, place) = (connection.cloud(), &connection.place);
     let mut gaps = cloud.survey().gaps;
+    let own = cloud.driver.checks(cloud.limits.read_timeout());
+    if !own.is_empty() {
+        // They name each fault once, where every service would repeat it.
+        let complain = |error: &CloudError| Complaint::new(error).caused_by(error);
+        let trials = own.into_iter().map(|(subject, faults)| (subject, faults.iter().map(complain).collect()));
+        let mut trials: Vec<Trial> = trials.collect();
+        if trials.iter().all(|(_, faults)| faults.is_empty()) {
+            trials.push(("listing".to_owned(), Complaint::of_gaps(&gaps)));
+        }
+        return Ok((place.scope.clone(), trials));
+    }
     // A tool logs in only when it is called, and then each service would fail for the one cause.
     let is_shut_out = |gap: &Gap| matches!(gap.error.reason, Reason::Unauthenticated | Reason::WrongScope);
     let has_none = place.kinds.iter().all(|kind| gaps.iter().any(|gap| gap.kind == *kind));

@@ -6,12 +6,12 @@ use toml_edit::{InlineTable, Value};
 use super::add::absolute;
 use crate::cli::failure::Failure;
 use crate::kinds::described::Form;
-use crate::provider::installed;
+use crate::provider::{DriverName, installed};
 use crate::report::Complaint;
 
 #[derive(Args)]
 pub struct OwnSettings {
-    /// An installed driver's setting; NAME.KEY sets one key of a map
+    /// A setting of onprem or of an installed driver; NAME.KEY sets one key of a map
     #[arg(long, value_name = "NAME=VALUE")]
     setting: Vec<String>,
     /// The same for a secret, which this environment variable holds
@@ -24,7 +24,11 @@ pub struct OwnSettings {
 
 impl OwnSettings {
     pub fn table(&self, driver: &str) -> Result<Option<Value>, Failure> {
-        let described = installed::find(driver)?.map_or(&[][..], |it| &it.manifest.settings);
+        let manifest = match DriverName::built_in(driver) {
+            Some(built_in) => built_in.manifest(),
+            None => installed::find(driver)?.map(|it| &it.manifest),
+        };
+        let described = manifest.map_or(&[][..], |it| &it.settings);
         let plain = |name: &str, text: &str| match described.iter().find(|it| it.name == name).map(|it| it.form) {
             None | Some(Form::Text) => text.into(),
             Some(Form::Path) => absolute(text).into(),

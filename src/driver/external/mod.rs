@@ -2,9 +2,9 @@
 
 mod caller;
 mod discovery;
-mod objects;
+pub(super) mod objects;
 mod reply;
-mod requests;
+pub(super) mod requests;
 
 use std::collections::HashMap;
 use std::path::Path;
