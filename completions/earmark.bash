@@ -3268,7 +3268,7 @@ _earmark() {
             return 0
             ;;
         earmark__subcmd__provider__subcmd__add)
-            opts="-v -h --driver --description --scopes --region --zone --profile --cloud --context --credentials-env --credentials-file --credentials-command --address-pool --prices --allocation --read-only --auth-url --ca-file --external-network --vlan-range --setting --setting-env --setting-file --provider --scope --services --format --parallelism --timeout --settle --log --verbose --color --help"
+            opts="-v -h --driver --description --scopes --region --zone --profile --cloud --context --credentials-env --credentials-file --credentials-command --address-pool --prices --allocation --read-only --auth-url --ca-file --external-network --vlan-range --host --setting --setting-env --setting-file --provider --scope --services --format --parallelism --timeout --settle --log --verbose --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3376,6 +3376,10 @@ _earmark() {
                     return 0
                     ;;
                 --vlan-range)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --host)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

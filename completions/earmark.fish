@@ -591,7 +591,7 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "check" -d 'Log in, and try each scope and service; change nothing'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "remove" -d 'Take a provider out of providers.toml, unless stacks live there'
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and not __fish_seen_subcommand_from add list show check remove help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l driver -d 'yandex, sim, openstack, kubernetes, or an installed driver' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l driver -d 'yandex, sim, openstack, kubernetes, onprem, or an installed driver' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l description -d 'What it is for' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l scopes -d 'Its folders or projects, by id' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l region -d 'Its region' -r
@@ -602,14 +602,15 @@ complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_see
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-env -d 'Log in with what this environment variable holds' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-file -d 'Log in with what this file holds' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l credentials-command -d 'Log in with what this command line prints; it is split into words, and no shell runs it' -r -f -a "(__fish_complete_command)"
-complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l address-pool -d 'Private ranges for the subnets that ask for a prefix_length' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l address-pool -d 'Private ranges for the subnets that ask for a prefix_length; on premises, the addresses to hand out' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l prices -d 'A file with its prices' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l allocation -d 'The most that a project may own, as in shop:cores=16,longest_ttl=4h; the project * is every other one' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l auth-url -d 'OpenStack: Keystone\'s address, for credentials that are a bare token' -r -f
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l ca-file -d 'OpenStack: the authorities to trust instead of the system\'s' -r -F
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l external-network -d 'OpenStack: the network that routers and public addresses attach to' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l vlan-range -d 'OpenStack: VLAN ids to choose from, as in physnet1:100-149' -r
-complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting -d 'An installed driver\'s setting; NAME.KEY sets one key of a map' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l host -d 'On premises: a host, as in a:address=10.0.0.11,cores=8,memory_gib=32' -r
+complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting -d 'A setting of onprem or of an installed driver; NAME.KEY sets one key of a map' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting-env -d 'The same for a secret, which this environment variable holds' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l setting-file -d 'The same for a secret, which this file holds' -r
 complete -c earmark -n "__fish_earmark_using_subcommand provider; and __fish_seen_subcommand_from add" -l provider -d 'One that `earmark provider list` shows; outranks the file\'s `provider`' -r

@@ -8,7 +8,7 @@ use super::console::Console;
 use super::drivers;
 use super::failure::Failure;
 use super::plan::require_owned;
-use crate::driver::{Misfit, Purpose};
+use crate::driver::{Misfit, Occupancy, Placement, Purpose};
 use crate::exec::Survey;
 use crate::kinds::{Dialect, address_pool};
 use crate::model::guest::PROVISION;
@@ -58,7 +58,18 @@ pub fn for_planning(
         fit(connection, &mut allotted, Purpose::Planning)?;
         *stack = allotted;
     }
+    if survey.gaps.is_empty() {
+        place(connection, stack, &survey)?;
+    }
     Ok(survey)
+}
+
+fn place(connection: &Connection<'_>, stack: &mut Stack, survey: &Survey) -> Result<(), Failure> {
+    let cloud = connection.cloud();
+    let live = &Bindings::new(stack, cloud.world(&stack.identity, survey)).live;
+    let Placement { outgrown, flaws } = cloud.driver.place(stack, Occupancy { objects: &survey.objects, live });
+    stack.outgrown = outgrown;
+    if flaws.is_empty() { Ok(()) } else { Err(refusal(flaws)) }
 }
 
 fn fit(connection: &Connection<'_>, stack: &mut Stack, purpose: Purpose) -> Result<(), Failure> {

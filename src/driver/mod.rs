@@ -61,6 +61,11 @@ pub trait Driver: Sync {
         Ok(())
     }
 
+    /// Where room is so scarce that it shows in a listing: whether there is room for the stack. It asks the cloud nothing.
+    fn place(&self, _stack: &Stack, _occupancy: Occupancy<'_>) -> Placement {
+        Placement::default()
+    }
+
     /// For a kind whose capability names a `parent`, those within `parents`.
     fn list(&self, kind: Kind, parents: &[&Object], timeout: Duration) -> Listing;
 
@@ -167,6 +172,22 @@ pub enum Purpose {
     Planning,
     /// Only to tell which object is which resource, so settings are neither checked nor looked up.
     Finding,
+}
+
+/// From the complete listing that is planned on.
+#[derive(Clone, Copy)]
+pub struct Occupancy<'a> {
+    pub objects: &'a [Object],
+    /// Those that stand for the stack's resources.
+    pub live: &'a BTreeMap<Key, &'a Object>,
+}
+
+#[derive(Default)]
+pub struct Placement {
+    /// As in [`Stack::outgrown`].
+    pub outgrown: Vec<(Key, String)>,
+    /// What there is no room for.
+    pub flaws: Vec<(Key, Flaw)>,
 }
 
 pub enum Misfit {

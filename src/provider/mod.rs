@@ -7,6 +7,7 @@ mod editing;
 mod entry;
 mod error;
 mod fleet;
+pub mod fleet_view;
 pub mod home;
 pub mod image_cache;
 pub mod install;

@@ -16,7 +16,6 @@ pub mod env_file;
 mod estimate;
 mod events;
 mod findings;
-mod fleet;
 mod guest;
 mod inventory;
 mod life;

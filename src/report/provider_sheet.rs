@@ -6,9 +6,9 @@ use serde_json::{Value as Json, json};
 use super::providers::settings;
 use super::records::{Records, cell};
 use super::text::{CAUTION, PLAIN, STRONG, count, line};
-use super::{Report, Rows, fleet};
+use super::{Report, Rows};
 use crate::model::{Capability, Identity};
-use crate::provider::Provider;
+use crate::provider::{Provider, fleet_view};
 
 const DISCOVERY: [&str; 4] = ["regions", "zones", "flavors", "images"];
 
@@ -91,8 +91,9 @@ impl Report for ProviderSheet<'_> {
         let mut text = line(STRONG, format!("Provider {}", self.provider.name));
         text.extend(self.settings().iter().skip(1).map(|(key, value)| line(PLAIN, format!("  {key:<17} {value}"))));
         text += "\n";
-        let hosts = &self.provider.settings.fleet.hosts;
-        text.extend((!hosts.is_empty()).then(|| fleet::hosts(hosts).text(&[]) + "\n"));
+        let hosts =
+            Records { header: fleet_view::COLUMNS, values: fleet_view::rows(&self.provider.settings.fleet.hosts) };
+        text.extend((!hosts.values.is_empty()).then(|| hosts.text(&[]) + "\n"));
         if !driver.is_full() {
             return text + &line(PLAIN, format!("The {driver} driver does discovery only, and holds no stacks."));
         }

@@ -7,9 +7,9 @@ use serde_json::{Value as Json, json};
 use super::allowance::span;
 use super::records::Records;
 use super::text::{BAD, GOOD, PLAIN, count, line};
-use super::{Report, Rows, fleet};
+use super::{Report, Rows};
 use crate::model::Allocation;
-use crate::provider::{DriverName, Provider, Registry, Setting, describe, masking};
+use crate::provider::{DriverName, Provider, Registry, Setting, describe, fleet_view, masking};
 
 const LIST_COLUMNS: &[&str] =
     &["name", "driver", "built_in", "scopes", "region", "zone", "credentials", "description", "read_only"];
@@ -41,7 +41,7 @@ pub(super) fn settings(provider: &Provider) -> Json {
         "settings": settings.own.iter().map(|(name, setting)| (*name, own_setting(setting))).collect::<Json>(),
     });
     if provider.driver == DriverName::OnPrem {
-        fleet::add_settings(&mut all, &settings.fleet);
+        fleet_view::add_settings(&mut all, &settings.fleet);
     }
     all
 }

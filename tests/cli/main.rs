@@ -40,6 +40,7 @@ mod likeness;
 mod limits;
 mod listing;
 mod neighbours;
+mod onprem;
 mod openstack;
 mod outputs;
 mod picking_up;

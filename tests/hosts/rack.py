@@ -8,6 +8,8 @@ import time
 from sshd import USER
 
 RECORDS = ".earmark"
+# The default exchange of keys takes most of the time of these tests.
+QUICK_LOGINS = {"KexAlgorithms": "ecdh-sha2-nistp256"}
 
 
 def wait_until(what, condition):
@@ -25,7 +27,7 @@ class Rack:
 
     def add(self, name, cores=2, server=None, **entry):
         """`server` holds options of `Sshd`."""
-        host = self.hosts[name] = self.sshd(name, **server or {})
+        host = self.hosts[name] = self.sshd(name, **QUICK_LOGINS | (server or {}))
         self.entries[name] = {"address": host.address, "port": host.port, "cores": cores, "memory_gib": 4} | entry
         self.earmark.write("known_hosts", "".join(it.known_hosts_line() for it in self.hosts.values()))
         self.save()

@@ -93,6 +93,33 @@ def test_an_instance_moves_only_when_its_host_no_longer_fits(earmark, rack):
     assert rack.owners() == {"a": "other/web", "b": "lab/site"}
 
 
+def test_a_full_rack_takes_what_the_same_apply_releases(earmark, rack):
+    for name in "ab":
+        rack.add(name)
+    rack.set(POOL[0].split("-")[0], ledger="a")
+    earmark.stack('[instance.one]\nhost = "a"\n[instance.two]\nhost = "b"\n[address.old]')
+    earmark.apply().exits(0)
+    earmark.stack('[instance.one]\nhost = "b"\n[instance.three]\n[address.new]')
+    earmark.apply("--allow-data-loss --parallelism 1 --settle 10s").exits(0)
+    assert (rack.owners(), rack.addresses()) == ({"a": "lab/three", "b": "lab/one"}, {"192.0.2.10": "lab/new"})
+
+
+def test_ssh_the_inventory_and_a_playbook_reach_the_claimed_host(earmark, rack):
+    rack.add("a")
+    host = rack.add("b", 4)
+    rack.set(POOL, ledger="a")
+    task = {"raw": "echo $TEST_HOST >> $HOME/provisioned"}
+    earmark.write("site.yml", json.dumps([{"hosts": "all", "gather_facts": False, "tasks": [task]}]))
+    earmark.stack(
+        f'{ADDRESSED}cores = 4\nwait_for = {{ port = {host.port} }}\n[provision.site]\nhosts = "web"\nplaybook = "site.yml"'
+    )
+    for _ in range(2):
+        earmark.apply("--timeout 60s").exits(0)
+    assert (host.home / "provisioned").read_text() == "b\n"
+    assert earmark.run("ssh stack.toml web -- printenv TEST_HOST").exits(0).stdout == "b\n"
+    earmark.run("inventory stack.toml").exits(0).says("127.0.0.1", str(host.port))
+
+
 @pytest.mark.parametrize(
     ("resources", "complaint"),
     [

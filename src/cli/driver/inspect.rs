@@ -36,7 +36,7 @@ fn names() -> Vec<String> {
 }
 
 fn examine(name: &str) -> DriverEntry {
-    let bare = DriverEntry { name: name.to_owned(), driver: DriverName::parse(name), pin: None, damage: None };
+    let bare = DriverEntry { name: name.to_owned(), driver: DriverName::built_in(name), pin: None, damage: None };
     if bare.driver.is_some() {
         return bare;
     }

@@ -19,7 +19,12 @@ impl OnPrem {
     pub(super) fn claim_host(&self, creation: &Creation<'_>, timeout: Duration) -> Changed<Object> {
         let record = new_record(creation)?;
         let (wish, mut unknown) = (Wish::of(&record.fields), Vec::new());
-        for position in self.hosts_in_turn(&creation.resource.key, &wish) {
+        let mut awaited = None;
+        for (position, meant_for) in self.hosts_in_turn(&creation.resource.key, &wish) {
+            // It leaves a sibling's host alone while its own is about to come free.
+            if awaited.is_some() && meant_for.is_some() {
+                continue;
+            }
             // A claim that is sent to a host which does not answer could not be settled.
             let state = match self.stores[position].read(timeout) {
                 Ok(state) => state,
@@ -34,7 +39,11 @@ impl OnPrem {
             {
                 return Ok(object);
             }
+            if meant_for.as_ref() == Some(&creation.resource.key) {
+                awaited = self.await_release(&state, |slot| slot == Slot::Instance);
+            }
         }
+        awaited.map_or(Ok(()), Err)?;
         let error = shortage(self.no_host_for(&wish));
         Err(Setback::Refused(match combine(unknown) {
             Some(cause) => CloudError { message: format!("{error}, as far as is known: {cause}"), ..cause },
@@ -66,7 +75,19 @@ impl OnPrem {
                 }
             }
         }
-        Err(none_left().into())
+        let would_do =
+            |slot| slot != Slot::Instance && wanted.is_none_or(|it| it.parse().map(Slot::Address) == Ok(slot));
+        let awaited = self.stores[ledger].last_seen().and_then(|state| self.await_release(&state, would_do));
+        Err(awaited.unwrap_or_else(none_left).into())
+    }
+
+    /// Where another step of this apply frees what is wanted.
+    fn await_release(&self, state: &State, is_wanted: impl Fn(Slot) -> bool) -> Option<CloudError> {
+        let leaving = &lock(&self.intentions).leaving;
+        let held = state.slots.values().flatten().find(|held| is_wanted(held.slot) && leaving.contains(&held.id))?;
+        let error =
+            CloudError::new(Reason::InUse, format!("it takes the place of {}, which is not released yet", held.id));
+        Some(error.with_remedy("apply again once that is released"))
     }
 
     /// On any host, since an earlier ledger may still hold some.
@@ -76,14 +97,14 @@ impl OnPrem {
     }
 
     /// The one that the plan meant for it, those that seemed free, those that it meant for others, and the rest.
-    fn hosts_in_turn(&self, key: &Key, wish: &Wish) -> Vec<usize> {
+    fn hosts_in_turn(&self, key: &Key, wish: &Wish) -> Vec<(usize, Option<Key>)> {
         let (mut candidates, intentions) = (self.candidates(wish), lock(&self.intentions));
         candidates.sort_by_cached_key(|position| {
             let meant_for = intentions.hosts.get(position);
             let seemed_free = self.stores[*position].last_seen().is_some_and(|it| it.is_free(Slot::Instance));
             (meant_for != Some(key), !seemed_free, meant_for.is_some())
         });
-        candidates
+        candidates.into_iter().map(|position| (position, intentions.hosts.get(&position).cloned())).collect()
     }
 
     /// `None` where another was quicker.

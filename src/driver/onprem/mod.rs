@@ -30,7 +30,8 @@ use super::external::requests;
 use super::guest::HostLogin;
 use super::manifest::Manifest;
 use super::{
-    Answer, CloudError, Creation, Driver, Edit, Interrupt, Listing, Misfit, Operation, Purpose, Reason, Settings, Trace,
+    Answer, CloudError, Creation, Driver, Edit, Interrupt, Listing, Occupancy, Operation, Placement, Reason, Settings,
+    Trace,
 };
 use crate::kinds::described::{ADDRESS, Description};
 use crate::kinds::{address, instance};
@@ -42,6 +43,8 @@ pub const SAMPLE: &str = include_str!("sample.toml");
 const SCOPE: &str = "onprem";
 /// The field of an address.
 const IP: &str = "ip";
+/// The fact that names an instance's host.
+const HOST: &str = "host";
 
 pub fn manifest() -> &'static Manifest {
     static MANIFEST: LazyLock<Manifest> =
@@ -140,8 +143,8 @@ impl Driver for OnPrem {
         &manifest().capabilities
     }
 
-    fn fit(&self, stack: &mut Stack, purpose: Purpose, timeout: Duration) -> Result<(), Misfit> {
-        if purpose == Purpose::Planning { self.place(stack, timeout) } else { Ok(()) }
+    fn place(&self, stack: &Stack, occupancy: Occupancy<'_>) -> Placement {
+        self.find_places(stack, occupancy)
     }
 
     fn list(&self, kind: Kind, _: &[&Object], timeout: Duration) -> Listing {
@@ -211,7 +214,7 @@ impl Driver for OnPrem {
     }
 
     fn host_login(&self, instance: &Object) -> Option<HostLogin> {
-        let host = self.fleet.hosts.iter().find(|host| Some(&host.name) == instance.facts.get("host"))?;
+        let host = self.fleet.hosts.iter().find(|host| Some(&host.name) == instance.facts.get(HOST))?;
         let Login { key, known_hosts, jump, .. } = host.login.clone();
         Some(HostLogin { host: host.address.clone(), key, known_hosts, jump: jump.map(|it| it.to_string()) })
     }

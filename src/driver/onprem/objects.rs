@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::record::{Attachment, Held, Slot};
 use super::reply::State;
-use super::{IP, OnPrem, SCOPE, lock, manifest};
+use super::{HOST, IP, OnPrem, SCOPE, lock, manifest};
 use crate::driver::CloudError;
 use crate::driver::external::objects;
 use crate::driver::guest::{SSH_PORT, SSH_USER};
@@ -36,7 +36,7 @@ impl OnPrem {
             Slot::Instance => {
                 let attached = record.attachment.as_ref().filter(|it| it.is_complete).map(|it| it.ip.into());
                 let facts = json!({
-                    "host": host.name,
+                    HOST: host.name,
                     "flavor": host.flavor,
                     PRIVATE_IP: host.private_ip.or(host.address.parse().ok()).or(state.ip),
                     PUBLIC_IP: attached.or(host.public_ip),

@@ -2,17 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::Ipv4Addr;
-use std::time::Duration;
-
-use serde_json::{Map, Value as Json};
 
 use super::record::Slot;
-use super::survey::{Sighting, Survey};
 use super::wish::Wish;
-use super::{IP, OnPrem, SCOPE, lock, manifest};
-use crate::driver::Misfit;
+use super::{HOST, IP, OnPrem, SCOPE, lock};
+use crate::driver::{Occupancy, Placement};
 use crate::kinds::{address, instance};
-use crate::model::{Claim, Flaw, Key, Kind, Object, Resource, Stack};
+use crate::model::{Claim, Flaw, Key, Object, Stack};
 use crate::source::suggestion;
 
 const SEE_FLAVORS: &str = "`earmark discover flavors` shows the sizes, and how many of each are free";
@@ -23,20 +19,19 @@ pub struct Intentions {
     pub hosts: BTreeMap<usize, Key>,
     /// Those that the file names.
     pub addresses: BTreeSet<Ipv4Addr>,
+    /// The ids of the stack's claims that this apply releases.
+    pub leaving: BTreeSet<String>,
 }
 
-type Flaws = Vec<(Key, Flaw)>;
-
 impl OnPrem {
-    pub(super) fn place(&self, stack: &mut Stack, timeout: Duration) -> Result<(), Misfit> {
-        let survey = Survey::take(&self.stores, timeout);
-        // The plan's own listing tells of that.
-        if [instance::KIND, address::KIND].into_iter().any(|kind| survey.gap(kind).is_some()) {
-            return Ok(());
-        }
-        let mut flaws = self.place_instances(stack, &survey);
-        flaws.extend(self.place_addresses(stack, &survey));
-        if flaws.is_empty() { Ok(()) } else { Err(Misfit::Refused(flaws)) }
+    pub(super) fn find_places(&self, stack: &Stack, occupancy: Occupancy<'_>) -> Placement {
+        let (mut placement, mut intentions) = (Placement::default(), Intentions::default());
+        let is_ours = |object: &&Object| matches!(object.claim(&stack.identity, SCOPE), Claim::Ours(_));
+        intentions.leaving = occupancy.objects.iter().filter(is_ours).map(|object| object.id.clone()).collect();
+        self.place_instances(stack, occupancy, &mut placement, &mut intentions);
+        self.place_addresses(stack, occupancy, &mut placement, &mut intentions);
+        *lock(&self.intentions) = intentions;
+        placement
     }
 
     /// The positions of the hosts that would do, the smallest first.
@@ -86,67 +81,72 @@ impl OnPrem {
         Flaw { message, fix }
     }
 
-    fn place_instances(&self, stack: &mut Stack, survey: &Survey<'_>) -> Flaws {
-        let own = own_claims(stack, survey, instance::KIND);
-        let is_free = |position: &usize| survey.states.get(position).is_some_and(|it| it.is_free(Slot::Instance));
-        let mut open: BTreeSet<_> = (0..self.stores.len()).filter(is_free).collect();
-        // What the stack holds and does not keep comes free in this apply.
-        open.extend(own.iter().flat_map(|(_, sighting)| &sighting.hosts));
-        let (mut homeless, mut outgrown) = (Vec::new(), Vec::new());
+    fn place_instances(
+        &self,
+        stack: &Stack,
+        occupancy: Occupancy<'_>,
+        placement: &mut Placement,
+        intentions: &mut Intentions,
+    ) {
+        let hosts_of = |object: &Object| self.home_of(&object.id).map(|home| home.hosts).unwrap_or_default();
+        let mut homeless = Vec::new();
         for resource in stack.resources.iter().filter(|it| it.key.kind == instance::KIND) {
-            let wish = Wish::of(&fields_of(resource));
-            let live = claim_of(resource, &own).filter(|_| !stack.to_replace.contains(&resource.key));
-            match live {
-                Some(it) if self.may_stay(&it.hosts, &Wish::of(&it.held.record.fields), &wish) => {
-                    it.hosts.iter().for_each(|position| _ = open.remove(position));
+            let (key, wish) = (&resource.key, Wish::among(&resource.spec.fields()));
+            match occupancy.live.get(key).filter(|_| !stack.to_replace.contains(key)) {
+                Some(live) if self.may_stay(&hosts_of(live), &Wish::among(&live.fields), &wish) => {
+                    intentions.leaving.remove(&live.id);
                     continue;
                 }
-                Some(it) => {
-                    let why = format!("host {} does not fit it", self.stores[it.hosts[0]].host.name);
-                    outgrown.push((resource.key.clone(), why));
+                Some(live) => {
+                    let host = live.facts.get(HOST).map_or("", String::as_str);
+                    placement.outgrown.push((key.clone(), format!("host {host} does not fit it")));
                 }
                 None => {}
             }
-            homeless.push((resource.key.clone(), wish));
+            homeless.push((key, wish));
         }
-        stack.outgrown = outgrown;
 
-        let choices = |wish| self.candidates(wish).into_iter().filter(|position| open.contains(position)).collect();
+        let stays = |it: &&Object| it.kind == instance::KIND && !intentions.leaving.contains(&it.id);
+        let taken: BTreeSet<_> = occupancy.objects.iter().filter(stays).flat_map(hosts_of).collect();
+        let choices = |wish| self.candidates(wish).into_iter().filter(|position| !taken.contains(position)).collect();
         let choices: Vec<Vec<_>> = homeless.iter().map(|(_, wish)| choices(wish)).collect();
-        let (mut seats, mut flaws) = (BTreeMap::new(), Flaws::new());
+        let mut seats = BTreeMap::new();
         for (index, (key, wish)) in homeless.iter().enumerate() {
             if !seat(index, &choices, &mut seats, &mut BTreeSet::new()) {
-                flaws.push((key.clone(), self.no_host_for(wish)));
+                placement.flaws.push(((*key).clone(), self.no_host_for(wish)));
             }
         }
-        lock(&self.intentions).hosts =
-            seats.into_iter().map(|(host, index)| (host, homeless[index].0.clone())).collect();
-        flaws
+        intentions.hosts = seats.into_iter().map(|(host, index)| (host, homeless[index].0.clone())).collect();
     }
 
-    fn place_addresses(&self, stack: &Stack, survey: &Survey<'_>) -> Flaws {
-        let own = own_claims(stack, survey, address::KIND);
-        let is_own = |it: &Sighting<'_>| own.iter().any(|(_, mine)| mine.held.id == it.held.id);
-        let mut taken: BTreeSet<_> =
-            survey.claims(address::KIND).iter().filter(|it| !is_own(it)).map(|it| it.held.slot).collect();
+    fn place_addresses(
+        &self,
+        stack: &Stack,
+        occupancy: Occupancy<'_>,
+        placement: &mut Placement,
+        intentions: &mut Intentions,
+    ) {
         let mut wanting = Vec::new();
         for resource in stack.resources.iter().filter(|it| it.key.kind == address::KIND) {
-            let wanted = resource.spec.fields().text(IP).map(str::to_owned);
+            let (key, wanted) = (&resource.key, resource.spec.fields().text(IP).map(str::to_owned));
             let is_as_wanted =
-                |slot: &Slot| wanted.as_ref().is_none_or(|it| it.parse().map(Slot::Address) == Ok(*slot));
-            match claim_of(resource, &own).map(|it| it.held.slot).filter(is_as_wanted) {
-                Some(kept) => _ = taken.insert(kept),
-                None => wanting.push((&resource.key, wanted)),
+                wanted.is_none() || occupancy.live.get(key).and_then(|it| it.fields.text(IP)) == wanted.as_deref();
+            match occupancy.live.get(key).filter(|_| is_as_wanted && !stack.to_replace.contains(key)) {
+                Some(kept) => _ = intentions.leaving.remove(&kept.id),
+                None => wanting.push((key, wanted)),
             }
         }
         wanting.sort_by_key(|(_, wanted)| wanted.is_none());
-        lock(&self.intentions).addresses = wanting.iter().filter_map(|(_, it)| it.as_ref()?.parse().ok()).collect();
+        intentions.addresses = wanting.iter().filter_map(|(_, it)| it.as_ref()?.parse().ok()).collect();
+
+        let staying = occupancy.objects.iter().filter(|it| !intentions.leaving.contains(&it.id));
+        let mut taken: BTreeSet<_> = staying.filter_map(|it| Some(self.home_of(&it.id)?.slot)).collect();
         let mut rest = self.fleet.addresses();
         wanting.retain(|(_, wanted)| match wanted {
             Some(text) => !text.parse().is_ok_and(|ip| self.fleet.offers(ip) && taken.insert(Slot::Address(ip))),
             None => !rest.any(|ip| taken.insert(Slot::Address(ip))),
         });
-        wanting.into_iter().map(|(key, wanted)| (key.clone(), self.no_address_for(wanted.as_deref()))).collect()
+        placement.flaws.extend(wanting.into_iter().map(|(key, it)| (key.clone(), self.no_address_for(it.as_deref()))));
     }
 }
 
@@ -156,28 +156,4 @@ fn seat(index: usize, choices: &[Vec<usize>], seats: &mut BTreeMap<usize, usize>
     let vacate = |host: &&usize| tried.insert(**host) && seat(seats[*host], choices, seats, tried);
     let found = if empty.is_some() { empty } else { choices[index].iter().find(vacate) };
     found.map(|host| seats.insert(*host, index)).is_some()
-}
-
-fn own_claims<'a>(stack: &Stack, survey: &'a Survey<'_>, kind: Kind) -> Vec<(Key, Sighting<'a>)> {
-    let owned = |sighting: Sighting<'a>| {
-        let blank = Object::new(kind, String::new(), SCOPE.to_owned());
-        let object = Object { labels: sighting.held.record.labels.clone(), ..blank };
-        if let Claim::Ours(key) = object.claim(&stack.identity, SCOPE) { Some((key, sighting)) } else { None }
-    };
-    survey.claims(kind).into_iter().filter_map(owned).collect()
-}
-
-/// Of twins, the first that was made.
-fn claim_of<'a, 'b>(resource: &Resource, own: &'a [(Key, Sighting<'b>)]) -> Option<&'a Sighting<'b>> {
-    let labelled = |key: &Key| {
-        let twins = own.iter().filter(|(label, _)| label == key).map(|(_, sighting)| sighting);
-        twins.min_by_key(|it| (it.held.record.attachment.is_none(), &it.held.record.created_at))
-    };
-    labelled(&resource.key).or_else(|| labelled(resource.renamed_from.as_ref()?))
-}
-
-fn fields_of(resource: &Resource) -> Map<String, Json> {
-    let (fields, description) = (resource.spec.fields(), manifest().describe(resource.key.kind));
-    let known = description.into_iter().flat_map(|description| &description.fields);
-    known.filter_map(|field| Some((field.name.to_owned(), field.sent_as(&fields)?))).collect()
 }

@@ -5,6 +5,9 @@ use std::fmt;
 use serde_json::{Map, Value as Json};
 
 use super::fleet::Host;
+use super::manifest;
+use crate::kinds::instance;
+use crate::model::Fields;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wish {
@@ -21,6 +24,11 @@ impl Wish {
         let [cores, memory_gib, disk_gib] = ["cores", "memory_gib", "disk_gib"].map(|it| fields.get(it)?.as_f64());
         let [flavor, host] = ["flavor", "host"].map(|it| Some(fields.get(it)?.as_str()?.trim().to_ascii_lowercase()));
         Self { cores, memory_gib, disk_gib, flavor, host }
+    }
+
+    pub fn among(fields: &Fields) -> Self {
+        let known = manifest().describe(instance::KIND).into_iter().flat_map(|description| &description.fields);
+        Self::of(&known.filter_map(|field| Some((field.name.to_owned(), field.sent_as(fields)?))).collect())
     }
 
     pub fn is_met_by(&self, host: &Host) -> bool {

@@ -1,4 +1,4 @@
-//! The hosts and addresses of an `onprem` provider.
+//! The hosts and addresses of an `onprem` provider, fit to be shown.
 
 use std::net::Ipv4Addr;
 use std::ops::RangeInclusive;
@@ -6,15 +6,14 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 
-use super::records::Records;
+use super::masking;
 use crate::driver::onprem::{Fleet, Host};
-use crate::provider::masking;
 
-const COLUMNS: &[&str] =
+pub const COLUMNS: &[&str] =
     &["host", "address", "port", "user", "jump", "flavor", "cores", "memory_gib", "disk_gib", "key"];
 
 /// In the shape of the file, but for what the hosts share, which each of them shows.
-pub(super) fn add_settings(provider: &mut Json, fleet: &Fleet) {
+pub fn add_settings(provider: &mut Json, fleet: &Fleet) {
     let range = |it: &RangeInclusive<Ipv4Addr>| {
         if it.start() == it.end() { it.start().to_string() } else { format!("{}-{}", it.start(), it.end()) }
     };
@@ -24,13 +23,14 @@ pub(super) fn add_settings(provider: &mut Json, fleet: &Fleet) {
     provider["host"] = fleet.hosts.iter().map(|host| (&host.name, settings(host))).collect();
 }
 
-pub(super) fn hosts(hosts: &[Host]) -> Records {
+/// Each is a list as long as [`COLUMNS`].
+pub fn rows(hosts: &[Host]) -> Vec<Json> {
     let record = |host: &Host| {
         let mut all = settings(host);
         all["host"] = json!(host.name);
         COLUMNS.iter().map(|column| all[column].take()).collect()
     };
-    Records { header: COLUMNS, values: hosts.iter().map(record).collect() }
+    hosts.iter().map(record).collect()
 }
 
 fn settings(host: &Host) -> Json {
