@@ -187,7 +187,8 @@ def test_an_unreachable_host_is_neither_free_nor_gone(earmark, rack):
     earmark.stack(WEB)
     earmark.apply().exits(0)
     down.stop()
-    for line in ["apply stack.toml --yes", "destroy stack.toml --yes", "list-owned", "audit", "provider show lab"]:
+    changes = ["apply stack.toml --yes", "destroy stack.toml --yes", "reap --yes"]
+    for line in [*changes, "plan stack.toml", "list-owned", "audit", "provider show lab"]:
         earmark.run(f"{line} {QUICK}").exits(1).says("host a (", "is unreachable")
     checks = earmark.run(f"provider check lab --format json {QUICK}").exits(1).json["checks"]
     assert {it["check"]: it["outcome"] for it in checks} == {"host a": "failed", "host b": "ok"}
@@ -431,6 +432,20 @@ def test_a_provider_from_flags_reaches_its_host_through_a_jump_host(earmark, ssh
     earmark.apply("--provider rack").exits(0)
     assert len(list(inner.home.glob("r/instance/*/record.json"))) == 1
     assert gate.logins() == inner.logins()
+
+
+def test_it_passes_the_conformance_suite_and_a_read_only_provider_only_reads(earmark, rack):
+    for name in "ab":
+        rack.add(name)
+    earmark.run(f"driver test lab --yes {QUICK}").exits(0)
+    assert rack.owners() == {}
+    assert all(rack.directory(name).exists() for name in "ab")
+    rack.provider["read_only"] = True
+    rack.save()
+    earmark.stack(WEB)
+    earmark.run("plan stack.toml --check").exits(4)
+    earmark.apply().exits(1).says("read-only")
+    assert rack.owners() == {}
 
 
 def test_the_sample_changes_in_place_and_a_released_host_stays_taken(earmark, rack):

@@ -7,6 +7,7 @@ use super::Test;
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
 use crate::cli::{disposable, fitting};
+use crate::driver::onprem;
 use crate::model::{Identity, Stack};
 use crate::provider::{DriverName, Provider};
 use crate::report::Complaint;
@@ -60,6 +61,7 @@ fn choose(test: &Test, provider: &Provider) -> Result<Source, Failure> {
             }
             Source::File(path)
         }
+        (None, DriverName::OnPrem) => Source::BuiltIn(onprem::SAMPLE),
         (None, _) => Source::BuiltIn(include_str!("sample.toml")),
     })
 }

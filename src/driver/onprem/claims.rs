@@ -92,8 +92,10 @@ impl OnPrem {
 
     /// On any host, since an earlier ledger may still hold some.
     fn slots_seen_taken(&self) -> BTreeSet<Slot> {
-        let states: Vec<_> = self.stores.iter().filter_map(|store| store.last_seen()).collect();
-        states.iter().flat_map(|state| state.slots.keys().copied()).collect()
+        let states: Vec<_> = self.stores.iter().map(|store| store.last_seen()).collect();
+        let homes = lock(&self.homes);
+        let unseen_since = homes.values().filter(|home| states[home.hosts[0]].is_none()).map(|home| home.slot);
+        states.iter().flatten().flat_map(|state| state.slots.keys().copied()).chain(unseen_since).collect()
     }
 
     /// The one that the plan meant for it, those that seemed free, those that it meant for others, and the rest.

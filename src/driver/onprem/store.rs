@@ -125,7 +125,9 @@ impl Store {
 
     pub fn unwritable(&self) -> CloudError {
         let user = self.host.login.user.as_deref().unwrap_or("USER");
-        let remedy = format!("run `sudo install -d -o {user} {}` there, or set `directory`", self.directory);
+        let path = shlex::try_quote(&self.directory).ok().filter(|_| self.directory.starts_with('/'));
+        let command = path.map(|path| format!(", as `sudo install -d -o {user} {path}` does")).unwrap_or_default();
+        let remedy = format!("give it that directory{command}, or set `directory`");
         self.error(Reason::Invalid, &format!("does not let this login write to {}", self.directory)).with_remedy(remedy)
     }
 
