@@ -9,8 +9,8 @@ use super::parallel::{self, lock};
 use super::patience::Patience;
 use super::{Account, Outcome, Run, StepError};
 use crate::driver::Reason;
-use crate::guest::{self, Host, Machines, Play, Reach};
-use crate::model::guest::{Readiness, STARTED};
+use crate::guest::{self, Host, Machines, Play, Reach, Route};
+use crate::model::guest::{Guest, Readiness, STARTED};
 use crate::model::{Key, Object};
 use crate::plan::{Binding, Plan, Provisioning};
 
@@ -41,10 +41,8 @@ impl Run<'_> {
         let reach = self.reach.ok_or(StepError::Internal)?;
         let within = readiness.timeout.unwrap_or(self.cloud.limits.timeout);
         let mut patience = Patience::before_acting(self.cloud, within);
-        let own: Vec<_> = bindings.iter().filter(|binding| binding.key == *key).cloned().collect();
-        let mut machines = self.read_dependencies(&own)?;
-        let object = machines.get(key).ok_or(StepError::Gone)?.clone();
         if let Some((text, (label, value))) = readiness.console.as_ref().zip(readiness.record()) {
+            let object = self.read_one(key, bindings)?;
             self.wait_for_console(&object, text, within, &mut patience)?;
             let outcome = self.record(key, &object, &label, &value);
             if !outcome.is_done() {
@@ -52,14 +50,32 @@ impl Run<'_> {
             }
         }
         let Some(port) = readiness.port else { return Ok(Outcome::Done) };
-        if reach.needs_others(&object) {
-            machines = self.read_guests(reach, bindings)?.into_iter().chain(machines).collect();
-        }
-        let route = reach.route(reach.guests.get(key).ok_or(StepError::Internal)?, &machines)?;
-        let mut place = route.clone();
-        (place.target.destination.user, place.target.destination.port) = (None, None);
-        let gave_up = |why| guest::Error::PortClosed { port, route: place.to_string(), within, why };
-        self.keep_trying(key, &mut patience, || reach.try_port(&route, port), gave_up).map(|()| Outcome::Done)
+        let guest = reach.guests.get(key).ok_or(StepError::Internal)?;
+        let attempt = || match self.find_route(reach, guest, bindings) {
+            Ok(route) => Ok(reach.try_port(&route, port)?.map(|why| format!("at {}: {why}", route.place()))),
+            Err(StepError::Guest(error)) if matches!(*error, guest::Error::NoAddress(_)) => Ok(Some(error.to_string())),
+            Err(StepError::DependencyUnusable(_, status)) if status.is_in_motion() => {
+                Ok(Some(format!("it is {status}")))
+            }
+            Err(error) => Err(error),
+        };
+        let gave_up = |why| guest::Error::PortClosed { port, within, why };
+        self.keep_trying(key, &mut patience, attempt, gave_up).map(|()| Outcome::Done)
+    }
+
+    /// From a fresh read, since a guest may get its address only some time after its start.
+    fn find_route(&self, reach: &Reach<'_>, guest: &Guest, bindings: &[Binding]) -> Result<Route, StepError> {
+        let object = self.read_one(&guest.key, bindings)?;
+        self.shared.inspect(|shared| _ = lock(&shared.guests).insert(guest.key.clone(), object.clone()));
+        let mut machines =
+            if reach.needs_others(&object) { self.read_guests(reach, bindings)? } else { Machines::new() };
+        machines.insert(guest.key.clone(), object);
+        Ok(reach.route(guest, &machines)?)
+    }
+
+    fn read_one(&self, key: &Key, bindings: &[Binding]) -> Result<Object, StepError> {
+        let own = bindings.iter().find(|binding| binding.key == *key).ok_or(StepError::Gone)?;
+        self.read_dependencies(std::slice::from_ref(own))?.remove(key).ok_or(StepError::Gone)
     }
 
     fn wait_for_console(
@@ -93,7 +109,7 @@ impl Run<'_> {
         &self,
         key: &Key,
         patience: &mut Patience<'_>,
-        attempt: impl Fn() -> Result<Option<String>, guest::Error>,
+        attempt: impl Fn() -> Result<Option<String>, StepError>,
         gave_up: impl FnOnce(String) -> guest::Error,
     ) -> Result<(), StepError> {
         let mut said = HashSet::new();
@@ -125,8 +141,7 @@ impl Run<'_> {
             if let Some(object) = machines.get(key) {
                 return Some(object.known_facts());
             }
-            let own: Vec<_> = bindings.iter().filter(|binding| binding.key == *key).cloned().collect();
-            Some(self.read_dependencies(&own).map_err(|error| unread.replace(error)).ok()?.get(key)?.known_facts())
+            Some(self.read_one(key, bindings).map_err(|error| unread.replace(error)).ok()?.known_facts())
         };
         let variables = provision.variables(&facts_of).map_err(StepError::Unworkable)?;
         let variables = &variables.ok_or_else(|| unread.replace(StepError::Internal))?;
@@ -163,7 +178,12 @@ impl Run<'_> {
         let wait = |Host { key, route, .. }: &Host| {
             let rest = within.saturating_sub(self.cloud.clock.now().saturating_duration_since(began));
             let gave_up = |why| guest::Error::NoLogin { key: key.clone(), route: route.to_string(), within, why };
-            self.keep_trying(key, &mut Patience::before_acting(self.cloud, rest), || reach.try_login(route), gave_up)
+            self.keep_trying(
+                key,
+                &mut Patience::before_acting(self.cloud, rest),
+                || Ok(reach.try_login(route)?),
+                gave_up,
+            )
         };
         parallel::map(hosts, MOST_AT_ONCE, |host| wait(host)).into_iter().collect()
     }

@@ -11,10 +11,11 @@ use crate::model::guest::{Playbook, PlaybookVariables};
 pub const ANSIBLE: &str = "ansible-playbook";
 const INHERITED: [&str; 6] = ["ANSIBLE_*", "SSH_AUTH_SOCK", "PYTHON*", "PYENV_*", "VIRTUAL_ENV", "LD_LIBRARY_PATH"];
 /// Whatever the user's configuration says, the inventory is read, and the output can be.
-const SETTINGS: [(&str, &str); 7] = [
+const SETTINGS: [(&str, &str); 8] = [
     ("ANSIBLE_INVENTORY_ENABLED", "yaml"),
     ("ANSIBLE_INVENTORY_UNPARSED_FAILED", "true"),
     ("ANSIBLE_STDOUT_CALLBACK", "default"),
+    ("ANSIBLE_CALLBACK_RESULT_FORMAT", "json"),
     ("ANSIBLE_NOCOLOR", "true"),
     ("ANSIBLE_FORCE_COLOR", "false"),
     ("ANSIBLE_NOCOWS", "true"),

@@ -23,8 +23,8 @@ pub enum Error {
     Path(PathBuf),
     #[error("the SSH key {} is not there", .0.display())]
     NoKey(PathBuf),
-    #[error("port {port} of {route} did not answer within {within:.0?}: {why}")]
-    PortClosed { port: u16, route: String, within: Duration, why: String },
+    #[error("port {port} did not answer within {within:.0?}: {why}")]
+    PortClosed { port: u16, within: Duration, why: String },
     #[error("its console did not show \"{text}\" within {within:.0?}")]
     ConsoleSilent { text: String, within: Duration },
     #[error("{key} let nobody in as {route} within {within:.0?}: {why}")]

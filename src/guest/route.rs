@@ -44,6 +44,15 @@ pub enum HostKeys {
     },
 }
 
+impl Route {
+    /// Without the login.
+    pub fn place(&self) -> String {
+        let mut route = self.clone();
+        (route.target.destination.user, route.target.destination.port) = (None, None);
+        route.to_string()
+    }
+}
+
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.target.destination.fmt(f)?;

@@ -67,8 +67,11 @@ class Site:
         self.earmark.write("hosts.yml", self.earmark.run("inventory stack.toml").exits(0).stdout)
         environment = self.earmark.environment | {"ANSIBLE_INVENTORY_UNPARSED_FAILED": "true"}
         command = [program, "-i", self.earmark.home / "hosts.yml", *arguments]
-        ran = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-        assert ran.returncode == 0 and "[WARNING]" not in ran.stderr, ran.stdout + ran.stderr
+        ran = subprocess.run(
+            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+        )
+        assert ran.returncode == 0, ran.stdout + ran.stderr
+        assert "[WARNING]" not in ran.stderr
         return ran.stdout
 
 
@@ -158,14 +161,35 @@ def test_done_means_that_a_private_port_answers(earmark, site, pair):
     earmark.apply().exits(1).says("waits for its console, which provider lab cannot read")
 
 
+def test_a_wait_outlasts_a_guest_that_has_no_address_yet(earmark, site, sshd):
+    web = sshd("web")
+    site.declare(instance(web, more=f"wait_for = {web.port}"))
+    earmark.apply().exits(0)
+    [stored] = (earmark.home / "cloud").glob("*.json")
+    whole = stored.read_text()
+    stored.write_text(json.dumps(json.loads(whole) | {"facts": {}}))
+    applying = earmark.start("apply stack.toml --yes --timeout 60s")
+    assert any("waiting for instance.web: instance.web has no address" in line for line in applying.process.stderr)
+    earmark.write(stored, whole)
+    applying.finish().exits(0)
+
+
 def test_a_playbook_gets_its_variables_as_data_and_no_credentials(earmark, site, pair):
     gate, db = pair
-    values = {"text": "{{ 6 * 7 }} \"é\" 'q' \\ \n", "no": "no", "number": 1.5, "digits": "007", "list": [True, "{% x %}"]}
+    values = {
+        "text": "{{ 6 * 7 }} \"é\" 'q' \\ \n",
+        "no": "no",
+        "number": 1.5,
+        "digits": "007",
+        "list": [True, "{% x %}"],
+    }
     earmark.write("values.toml", f"given = {toml(values)}\n")
     earmark.environment["EARMARK_VAR_password"] = "correct-horse"
-    variables = '[variables]\ngiven = { default = {} }\npassword = { required = true, secret = true }\n'
+    variables = "[variables]\ngiven = { default = {} }\npassword = { required = true, secret = true }\n"
     passed = {"given": "{{ var.given }}", "password": "{{ var.password }}", "db": "{{ instance.db.private_ip }}"}
-    site.declare(instance(gate), instance(db, "private_ip"), SITE.replace("all", "db"), f"vars = {toml(passed)}\n", variables)
+    site.declare(
+        instance(gate), instance(db, "private_ip"), SITE.replace("all", "db"), f"vars = {toml(passed)}\n", variables
+    )
     seen = "{{ [given, password, db, lookup('pipe', 'env'), hostvars.gate.ansible_port] | to_json }}"
     copy = {"copy": {"content": seen, "dest": f"{db.home}/seen"}}
     earmark.write("site.yml", playbook(copy, noting("ran"), {"debug": {"var": "password"}}))
@@ -173,7 +197,7 @@ def test_a_playbook_gets_its_variables_as_data_and_no_credentials(earmark, site,
     earmark.apply("--var-file values.toml -v").exits(0).says("PLAY RECAP").hides("horse", TOKEN)
     given, password, address, environment, port = json.loads((db.home / "seen").read_text())
     assert (given, password, address, port) == (values, "correct-horse", db.address, gate.port)
-    assert "PATH=" in environment and TOKEN not in environment and "horse" not in environment
+    assert [word for word in ("PATH=", TOKEN, "horse") if word in environment] == ["PATH="]
     earmark.apply("--var-file values.toml").exits(0)
     assert (runs(gate), runs(db)) == ([], ["ran"])
 
@@ -189,7 +213,9 @@ def test_a_failed_playbook_is_run_again_until_it_succeeds(earmark, site, sshd):
     earmark.apply().exits(1).says("no play of the playbook ran on two")
     earmark.write("site.yml", playbook({"name": "Check", "raw": "cat $HOME/ready"}, noting("again")))
     (one.home / "ready").touch()
-    assert earmark.apply().exits(1).says("failed on two", "TASK [Check]", "No such file").steps("failed") == ["provision.site"]
+    assert earmark.apply().exits(1).says("failed on two", "TASK [Check]", "No such file").steps("failed") == [
+        "provision.site"
+    ]
     assert [it["earmark-in-provision-site"] for it in site.labels()] == ["started"] * 2
     (two.home / "ready").touch()
     earmark.apply().exits(0)
@@ -219,7 +245,9 @@ def test_a_signal_stops_ansible_and_its_workers(earmark, site, sshd):
     web, pid = sshd("web"), earmark.home / "pid"
     site.declare(instance(web), SITE)
     # A lookup runs in the worker, which Ansible puts in a session of its own.
-    earmark.write("site.yml", playbook({"debug": {"msg": f"{{{{ lookup('pipe', 'echo $$ > {pid}; exec sleep 90') }}}}"}}))
+    earmark.write(
+        "site.yml", playbook({"debug": {"msg": f"{{{{ lookup('pipe', 'echo $$ > {pid}; exec sleep 90') }}}}"}})
+    )
     applying = earmark.start("apply stack.toml --yes")
     wait_until(lambda: pid.exists() and pid.read_text())
     applying.process.send_signal(signal.SIGTERM)

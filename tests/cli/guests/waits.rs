@@ -23,8 +23,10 @@ fn a_port_is_tried_by_every_apply_and_is_no_change() {
     listener.accept().unwrap();
 
     drop(listener);
-    let ran =
-        lab.run("apply stack.toml --format json").exits(1).says(&format!("port {port} of 127.0.0.1 did not answer"));
+    let ran = lab
+        .run("apply stack.toml --format json")
+        .exits(1)
+        .says(&format!("port {port} did not answer within 300ms: at 127.0.0.1"));
     assert_eq!([&ran.json()["steps"][0]["action"], &ran.json()["outputs"]], [&json!("wait"), &json!({})]);
     assert_eq!(lab.take_mutations(), [""; 0]);
 }
