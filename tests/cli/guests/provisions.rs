@@ -4,6 +4,7 @@ use std::fs;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value as Json, json};
+use sha2::{Digest, Sha256};
 
 use super::{PLAYBOOK, addresses, cluster, equipped, label, read, take};
 use crate::lab::{Lab, Ran, wait_until};
@@ -201,4 +202,30 @@ fn a_playbook_ends_with_earmark_and_leaves_no_file() {
         wait_until("its files are gone", || fs::read_dir(lab.path("tmp")).unwrap().count() == 0);
         assert_eq!(lab.planned(""), ["run provision.site"]);
     }
+}
+
+/// Another digest would run every user's playbooks again after an upgrade.
+#[test]
+fn the_record_keeps_its_form() {
+    let lab = equipped(&cluster(&format!("{SITE}vars = {{ b = [1], a = \"x\" }}\n")));
+    lab.apply().exits(0);
+    let playbook = short_digest(&json!({ "": [short_digest(PLAYBOOK)] }).to_string());
+    let hosts = ["worker-0", "worker-1"].map(|name| json!([name, lab.the("compute instance", name)["id"]]));
+    let whole = json!([playbook, { "a": "x", "b": [1] }, hosts]).to_string();
+    assert_eq!(label(&lab, "worker-0", RECORD), Some(short_digest(&whole)));
+}
+
+fn short_digest(text: &str) -> String {
+    Sha256::digest(text)[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn a_stopped_instance_is_neither_waited_for_nor_provisioned() {
+    let state = "state = \"{{ 'stopped' if each.key == 1 else 'running' }}\"\nwait_for = { console = \"login:\" }\n";
+    let lab = equipped(&cluster(&format!("{state}{SITE}")));
+    lab.apply().exits(0).says("1 guest ready");
+    assert_eq!(take(&lab, "plays"), ["site.yml worker-0"]);
+    lab.run("inventory stack.toml").exits(0).never_says("worker-1");
+    lab.change_to(&cluster(SITE)).exits(0);
+    assert_eq!(take(&lab, "plays"), BOTH);
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{GATE, addresses, cluster, equipped, read, take};
-use crate::lab::{Lab, id};
+use crate::lab::{Lab, MACHINE, id};
 
 fn host(lab: &Lab, name: &str) -> Json {
     let inventory = lab.run("inventory stack.toml --format json").exits(0).json();
@@ -93,4 +93,17 @@ fn nothing_connects_to_the_simulators_addresses() {
         lab.run("ssh stack.toml web").exits(1).says("is simulated");
         assert_eq!(read(&lab, "environments"), "");
     }
+}
+
+#[test]
+fn of_several_public_instances_the_jump_host_is_in_the_same_network_and_named_so() {
+    let public = |name: &str| format!("[instance.{name}]\n{MACHINE}public_ip = true\n");
+    let far = "[network.far]\n[subnet.far]\nnetwork = \"far\"\ncidr = \"10.20.0.0/24\"\n".to_owned()
+        + &public("far-bastion").replace("\"main\"", "\"far\"");
+    let lab = equipped(&cluster(&(far.clone() + &public("other") + &public("the-bastion"))));
+    lab.apply().exits(0);
+    assert_eq!(host(&lab, "worker-0")["jump"], addresses(&lab, "the-bastion")[1]);
+    lab.run("inventory stack.toml").never_says("is taken for the jump host");
+    lab.write("stack.toml", cluster(&(far + &public("other"))));
+    lab.run("inventory stack.toml").exits(0).says("instance.web is taken for the jump host");
 }

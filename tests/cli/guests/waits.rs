@@ -73,3 +73,13 @@ fn a_changed_host_key_is_not_waited_out() {
     lab.run("apply stack.toml --yes --timeout 30s").exits(1).says("someone may be in between");
     assert_eq!(read(&lab, "ssh-calls").lines().count(), 2);
 }
+
+#[test]
+fn a_chain_of_guests_comes_up_one_after_the_other() {
+    let link = |name: &str, after: &str| format!("[instance.{name}]\n{MACHINE}wait_for = 22\ndepends_on = [{after}]\n");
+    let chain = [link("front", "\"instance.app\""), link("app", "\"instance.db\""), link("db", "")].concat();
+    let lab = equipped(&stack(&format!("{BASE}{chain}{GATE}")));
+    lab.write("ssh-hook", "/bin/grep -c 'instance.create' \"$HOME/calls\" >>\"$HOME/made\"");
+    lab.apply().exits(0);
+    assert_eq!(read(&lab, "made"), "1\n2\n3\n");
+}
