@@ -177,7 +177,7 @@ impl Run<'_> {
         let (within, began) = (self.cloud.limits.timeout, self.cloud.clock.now());
         let wait = |Host { key, route, .. }: &Host| {
             let rest = within.saturating_sub(self.cloud.clock.now().saturating_duration_since(began));
-            let gave_up = |why| guest::Error::NoLogin { key: key.clone(), route: route.to_string(), within, why };
+            let gave_up = |why| guest::Error::NoLogin { name: key.to_string(), route: route.to_string(), within, why };
             self.keep_trying(
                 key,
                 &mut Patience::before_acting(self.cloud, rest),

@@ -27,8 +27,8 @@ pub enum Error {
     PortClosed { port: u16, within: Duration, why: String },
     #[error("its console did not show \"{text}\" within {within:.0?}")]
     ConsoleSilent { text: String, within: Duration },
-    #[error("{key} let nobody in as {route} within {within:.0?}: {why}")]
-    NoLogin { key: Key, route: String, within: Duration, why: String },
+    #[error("{name} let nobody in as {route} within {within:.0?}: {why}")]
+    NoLogin { name: String, route: String, within: Duration, why: String },
     #[error("the host key of {route} is not the one that is known, or is unknown")]
     HostKey { route: String, said: Vec<String> },
     #[error("{0} {1}")]

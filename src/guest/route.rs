@@ -34,14 +34,10 @@ pub struct Hop {
 
 #[derive(Clone, Debug)]
 pub enum HostKeys {
-    /// As the user's own configuration has it.
-    Configured,
+    /// Without a file, by the user's own.
     Strict(Option<PathBuf>),
     /// The first that is seen is kept. A cloud hands addresses on, so a guest's is kept under a name of its own.
-    Learnt {
-        file: Option<PathBuf>,
-        alias: Option<String>,
-    },
+    Learnt { file: Option<PathBuf>, alias: Option<String> },
 }
 
 impl Route {
@@ -73,7 +69,7 @@ impl Reach<'_> {
         let (ssh, object) = (&self.guests.ssh, running(&guest.key, machines)?);
         let direct = |target| Route { target, jump: None, guessed_jump: None };
         if let Some(login) = self.driver.host_login(object) {
-            let host_keys = login.known_hosts.map_or(HostKeys::Configured, |file| HostKeys::Strict(Some(file)));
+            let host_keys = HostKeys::Strict(login.known_hosts);
             let own = self.hop(guest, object, &login.host)?;
             let target = Hop { is_only_key: login.key.is_some(), key: login.key.or(own.key), host_keys, ..own };
             let unusable = |value| Error::Unusable { key: guest.key.clone(), what: "jump host", value };

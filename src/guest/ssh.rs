@@ -56,7 +56,6 @@ impl Hop {
             options.extend(self.is_only_key.then(|| "IdentitiesOnly=yes".to_owned()));
         }
         let (checking, file, more) = match &self.host_keys {
-            HostKeys::Configured => return Ok(options),
             HostKeys::Strict(file) => ("yes", file, ""),
             // What the user knows of a machine outside the stack counts too.
             HostKeys::Learnt { file, alias: None } => ("accept-new", file, " ~/.ssh/known_hosts"),
