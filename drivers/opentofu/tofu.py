@@ -28,6 +28,8 @@ MOST_MESSAGE = 420
 # Anchored, since a provisioner's output may speak of locks too.
 NO_LOCK = re.compile(r"Error acquiring the state lock|(Failed to load|error loading)[\w ]* state: failed to lock")
 HOLDER = re.compile(r"Lock Info: ID: (\S+) .*?Who: (.*?) ?Version: .*?Created: ([\d-]+ [\d:]+)")
+# It speaks of flags that the driver does not pass on, and of a file that does not stay.
+STRAY_ADVICE = re.compile(r" OpenTofu acquires a state lock to protect.*|; Failed to persist state to backend.*")
 NOT_ALLOWED = re.compile(r"permission denied|access ?denied|forbidden|read-only file system", re.IGNORECASE)
 
 
@@ -138,10 +140,10 @@ class Tofu:
         text = "; ".join(errors) or stderr.partition("Error: ")[2] or stderr
         # Blanked before it is cut, or half a secret could stay.
         text = " ".join(self.secrets.blank(text).split()).rstrip(".")
-        # The rest differs from try to try, and advises a flag that the driver does not have.
+        # The rest differs from try to try.
         if NO_LOCK.match(text) and not NOT_ALLOWED.search(text) and (holder := HOLDER.search(text)):
             text = "Error acquiring the state lock {}, which {} took at {} UTC".format(*holder.groups())
-        text = text.partition(" OpenTofu acquires a state lock to protect")[0]
+        text = STRAY_ADVICE.sub("", text)
         half = MOST_MESSAGE // 2
         return text if len(text) <= MOST_MESSAGE else f"{text[:half]} [...] {text[-half:]}"
 

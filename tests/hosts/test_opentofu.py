@@ -260,7 +260,7 @@ def test_what_a_dead_machine_may_have_left_unrecorded_fails_the_next_run(site, e
 def test_a_state_that_the_backend_refuses_is_kept_and_told_of(site, earmark, backend):
     earmark.stack(site.module("a"))
     backend.refuses = lambda method, key, body: b'"name":"file"' in body.replace(b" ", b"")
-    earmark.apply().exits(1).says("tofu state push")
+    earmark.apply().exits(1).says("tofu state push").hides("errored.tfstate")
     [kept] = earmark.home.glob("earmark-*.tfstate")
     assert "file" in [it["name"] for it in json.loads(kept.read_text())["resources"]]
     assert kept.stat().st_mode & 0o077 == 0
@@ -447,6 +447,6 @@ def test_secrets_reach_the_module_and_nothing_else(site, earmark):
 
 
 def test_it_passes_the_conformance_suite(site, earmark):
-    earmark.run("driver test lab").exits(0)
+    earmark.run("driver test lab --yes").exits(0)
     assert site.workspaces() == []
     assert not list(earmark.home.rglob("__pycache__"))
