@@ -29,6 +29,8 @@ class State:
         """Raises ValueError."""
         try:
             document = json.loads(text)
+            if "encrypted_data" in document:
+                raise ValueError("it is encrypted, and the provider's settings give no TF_ENCRYPTION")
             if document["version"] != 4:
                 raise ValueError(f"it has version {document['version']}, and this driver knows only 4")
             marker, resources = None, []

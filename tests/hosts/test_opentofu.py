@@ -274,7 +274,9 @@ def test_a_bucket_that_is_unlisted_unlocked_or_left_locked_gives_no_success(site
     before = backend.states()
 
     backend.refuses = lambda method, key, body: not key
-    earmark.run(BY_NAME).exits(1).says("may not list").hides(PASSWORD)
+    # tofu logs the refusal in another order each time.
+    for _ in range(5):
+        earmark.run(BY_NAME).exits(1).says("may not list").hides(PASSWORD)
     backend.refuses = lambda method, key, body: method != "GET" and method != "HEAD"
     assert len(earmark.json("list-owned")["resources"]) == 1
     earmark.run(BY_NAME).exits(1).says("AccessDenied").hides(PASSWORD, "another run")
@@ -444,6 +446,23 @@ def test_secrets_reach_the_module_and_nothing_else(site, earmark):
 
     files = [path for top in (earmark.home, site.temporary) for path in top.rglob("*") if path.is_file()]
     assert [path for path in files if any(it.encode() in path.read_bytes() for it in secrets[:3])] == []
+
+
+def test_an_encrypted_state_serves_and_is_unreadable_without_its_key(site, earmark):
+    earmark.environment["THE_KEY"] = """
+        key_provider "pbkdf2" "key" {
+          passphrase = "a passphrase of some length"
+          iterations = 200000
+        }
+        method "aes_gcm" "aes" { keys = key_provider.pbkdf2.key }
+        state { method = method.aes_gcm.aes }
+    """
+    site.configure(earmark, secret_environment={"TF_ENCRYPTION": {"env": "THE_KEY"}})
+    earmark.stack(site.module("a"))
+    earmark.apply().exits(0)
+    assert "earmark_marker" not in site.state_file().read_text()
+    site.other_machine().run(BY_NAME).exits(1).says("TF_ENCRYPTION")
+    assert site.log() == ["+a"]
 
 
 def test_it_passes_the_conformance_suite(site, earmark):
