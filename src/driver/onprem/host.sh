@@ -45,7 +45,8 @@ read_record() {
 
 tell_slot() {
     name=${1##*/}
-    if ! can_list "$1" || ! entry=$(ls -A "$1"); then
+    # Twice, since BusyBox's `ls` fails on an entry that is released meanwhile.
+    if ! can_list "$1" || ! { entry=$(ls -A "$1") || entry=$(ls -A "$1"); }; then
         say damaged "$name" it is not a directory that this login can read
         return
     fi

@@ -48,7 +48,7 @@ const HOST: &str = "host";
 
 pub fn manifest() -> &'static Manifest {
     static MANIFEST: LazyLock<Manifest> =
-        LazyLock::new(|| Manifest::parse(include_str!("driver.toml")).ok().expect("the embedded manifest is valid"));
+        LazyLock::new(|| Manifest::parse(include_str!("driver.toml")).expect("the embedded manifest is valid"));
     &MANIFEST
 }
 
