@@ -369,6 +369,16 @@ def test_a_changed_output_reaches_its_reader_in_the_same_apply(site, earmark):
         assert (site.ground / "b").read_text() == f'["{text}"]'
 
 
+def test_a_new_trigger_runs_the_module_again(site, earmark):
+    weather = site.ground / "weather"
+    (site.source / "outputs.tf").write_text('output "seen" { value = file("${var.ground}/weather") }')
+    for trigger, text, seen in (("1", "sun", "sun"), ("1", "rain", "sun"), ("2", "rain", "rain")):
+        weather.write_text(text)
+        earmark.stack(site.module("a", more=f'trigger = "{trigger}"'))
+        earmark.apply().exits(0)
+        assert json.loads(site.state_file().read_text())["outputs"]["seen"]["value"] == seen
+
+
 def test_a_destroy_waits_for_the_lock(site, earmark):
     earmark.stack(site.module("a"))
     applying = site.start_held_apply()
