@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import tofu_json
 from marker import WORKSPACE
 from protocol import Contended, Json, Problem, Uncertain, Unreadable
 from state import MARKER_ADDRESS, State
@@ -29,7 +30,7 @@ class Backend:
         self._guard = threading.Lock()
 
     def block(self) -> Json:
-        return {"backend": {self.tofu.settings.backend: _literal(self.tofu.settings.backend_config)}}
+        return {"backend": {self.tofu.settings.backend: tofu_json.literal(self.tofu.settings.backend_config)}}
 
     def is_used_by(self, directory: Path) -> bool:
         """Whether `tofu init` in that directory chose this very backend."""
@@ -110,7 +111,7 @@ class Backend:
             raise Problem("invalid", what, "check the provider's settings")
         if self.tofu.clock.is_up():
             raise out_of_time(f"before a write to workspace {workspace}")
-        ran = self._run(workspace, "state", "push", "-", stdin=json.dumps(document), must_finish=True)
+        ran = self._run(workspace, "state", "push", "-", stdin=tofu_json.dumps(document), must_finish=True)
         _check_lock(workspace, ran)
         if any(words in ran.complaint for words in OVERTAKEN):
             raise Contended(workspace, ran.complaint)
@@ -175,17 +176,6 @@ def _check_lock(workspace: str, ran: Ran) -> None:
     if ran.could_not_lock:
         what = f"workspace {workspace} may not be written: {ran.complaint}"
         raise Problem("denied", what, "give the provider credentials that may write to its backend")
-
-
-def _literal(value: object) -> object:
-    """In a .tf.json file each string is a template, keys too."""
-    if isinstance(value, str):
-        return value.replace("${", "$${").replace("%{", "%%{")
-    if isinstance(value, list):
-        return [_literal(inner) for inner in value]
-    if isinstance(value, dict):
-        return {_literal(key): _literal(inner) for key, inner in value.items()}
-    return value
 
 
 def _chosen_backend(directory: Path) -> object:

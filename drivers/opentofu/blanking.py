@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
+import tofu_json
+
 # A shorter text turns up by chance, and blanking it would tell more than it hides.
 SHORTEST = 4
 
@@ -14,7 +16,8 @@ class Secrets:
         self.add(*values)
 
     def add(self, *values: object) -> None:
-        for text in _texts(list(values)):
+        # tofu quotes the lines of a .tf.json file that it finds fault with.
+        for text in _texts([*values, *map(tofu_json.literal, values)]):
             for form in (text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]):
                 if len(form.strip()) >= SHORTEST:
                     # tofu wraps its messages at spaces.

@@ -10,7 +10,7 @@ from pathlib import Path
 import bundle
 from backend import Backend
 from blanking import Secrets
-from marker import Configuration, Marker, Phase, workspace_of
+from marker import UNFINISHED, Configuration, Marker, Phase, workspace_of
 from modules import Modules
 from protocol import VERSION, Json, Problem, Uncertain, Unreadable, mapping, optional, required
 from scratch import scratch_directory
@@ -133,7 +133,12 @@ CALLS = {"connect": _connect, "list": _list, "get": _get, "create": _create, "up
 
 def _configuration(request: Json) -> Configuration:
     source = Path(required(mapping(request, "paths"), "source", str))
-    wanted = Configuration(required(request, "fields", dict), bundle.pack(source))
+    packed, digest = bundle.pack(source)
+    wanted = Configuration(required(request, "fields", dict), packed)
+    # Otherwise code that no plan showed would run, and be recorded as the code that one did.
+    if wanted.fields.get("source") not in (digest, UNFINISHED):
+        what = f"the files in {source} have changed since the plan was made"
+        raise Problem("precondition", what, "apply again, and keep what a run writes, such as its log, elsewhere")
     if both := sorted(wanted.inputs.keys() & wanted.secret_inputs.keys()):
         raise Problem("invalid", f"`{both[0]}` is in both inputs and secret_inputs", "remove one")
     for name in wanted.inputs | wanted.secret_inputs:

@@ -8,14 +8,13 @@ import time
 from pathlib import Path
 
 import bundle
+import tofu_json
 from backend import Backend
 from marker import Configuration
 from protocol import Contended, Json, Problem, Uncertain
 from state import MARKER_ADDRESS, MARKER_NAME, MARKER_TYPE
 from tofu import Ran, out_of_time
 
-# Override files are merged in the order of their names, and the last one's backend wins.
-OVERRIDE = "zzz_earmark_override.tf.json"
 STALE_PLAN = ("Saved plan is stale", "Saved plan does not match the given state")
 WAIT_FOR_LOCK = "-lock-timeout=3s"
 RESCUES = 3
@@ -81,7 +80,7 @@ class Checkout:
     def _write_module(self, configuration: Configuration) -> None:
         bundle.unpack(configuration.bundle, self._directory)
         marker = {"input": '${sensitive("")}', "lifecycle": {"ignore_changes": "all"}}
-        (self._directory / "earmark_marker.tf.json").write_text(
+        (self._directory / bundle.MARKER_FILE).write_text(
             json.dumps({"resource": {MARKER_TYPE: {MARKER_NAME: marker}}})
         )
         override: dict[str, object] = {"terraform": self._backend.block()}
@@ -90,7 +89,7 @@ class Checkout:
         variables |= {name: {"sensitive": True} for name in configuration.secret_inputs}
         if variables:
             override["variable"] = variables
-        (self._directory / OVERRIDE).write_text(json.dumps(override, ensure_ascii=False), "utf-8")
+        (self._directory / bundle.OVERRIDE_FILE).write_text(json.dumps(override, ensure_ascii=False), "utf-8")
 
     def _make_plan(self, *options: str) -> None:
         self._check(
@@ -118,7 +117,7 @@ class Checkout:
         for pause in range(RESCUES):
             time.sleep(pause)
             with self._tofu.clock.overtime(), contextlib.suppress(Problem, Uncertain, ValueError):
-                self._backend.write(self._workspace, json.loads(unsaved.read_bytes()))
+                self._backend.write(self._workspace, tofu_json.loads(unsaved.read_bytes()))
                 self.may_have_lost_track = False
                 break
         if not self.may_have_lost_track:

@@ -1,9 +1,9 @@
 """An OpenTofu state file of version 4, and the marker's place in it."""
 
-import json
 import uuid
 from dataclasses import dataclass
 
+import tofu_json
 from marker import Marker
 from protocol import Json
 
@@ -28,7 +28,7 @@ class State:
     def parse(text: str) -> "State":
         """Raises ValueError."""
         try:
-            document = json.loads(text)
+            document = tofu_json.loads(text)
             if "encrypted_data" in document:
                 raise ValueError("it is encrypted, and the provider's settings give no TF_ENCRYPTION")
             if document["version"] != 4:
@@ -72,7 +72,7 @@ def _is_marker(resource: Json) -> bool:
 
 
 def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return value if isinstance(value, str) else tofu_json.dumps(value)
 
 
 def _resource(marker: Marker) -> Json:

@@ -475,6 +475,60 @@ def test_an_encrypted_state_serves_and_is_unreadable_without_its_key(site, earma
     assert site.log() == ["+a"]
 
 
+def test_numbers_in_the_state_keep_every_digit(site, earmark):
+    (site.source / "main.tf").write_text(MODULE.replace("triggers_replace = var.text", "triggers_replace = 10 / 3"))
+    (site.source / "outputs.tf").write_text('output "rates" { value = [0.00001, 0.12345678901234567890123] }')
+    for trigger in "12":
+        module = site.module("a", more=f'trigger = "{trigger}"')
+        earmark.stack(module + '[outputs]\nrates = "{{ module.a.outputs.rates }}"')
+        outputs = earmark.apply().exits(0).json["outputs"]
+    assert site.log() == ["+a"]
+    assert outputs == {"rates": "[0.00001,0.12345678901234567890123]"}
+
+
+def test_the_copy_has_empty_directories_and_json_saved_with_a_bom(site, earmark):
+    (site.source / "build/out").mkdir(parents=True)
+    command = f"echo ${{var.word}} >build/out/file && cp build/out/file {site.ground}/built"
+    build = {"terraform_data": {"build": {"provisioner": {"local-exec": {"command": command}}}}}
+    (site.source / "build.tf.json").write_text(json.dumps({"variable": {"word": {}}, "resource": build}), "utf-8-sig")
+    (site.source / "word.auto.tfvars.json").write_text('{"word": "é"}\r\n', "utf-8-sig")
+    earmark.stack(site.module("a"))
+    earmark.apply().exits(0)
+    assert (site.ground / "built").read_text() == "é\n"
+
+
+def test_configuration_that_the_copy_would_lack_is_refused(site, earmark):
+    earmark.stack(site.module("a"))
+    earmark.apply().exits(0)
+    for name in ("main.tfstate.tf", "earmark_marker.tf.json", "zzz_earmark_override.tf.json"):
+        (site.source / "main.tf").rename(site.source / name)
+        refused = earmark.apply()
+        assert site.log() == ["+a"]
+        refused.exits(1).says(name, "rename")
+        (site.source / name).rename(site.source / "main.tf")
+
+
+def test_a_source_that_is_edited_after_the_plan_is_not_run(site, earmark):
+    # Names whose order differs as paths and as texts.
+    for name in ("bin.txt", "bin-é", "Z"):
+        (site.source / name).write_text(name)
+    earmark.stack(site.module("a") + site.module("b", "{{ module.a.outputs.path }}"))
+    applying = site.start_held_apply()
+    (site.source / "bin/step").write_text(STEP.replace("+$NAME", "edited"))
+    (site.ground / "hold").unlink()
+    refused = applying.finish()
+    assert site.log() == ["+a"]
+    refused.exits(1).says("changed since the plan")
+    assert len(site.workspaces()) == 1
+
+
+def test_a_secret_argument_of_the_backend_is_blanked_in_its_escaped_form(site, earmark):
+    earmark.environment["THE_PASSWORD"] = "first${second%{third"
+    site.configure(earmark, secret_backend_config={"misspelt": {"env": "THE_PASSWORD"}})
+    earmark.stack(site.module("a"))
+    earmark.apply().exits(1).says("misspelt").hides("second", "third")
+
+
 def test_it_passes_the_conformance_suite(site, earmark):
     earmark.run("driver test lab --yes").exits(0)
     assert site.workspaces() == []
