@@ -66,7 +66,7 @@ pub fn run(arguments: &Apply, console: &Console) -> Result<Exit, Failure> {
         identity,
         place,
         operation,
-        job: Job::Apply { expires_at: run.expires_at() },
+        job: Job::Apply { expires_at: account.renewed_until.or(run.expires_at()) },
         account: &account,
         signal: console.interrupt.signal(),
         rerun: Some(rerun),

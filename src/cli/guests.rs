@@ -1,6 +1,7 @@
 //! What the commands that reach guests share: the means, the driver's playbooks, and the checks before an apply.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::args::Variables;
 use super::connection::Connection;
@@ -9,6 +10,7 @@ use super::failure::Failure;
 use super::{drivers, fitting};
 use crate::driver::guest::Playbook;
 use crate::driver::yandex::Yc;
+use crate::exec::Survey;
 use crate::guest::{self, Inventory, Machines, Play, Reach};
 use crate::kinds::instance;
 use crate::model::guest::{Guest, Guests, Jump, LONGEST_PROVISION_NAME, OF_DRIVER, PROVISION, Provision, short_digest};
@@ -17,6 +19,8 @@ use crate::plan::{Bindings, Plan, Work};
 use crate::provider::{self, DriverName};
 use crate::report::Complaint;
 use crate::stack;
+
+const LONGEST_GLANCE: Duration = Duration::from_secs(5);
 
 pub fn reach<'a>(console: &'a Console, connection: &'a Connection<'_>, stack: &'a Stack) -> Reach<'a> {
     let (driver, trace) = (connection.cloud().driver, drivers::trace(console));
@@ -57,23 +61,78 @@ pub struct Sighted<'a> {
     pub undeclared: Vec<Key>,
 }
 
-pub fn sight<'a>(file: &Path, variables: &Variables, console: &'a Console) -> Result<Sighted<'a>, Failure> {
+/// Where only the instance named `wanted` is needed, a listing that shows the whole way to it need not be complete.
+pub fn sight<'a>(
+    file: &Path,
+    variables: &Variables,
+    wanted: Option<&str>,
+    console: &'a Console,
+) -> Result<Sighted<'a>, Failure> {
     let inputs = fitting::inputs(variables, console).without_need_of_secrets();
     let (header, stack) = console.accept(stack::load_for_guests(file, &inputs))?;
     let mut connection = Connection::open(console, Some(&header))?;
     stack.guests.members.first().iter().try_for_each(|guest| connection.require(guest.key.kind))?;
     connection.place.kinds.retain(|kind| kind.name == instance::KIND.name);
     let cloud = connection.cloud();
-    let survey = cloud.survey();
-    if !survey.gaps.is_empty() {
+    warn_of_unused_login(console, &connection, &stack.guests);
+    let suffices = |survey: &Survey| {
+        let machines = machines_of(&Bindings::new(&stack, cloud.world(&stack.identity, survey)));
+        wanted.is_some_and(|name| has_way_to(name, &reach(console, &connection, &stack), &machines))
+    };
+    let glance = wanted.map(|_| glance(&connection)).filter(|it| it.gaps.is_empty() || suffices(it));
+    let survey = glance.unwrap_or_else(|| {
+        wanted.iter().for_each(|name| cloud.progress.note(&format!("looking further for instance.{name}")));
+        cloud.survey()
+    });
+    if !survey.gaps.is_empty() && !suffices(&survey) {
         return Err(Failure::Unlisted(survey.gaps));
     }
     let mut bindings = Bindings::new(&stack, cloud.world(&stack.identity, &survey));
     bindings.conflicts.retain(|it| it.resource().is_some_and(|key| key.kind.name == instance::KIND.name));
     console.warn(&bindings.conflicts.iter().map(Complaint::from).collect::<Vec<_>>());
-    let machines = bindings.live.iter().map(|(key, object)| (key.clone(), (*object).clone())).collect();
+    let machines = machines_of(&bindings);
     let undeclared = bindings.undeclared.into_iter().map(|(key, _)| key).collect();
     Ok(Sighted { connection, stack, machines, undeclared })
+}
+
+/// One try, which does not wait long for one host of many.
+fn glance(connection: &Connection<'_>) -> Survey {
+    let mut cloud = connection.cloud();
+    cloud.limits.settle = Duration::ZERO;
+    if connection.provider.driver == DriverName::OnPrem {
+        cloud.limits.timeout = LONGEST_GLANCE;
+    }
+    cloud.survey()
+}
+
+fn machines_of(bindings: &Bindings<'_>) -> Machines {
+    bindings.live.iter().map(|(key, object)| (key.clone(), (*object).clone())).collect()
+}
+
+/// What an `existing` one names may be ambiguous, which only a complete listing shows.
+fn has_way_to(name: &str, reach: &Reach<'_>, machines: &Machines) -> bool {
+    let guest = reach.guests.owned().find(|guest| guest.key.name == name);
+    let Some((guest, object)) = guest.and_then(|it| Some((it, machines.get(&it.key)?))) else { return false };
+    reach.route(guest, machines).is_ok_and(|route| route.jump.is_some() || !reach.needs_others(object))
+}
+
+fn warn_of_unused_login(console: &Console, connection: &Connection<'_>, Guests { ssh, .. }: &Guests) {
+    let keys = [
+        ("`user`", ssh.user.is_some()),
+        ("`port`", ssh.port.is_some()),
+        ("`key`", ssh.key.is_some()),
+        ("`jump`", !matches!(ssh.jump, Jump::Automatic)),
+        ("`address`", ssh.is_private),
+        ("`known_hosts`", ssh.known_hosts.is_some()),
+    ];
+    let set: Vec<_> = keys.into_iter().filter_map(|(key, is_set)| is_set.then_some(key)).collect();
+    if connection.provider.driver == DriverName::OnPrem && !set.is_empty() {
+        let (provider, set) = (&connection.provider.name, set.join(", "));
+        let complaint =
+            Complaint::new(format!("provider {provider} has its own login, which overrides {set} in [ssh]"));
+        console
+            .warn(&[complaint.hint("set the login in providers.toml; `earmark ssh -l USER` logs in as another user")]);
+    }
 }
 
 pub fn guessed_jump(key: &Key) -> Complaint {
@@ -93,6 +152,7 @@ pub fn fit(console: &Console, connection: &Connection<'_>, stack: &mut Stack) ->
         stack.to_replace.retain(|key| key.kind != PROVISION);
         return Ok(());
     }
+    warn_of_unused_login(console, connection, guests);
     let hosts: Vec<_> = guests.owned().map(|guest| guest.key.clone()).collect();
     let mut firsts = 0;
     for playbook in connection.cloud().driver.playbooks().iter().filter(|_| !hosts.is_empty()) {
@@ -127,7 +187,14 @@ fn of_driver(Playbook { name, path, .. }: &Playbook, hosts: &[Key]) -> Result<Pr
     let whole = Some(format!("{OF_DRIVER}{name}")).filter(|it| is_slug(it) && it.len() <= LONGEST_PROVISION_NAME);
     let key = PROVISION.key(whole.unwrap_or_else(|| format!("{OF_DRIVER}{}", short_digest(name))));
     let shown = path.file_name().unwrap_or_default().to_string_lossy();
-    let playbook = stack::read_playbook(&shown, path, path.parent().unwrap_or(path), &[]).map_err(|flaw| {
+    let home = path.parent().unwrap_or(path);
+    // A driver has no `files` to list what cannot be followed.
+    let read =
+        stack::read_playbook(&shown, path, home, &[]).and_then(|(playbook, findings)| match findings.unfollowed {
+            None => Ok(playbook),
+            Some(_) => stack::read_playbook(&shown, path, home, &[(".".to_owned(), home.to_owned())]).map(|it| it.0),
+        });
+    let playbook = read.map_err(|flaw| {
         Failure::Refused(vec![Complaint::new(flaw.message).about(&key).hint("install the driver again")])
     })?;
     Ok(Provision { key, playbook, hosts: hosts.to_vec(), variables: None, sample: Default::default(), timeout: None })

@@ -23,7 +23,7 @@ pub struct Inventory {
 
 pub fn run(arguments: &Inventory, console: &Console) -> Result<Exit, Failure> {
     let Sighted { connection, stack, machines, undeclared } =
-        &guests::sight(&arguments.file, &arguments.variables, console)?;
+        &guests::sight(&arguments.file, &arguments.variables, None, console)?;
     let reach = guests::reach(console, connection, stack);
     let inventory = &reach.inventory(machines);
 

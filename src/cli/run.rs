@@ -13,14 +13,11 @@ use super::failure::{Exit, Failure};
 use super::fitting;
 use super::workload::{CANNOT_EXECUTE, Workload};
 use super::{apply, args, destroy, environment, guests};
-use crate::exec::{Cloud, Progress, Run, Step, Verdict};
+use crate::exec::{Cloud, Progress, RENEWALS_PER_TTL, Run, Step, Verdict};
 use crate::model::Stack;
 use crate::plan::{self, Aim, Bindings, Change};
 use crate::report::{AppraisedPlan, Job, LifeReport, PlanReport, RunReport, outputs};
 use crate::stack;
-
-/// So that one failed renewal does not let the stack expire.
-const RENEWALS_PER_TTL: u32 = 3;
 
 pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     console.leave_output_to_a_command();
@@ -66,7 +63,8 @@ pub fn run(arguments: &args::Run, console: &Console) -> Result<Exit, Failure> {
     let run = Run::new(cloud, identity, operation, stack.ttl).exclusive().reaching(reach);
     let renew_at = Instant::now() + ttl / RENEWALS_PER_TTL;
     let mut applied = run.apply(&stack, &plan);
-    let (job, signal) = (Job::Apply { expires_at: run.expires_at() }, console.interrupt.signal());
+    let (job, signal) =
+        (Job::Apply { expires_at: applied.renewed_until.or(run.expires_at()) }, console.interrupt.signal());
     let report = RunReport { identity, place, operation, job, account: &applied, signal, rerun: None };
     console.interim(&report, &report.complaints());
     console.warn(&outputs::complaints(&applied.outputs));

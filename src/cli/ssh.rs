@@ -46,9 +46,11 @@ fn parse_user(text: &str) -> Result<String, &'static str> {
 }
 
 pub fn run(arguments: &Ssh, console: &Console) -> Result<Exit, Failure> {
-    let sighted = guests::sight(&arguments.file, &arguments.variables, console)?;
+    let text = arguments.instance.trim().to_ascii_lowercase();
+    let name = text.strip_prefix("instance.").unwrap_or(&text);
+    let sighted = guests::sight(&arguments.file, &arguments.variables, Some(name), console)?;
     let Sighted { connection, stack, machines, .. } = &sighted;
-    let (guest, reach) = (find(&arguments.instance, &sighted)?, guests::reach(console, connection, stack));
+    let (guest, reach) = (find(name, &sighted)?, guests::reach(console, connection, stack));
     let refusal = |error| Failure::Refused(vec![Complaint::from(&error).about(format!("cannot reach {}", guest.key))]);
     let mut route = reach.route(guest, machines).map_err(refusal)?;
     arguments.user.iter().for_each(|user| route.target.destination.user = Some(user.clone()));
@@ -87,9 +89,8 @@ pub fn run(arguments: &Ssh, console: &Console) -> Result<Exit, Failure> {
     Err(Failure::System("start ssh", session.exec()))
 }
 
-fn find<'a>(text: &str, Sighted { stack, undeclared, .. }: &'a Sighted<'_>) -> Result<&'a Guest, Failure> {
-    let text = text.trim().to_ascii_lowercase();
-    let (name, guests) = (text.strip_prefix("instance.").unwrap_or(&text), &stack.guests.members);
+fn find<'a>(name: &str, Sighted { stack, undeclared, .. }: &'a Sighted<'_>) -> Result<&'a Guest, Failure> {
+    let guests = &stack.guests.members;
     guests.iter().find(|guest| guest.key.name == name).ok_or_else(|| {
         let member = guests.iter().find(|guest| guest.table.as_deref() == Some(name));
         let hint = match member {

@@ -6,6 +6,8 @@ use crate::plan::Conflict;
 
 #[derive(Debug, Default)]
 pub struct Account {
+    /// The stack's expiry, where a wait or a playbook took so long that it was renewed.
+    pub renewed_until: Option<jiff::Timestamp>,
     pub steps: Vec<Step>,
     /// Why the job cannot be called done, beyond what its steps say.
     pub leftovers: Vec<Leftover>,

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::tenure::Tenure;
 use super::{Account, Leftover, Outcome, Rollback, Run, Step, StepError};
 use crate::model::{Key, Stack};
 use crate::plan::{Aim, Change, Plan, Work};
@@ -9,6 +10,12 @@ use crate::plan::{Aim, Change, Plan, Work};
 impl Run<'_> {
     /// `plan` has no conflicts, and nothing unsettled.
     pub fn apply(&self, stack: &Stack, plan: &Plan) -> Account {
+        let tenure = &Tenure::default();
+        let account = Run { tenure: Some(tenure), ..*self }.take_all_steps(stack, plan);
+        Account { renewed_until: tenure.renewed_until(), ..account }
+    }
+
+    fn take_all_steps(&self, stack: &Stack, plan: &Plan) -> Account {
         let mut account = self.relabel_all(&plan.relabellings);
         // Every other step goes by the new names.
         if let Some(failed) = account.steps.iter().find(|step| !step.outcome.is_done()).map(|it| it.resource.clone()) {

@@ -9,7 +9,7 @@ use super::parallel::{self, lock};
 use super::patience::Patience;
 use super::{Account, Outcome, Run, StepError};
 use crate::driver::Reason;
-use crate::guest::{self, Host, Machines, Play, Reach, Route};
+use crate::guest::{self, Host, Lost, Machines, Play, Reach, Route};
 use crate::model::guest::{Guest, Readiness, STARTED};
 use crate::model::{Key, Object};
 use crate::plan::{Binding, Plan, Provisioning};
@@ -59,7 +59,8 @@ impl Run<'_> {
             }
             Err(error) => Err(error),
         };
-        let gave_up = |why| guest::Error::PortClosed { port, within, why };
+        let has_console = self.cloud.driver.has_console();
+        let gave_up = |why| guest::Error::PortClosed { port, within, why, has_console };
         self.keep_trying(key, &mut patience, attempt, gave_up).map(|()| Outcome::Done)
     }
 
@@ -75,6 +76,7 @@ impl Run<'_> {
 
     fn read_one(&self, key: &Key, bindings: &[Binding]) -> Result<Object, StepError> {
         let own = bindings.iter().find(|binding| binding.key == *key).ok_or(StepError::Gone)?;
+        let _turn = self.between_renewals();
         self.read_dependencies(std::slice::from_ref(own))?.remove(key).ok_or(StepError::Gone)
     }
 
@@ -126,7 +128,12 @@ impl Run<'_> {
     }
 
     /// The record says `started` while the playbook runs, so that however this ends, only success reads as success.
-    pub(super) fn provision(&self, work: &Provisioning, bindings: &[Binding]) -> Result<Outcome, StepError> {
+    pub(super) fn provision(
+        &self,
+        work: &Provisioning,
+        bindings: &[Binding],
+        lost: Lost<'_>,
+    ) -> Result<Outcome, StepError> {
         let (reach, provision) = (self.reach.ok_or(StepError::Internal)?, &work.provision);
         let machines = &self.read_guests(reach, bindings)?;
         let mut inventory = reach.inventory(machines);
@@ -146,9 +153,11 @@ impl Run<'_> {
         let variables = provision.variables(&facts_of).map_err(StepError::Unworkable)?;
         let variables = &variables.ok_or_else(|| unread.replace(StepError::Internal))?;
         let label = &provision.label();
-        let fingerprint = provision.fingerprint(variables, hosts.iter().map(|(host, it)| (&host.key, &it.id[..])));
+        let fingerprint = provision.fingerprint(variables, reach.guests, |key| machines.get(key));
         if !work.is_forced && hosts.iter().all(|(_, object)| object.labels.get(label) == Some(&fingerprint)) {
-            self.cloud.progress.note(&format!("{} need not run: its variables are as they were", provision.key));
+            self.cloud
+                .progress
+                .note(&format!("{} need not run: its variables and hosts are as they were", provision.key));
             return Ok(Outcome::Done);
         }
 
@@ -163,7 +172,7 @@ impl Run<'_> {
             return Ok(outcome);
         }
         let play = Play { playbook: &provision.playbook, inventory: &inventory, variables };
-        reach.play(&play, &hosts, provision.timeout.unwrap_or(self.cloud.limits.timeout))?;
+        reach.play(&play, &hosts, provision.timeout.unwrap_or(self.cloud.limits.timeout), lost)?;
         Ok(match record_on_all(&fingerprint) {
             None | Some(Outcome::Done) => Outcome::Done,
             Some(Outcome::Uncertain(cause)) => Outcome::Uncertain(StepError::Unrecorded(Box::new(cause))),
@@ -194,6 +203,7 @@ impl Run<'_> {
         let permit = &|object: &Object| run.check_ownership(object, key);
         let labels = [(label.to_owned(), Some(value.to_owned()))].into();
         let target = Target { run, key, id: &object.id, related: &[], permit };
+        let _turn = self.between_renewals();
         target.set_labels(&labels, Repeat::unless_reversed(value == STARTED)).0
     }
 
@@ -203,6 +213,7 @@ impl Run<'_> {
         let guests: HashSet<_> = reach.guests.members.iter().map(|guest| &guest.key).collect();
         let is_read = |it: &Binding| known.get(&it.key).is_some_and(|object| object.id == it.id);
         let unread: Vec<_> = bindings.iter().filter(|it| guests.contains(&it.key) && !is_read(it)).cloned().collect();
+        let _turn = self.between_renewals();
         let read = |binding: &Binding| self.read_dependencies(std::slice::from_ref(binding));
         for read in parallel::map(&unread, self.cloud.limits.reads_at_once(), read) {
             match read {

@@ -27,6 +27,7 @@ mod sharing;
 mod slots;
 mod stack_survey;
 mod survey;
+mod tenure;
 mod trail;
 mod update;
 mod watch;
@@ -43,10 +44,12 @@ pub use outcome::{Outcome, Step, StepError};
 pub use parallel::Permits;
 pub use patience::{Clock, SystemClock};
 pub use survey::{Gap, Survey};
+pub use tenure::RENEWALS_PER_TTL;
 pub use watch::{Member, News, Watch};
 
 use self::sharing::SharedReads;
 use self::slots::Slot;
+use self::tenure::Tenure;
 use crate::driver::{Driver, Interrupt};
 use crate::guest::Reach;
 use crate::model::{Capability, Claim, Identity, Key, Kind, Object, mark};
@@ -143,6 +146,7 @@ pub struct Run<'a> {
     is_exclusive: bool,
     /// For a plan with steps inside guests.
     reach: Option<&'a Reach<'a>>,
+    tenure: Option<&'a Tenure>,
     /// Within a step of the queue: its slot, and the reads that it shares with the others.
     slot: Option<&'a Slot<'a>>,
     shared: Option<&'a SharedReads>,
@@ -178,6 +182,7 @@ impl<'a> Run<'a> {
             lease: ttl.map(|ttl| Lease::starting(cloud.clock.time(), ttl)),
             is_exclusive: false,
             reach: None,
+            tenure: None,
             slot: None,
             shared: None,
         }

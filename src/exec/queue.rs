@@ -141,8 +141,13 @@ impl Run<'_> {
             }
             Work::Detach(detachment) => settled(self.detach(key, detachment)),
             Work::Delete(deletion) => Step::new(change, self.delete(key, deletion, deletions)),
-            Work::Wait(wait) => settled(self.wait(key, &wait.readiness, used).map_err(Outcome::from)),
-            Work::Provision(work) => settled(self.provision(work, used).map_err(Outcome::from)),
+            Work::Wait(wait) => {
+                settled(self.while_holding(used, &[], |_| self.wait(key, &wait.readiness, used)).map_err(Outcome::from))
+            }
+            Work::Provision(work) => {
+                let ended = self.while_holding(used, &work.provision.hosts, |lost| self.provision(work, used, lost));
+                settled(ended.map_err(Outcome::from))
+            }
         };
         // Even a bug must end in a report, and the only true word for it is "uncertain".
         let step = catch_unwind(AssertUnwindSafe(work));

@@ -2,16 +2,20 @@
 
 use std::time::Duration;
 
-use super::{Error, Host, Inventory, Reach, find, recap, yaml};
+use super::{Error, Host, Inventory, Reach, find, pinning, recap, yaml};
 use crate::driver::private_file::PrivateDirectory;
 use crate::driver::process::{Output, Program, RunError};
 use crate::driver::redaction;
+use crate::model::Key;
 use crate::model::guest::{Playbook, PlaybookVariables};
 
 pub const ANSIBLE: &str = "ansible-playbook";
 const INHERITED: [&str; 6] = ["ANSIBLE_*", "SSH_AUTH_SOCK", "PYTHON*", "PYENV_*", "VIRTUAL_ENV", "LD_LIBRARY_PATH"];
-/// Whatever the user's configuration says, the inventory is read, and the output can be.
-const SETTINGS: [(&str, &str); 8] = [
+/// Whatever the user's configuration says, the inventory is read, the output can be, and all of the playbook runs.
+const SETTINGS: [(&str, &str); 11] = [
+    ("ANSIBLE_RUN_TAGS", "all"),
+    ("ANSIBLE_SKIP_TAGS", "earmark-skips-nothing"),
+    ("ANSIBLE_TRANSPORT", "ssh"),
     ("ANSIBLE_INVENTORY_ENABLED", "yaml"),
     ("ANSIBLE_INVENTORY_UNPARSED_FAILED", "true"),
     ("ANSIBLE_STDOUT_CALLBACK", "default"),
@@ -21,9 +25,10 @@ const SETTINGS: [(&str, &str); 8] = [
     ("ANSIBLE_NOCOWS", "true"),
     ("ANSIBLE_RETRY_FILES_ENABLED", "false"),
 ];
-/// A part of a playbook must not be recorded as the whole.
-const WITHHELD: [&str; 2] = ["ANSIBLE_RUN_TAGS", "ANSIBLE_SKIP_TAGS"];
 const LONGEST_CHECK: Duration = Duration::from_secs(120);
+
+/// Names a host once it is no longer the stack's.
+pub type Lost<'a> = &'a dyn Fn() -> Option<Key>;
 
 pub struct Play<'a> {
     pub playbook: &'a Playbook,
@@ -34,17 +39,18 @@ pub struct Play<'a> {
 impl Reach<'_> {
     /// It connects to nothing.
     pub fn check_syntax(&self, play: &Play<'_>) -> Result<(), Error> {
-        let output = self.run(play, "--syntax-check", LONGEST_CHECK)?;
+        let output = self.run(play, "--syntax-check", LONGEST_CHECK, &|| None)?;
         if output.status.success() {
             return Ok(());
         }
         Err(Error::Syntax { playbook: play.playbook.name.clone(), said: play.excerpt(&output) })
     }
 
-    pub fn play(&self, play: &Play<'_>, hosts: &[&Host], timeout: Duration) -> Result<(), Error> {
+    /// It is stopped as soon as `lost` names a host.
+    pub fn play(&self, play: &Play<'_>, hosts: &[&Host], timeout: Duration, lost: Lost<'_>) -> Result<(), Error> {
         let names: Vec<_> = hosts.iter().map(|host| host.name.as_str()).collect();
         // Without it, a play for this machine would be passed over.
-        let output = self.run(play, &format!("--limit={},localhost", names.join(",")), timeout)?;
+        let output = self.run(play, &format!("--limit={},localhost", names.join(",")), timeout, lost)?;
         let stdout = String::from_utf8_lossy(&output.stdout);
         let recap = recap::read(&stdout);
         let mut failed: Vec<_> = recap.iter().filter(|(_, is_well)| !**is_well).map(|(host, _)| *host).collect();
@@ -62,17 +68,18 @@ impl Reach<'_> {
         Err(Error::Playbook { how, said: play.excerpt(&output) })
     }
 
-    fn run(&self, play: &Play<'_>, flag: &str, timeout: Duration) -> Result<Output, Error> {
+    fn run(&self, play: &Play<'_>, flag: &str, timeout: Duration, lost: Lost<'_>) -> Result<Output, Error> {
         // Ansible keeps rendered templates in its own temporary files, which hold secrets too.
         let scratch = PrivateDirectory::new().map_err(Error::Scratch)?;
         let inventory = scratch.path().join("inventory.yml");
-        std::fs::write(&inventory, play.inventory.to_yaml()).map_err(Error::Scratch)?;
+        std::fs::write(&inventory, pinning::inventory(play.inventory)).map_err(Error::Scratch)?;
         let values = serde_json::from_str(play.variables.values.expose()).map_err(|it| Error::Scratch(it.into()))?;
         let variables = scratch.path().join("variables.yml");
         std::fs::write(&variables, yaml::document(&values)).map_err(Error::Scratch)?;
         let arguments = [
             format!("--inventory={}", inventory.display()),
             format!("--extra-vars=@{}", variables.display()),
+            format!("--extra-vars={}", pinning::extra_variables()),
             flag.to_owned(),
             play.playbook.path.display().to_string(),
         ];
@@ -83,18 +90,17 @@ impl Reach<'_> {
             .with_variable("ANSIBLE_LOCAL_TEMP", &scratch.path().join("tmp").to_string_lossy())
             .with_variable("PYTHONUNBUFFERED", "1");
         let program = SETTINGS.into_iter().fold(program, |program, (name, value)| program.with_variable(name, value));
-        let program = WITHHELD.into_iter().fold(program, Program::without_variable);
 
         self.trace_command(ANSIBLE, &arguments);
         let mut shown = [0; 2];
         let mut show = |stdout: &[u8], stderr: &[u8]| {
             [stdout, stderr].into_iter().zip(&mut shown).for_each(|(all, shown)| self.show_lines(play, all, shown));
-            false
+            lost().is_some()
         };
         let ran = program.watch(&arguments, None, timeout, Duration::ZERO, &mut show);
         ran.inspect(|output| _ = show(&output.stdout, output.stderr.as_bytes())).map_err(|error| match error {
             RunError::TimedOut(time) => Error::TooSlow(time),
-            RunError::Abandoned => Error::Stopped,
+            RunError::Abandoned => lost().map_or(Error::Stopped, Error::Lost),
             error => Error::Run(ANSIBLE, error),
         })
     }
@@ -114,17 +120,6 @@ impl Play<'_> {
     }
 
     fn blanked(&self, text: &str) -> String {
-        let (mut text, secrets) = (text.to_owned(), &self.variables.secrets);
-        let spellings =
-            secrets.iter().map(|secret| secret.expose()).filter(|it| !it.trim().is_empty()).flat_map(|it| {
-                // Ansible prints results as JSON.
-                let escaped = serde_json::json!(it).to_string();
-                [escaped[1..escaped.len() - 1].to_owned(), it.to_owned()]
-            });
-        let mut spellings: Vec<_> = spellings.collect();
-        spellings.sort_by_key(|it| std::cmp::Reverse(it.len()));
-        spellings.iter().for_each(|spelling| text = text.replace(spelling, "***"));
-        secrets.iter().for_each(|secret| redaction::hide(&mut text, secret));
-        text
+        redaction::blank(text.to_owned(), self.variables.secrets.iter().map(|secret| secret.expose()))
     }
 }

@@ -24,7 +24,7 @@ pub enum Error {
     #[error("the SSH key {} is not there", .0.display())]
     NoKey(PathBuf),
     #[error("port {port} did not answer within {within:.0?}: {why}")]
-    PortClosed { port: u16, within: Duration, why: String },
+    PortClosed { port: u16, within: Duration, why: String, has_console: bool },
     #[error("its console did not show \"{text}\" within {within:.0?}")]
     ConsoleSilent { text: String, within: Duration },
     #[error("{name} let nobody in as {route} within {within:.0?}: {why}")]
@@ -45,6 +45,8 @@ pub enum Error {
     TooSlow(Duration),
     #[error("the playbook was stopped after a signal")]
     Stopped,
+    #[error("the playbook was stopped, since {0} was deleted or released while it ran")]
+    Lost(Key),
 }
 
 impl Error {
@@ -65,13 +67,19 @@ impl Error {
             Self::PrivateJump(_) => "give it one, or name another `jump` in [ssh]",
             Self::Path(_) => "use one without `\"`, `\\`, `${` and control characters",
             Self::NoKey(_) => "put it there, or change `key` in [ssh]",
+            Self::PortClosed { has_console: false, .. } => {
+                "check that it listens there and that no firewall is in the way, or raise the `timeout` of `wait_for`; \
+                 then apply again"
+            }
             Self::PortClosed { .. } => {
                 "check its security groups and `earmark console`, or raise the `timeout` of `wait_for`; then apply again"
             }
             Self::ConsoleSilent { .. } => {
                 "read it with `earmark console`, or raise the `timeout` of `wait_for`; then apply again"
             }
-            Self::NoLogin { .. } => "try `earmark ssh`, and check [ssh] and the security groups; then apply again",
+            Self::NoLogin { .. } => {
+                "try `earmark ssh`, and check its login and any firewall on the way; then apply again"
+            }
             Self::HostKey { .. } => {
                 "if you know why, mend the file of known hosts; otherwise someone may be in between"
             }
@@ -81,6 +89,9 @@ impl Error {
             Self::Playbook { .. } => "put that right and apply again, which runs it again; -v shows all its output",
             Self::PassedOver(_) => "make the `hosts` of a play cover them, or take them out of the provision's `hosts`",
             Self::TooSlow(_) => "raise the provision's `timeout`, and apply again",
+            Self::Lost(_) => {
+                "find out who did that, and look over the machine if another stack has it now; then apply again"
+            }
             Self::Stopped => "apply again, which runs it from its start",
         }
     }

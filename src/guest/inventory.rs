@@ -12,6 +12,9 @@ use crate::model::{Key, Object, PRIVATE_IP, PUBLIC_IP, mark};
 /// In a pattern of hosts, each already means something.
 const RESERVED: [&str; 3] = ["all", "ungrouped", "localhost"];
 
+/// Ansible's own default.
+pub(super) const USUAL_SSH_ARGS: &str = "-C -o ControlMaster=auto -o ControlPersist=60s";
+
 #[derive(Default)]
 pub struct Inventory {
     pub hosts: Vec<Host>,
@@ -61,12 +64,15 @@ fn own_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
 }
 
 fn variables(route: &Route, object: &Object) -> Result<Json, Error> {
-    let destination = &route.target.destination;
+    let (destination, options) = (&route.target.destination, shell_line(&ssh::flags(route.options(true)?)));
     let mut variables = json!({
         "ansible_host": destination.host,
         "ansible_port": destination.port,
         "ansible_user": destination.user,
-        "ansible_ssh_common_args": shell_line(&ssh::flags(route.options(true)?)),
+        // Only these come before what an `ansible.cfg` sets, and ssh takes an option's first value.
+        "ansible_ssh_args": format!("{USUAL_SSH_ARGS} {options}"),
+        "ansible_ssh_common_args": options,
+        "ansible_ssh_extra_args": "-a",
         // Ansible would share a connection by address, which a private guest of another stack may have too.
         "ansible_control_path": format!("%(directory)s/{}", &unique_name(object)[..12]),
         "earmark_id": object.id,
@@ -102,7 +108,11 @@ impl Inventory {
     }
 
     pub fn to_yaml(&self) -> String {
-        let hosts: Map<_, _> = self.hosts.iter().map(|host| (host.name.clone(), host.variables.clone())).collect();
+        self.to_yaml_with(|host| host.variables.clone())
+    }
+
+    pub(super) fn to_yaml_with(&self, variables: impl Fn(&Host) -> Json) -> String {
+        let hosts: Map<_, _> = self.hosts.iter().map(|host| (host.name.clone(), variables(host))).collect();
         let group = |names: &Vec<String>| json!({ "hosts": names.iter().map(|it| (it, json!({}))).collect::<Json>() });
         let children: Map<_, _> = self.groups.iter().map(|(name, hosts)| (name.clone(), group(hosts))).collect();
         yaml::document(&json!({ "all": { "hosts": hosts, "children": children } }))

@@ -3,6 +3,7 @@
 mod ansible;
 mod error;
 mod inventory;
+mod pinning;
 mod probe;
 mod recap;
 mod route;
@@ -11,7 +12,7 @@ mod yaml;
 
 use std::path::PathBuf;
 
-pub use self::ansible::{ANSIBLE, Play};
+pub use self::ansible::{ANSIBLE, Lost, Play};
 pub use self::error::Error;
 pub use self::inventory::{Host, Inventory};
 pub use self::route::{Machines, Route};

@@ -1,13 +1,14 @@
 //! What a stack file says of the inside of its machines: how they are reached, when they are ready, and what runs on them.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
-use super::{Facts, Flaw, Formula, Key, Kind, Secret, mark};
+use super::{Facts, Flaw, Formula, Key, Kind, Object, PRIVATE_IP, PUBLIC_IP, Secret, mark};
 
 /// No object has this kind. It names the steps that run playbooks.
 pub const PROVISION: Kind = Kind::new("provision", "compute");
@@ -48,6 +49,15 @@ pub struct Guest {
     /// The resources whose `depends_on` names it.
     pub dependents: Vec<Key>,
     pub settings: GuestSettings,
+}
+
+impl Guest {
+    /// What the inventory tells a playbook of it, but for the login and for labels that are other tools' business.
+    fn portrait(&self, object: &Object) -> Json {
+        let set_by_file = mark::set_by_file(&object.labels);
+        let labels: BTreeMap<_, _> = object.labels.iter().filter(|(key, _)| set_by_file.contains(key)).collect();
+        json!([object.id, object.name, self.table, labels, object.facts.get(PRIVATE_IP), object.facts.get(PUBLIC_IP)])
+    }
 }
 
 /// From its own table.
@@ -189,15 +199,17 @@ impl Provision {
         mark::input_key(&format!("{PROVISION}-{}", self.key.name))
     }
 
-    /// What its label holds once it has succeeded on these hosts, each with its id. Stored in the cloud, so it never changes.
+    /// What its label holds once it has succeeded on its hosts as they are. Stored in the cloud, so its form never changes.
     pub fn fingerprint<'a>(
         &self,
         variables: &PlaybookVariables,
-        hosts: impl IntoIterator<Item = (&'a Key, &'a str)>,
+        guests: &Guests,
+        object_of: impl Fn(&Key) -> Option<&'a Object>,
     ) -> String {
-        let mut hosts: Vec<_> = hosts.into_iter().map(|(key, id)| [key.name.as_str(), id]).collect();
-        hosts.sort_unstable();
-        let mut all = serde_json::json!([self.playbook.digest, variables.public, hosts]);
+        let own: HashSet<_> = self.hosts.iter().collect();
+        let hosts = guests.members.iter().filter(|guest| own.contains(&guest.key));
+        let hosts: Json = hosts.filter_map(|it| Some((&it.key.name, it.portrait(object_of(&it.key)?)))).collect();
+        let mut all = json!([self.playbook.digest, variables.public, hosts]);
         all.sort_all_objects();
         short_digest(&all.to_string())
     }

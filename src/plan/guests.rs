@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::schedule::in_order;
 use super::{Bindings, Change, Conflict, Plan, Provisioning, Wait, Work};
-use crate::model::guest::{Guest, PlaybookVariables, Provision, STARTED};
-use crate::model::{FieldChange, Key, Knowledge, Object, Secret, Stack, Value, graph};
+use crate::model::guest::{Guest, Guests, PlaybookVariables, Provision, STARTED};
+use crate::model::{DESCRIPTION, FieldChange, Key, Knowledge, Object, PROTECT, Secret, Stack, Value, graph};
 
 /// `expected` has the facts that each resource will have once the plan's changes are made.
 pub fn add_steps(stack: &Stack, bindings: &Bindings<'_>, expected: &Knowledge, plan: &mut Plan) {
@@ -14,10 +14,15 @@ pub fn add_steps(stack: &Stack, bindings: &Bindings<'_>, expected: &Knowledge, p
         return;
     }
     let stopped = stack.resources.iter().filter(|it| it.is_to_be_stopped()).map(|it| &it.key).collect();
-    let mut outlook = Outlook { bindings, stopped, made: HashSet::new(), changed: HashSet::new() };
+    let (made, changed, altered) = Default::default();
+    let mut outlook = Outlook { guests, bindings, stopped, made, changed, altered };
     for change in plan.changes.iter().filter(|change| !change.work.deletes()) {
         outlook.made.extend(change.work.creates().then(|| change.resource.clone()));
         outlook.changed.insert(change.resource.clone());
+        let is_cosmetic = |it: &FieldChange| [DESCRIPTION, PROTECT].contains(&it.field.as_str());
+        if change.work.stops() || !change.fields.iter().all(is_cosmetic) {
+            outlook.altered.insert(change.resource.clone());
+        }
     }
     let mut gates = Vec::new();
     for (guest, wait) in guests.owned().filter_map(|guest| Some((guest, outlook.wait(guest)?))) {
@@ -83,10 +88,13 @@ fn add_gates(mut gates: Vec<(&Guest, Change)>, stack: &Stack, plan: &mut Plan) {
 }
 
 struct Outlook<'a> {
+    guests: &'a Guests,
     bindings: &'a Bindings<'a>,
     stopped: HashSet<&'a Key>,
     made: HashSet<Key>,
     changed: HashSet<Key>,
+    /// Those that may come out with other labels or addresses, which only the apply can tell.
+    altered: HashSet<Key>,
 }
 
 impl Outlook<'_> {
@@ -121,17 +129,22 @@ impl Outlook<'_> {
     ) -> Option<Change> {
         let hosts: Vec<_> = provision.hosts.iter().filter(|key| !self.stopped.contains(key)).cloned().collect();
         let names = Value::set(hosts.iter().map(|key| key.name.as_str()))?;
-        let (label, ids) = (provision.label(), hosts.iter().filter_map(|key| Some((key, &self.lasting(key)?.id[..]))));
-        let records: Vec<_> = hosts.iter().map(|key| self.lasting(key)?.labels.get(&label)).collect();
-        let fingerprint = variables.as_ref().map(|variables| provision.fingerprint(variables, ids));
+        let (label, provision) = (provision.label(), Provision { hosts, ..provision.clone() });
+        let records: Vec<_> = provision.hosts.iter().map(|key| self.lasting(key)?.labels.get(&label)).collect();
+        let fingerprint = variables.as_ref().map(|it| provision.fingerprint(it, self.guests, |key| self.lasting(key)));
         let why = match &fingerprint {
             _ if is_forced => "--replace asks for it",
             _ if records.iter().all(Option::is_none) => "",
             _ if records.iter().flatten().any(|record| *record == STARTED) => "its last run did not succeed",
             _ if records.contains(&None) => "it has a new host",
             None => "it runs again if its variables turn out to have changed",
-            Some(wanted) if records.iter().all(|record| *record == Some(wanted)) => return None,
-            Some(_) => "the playbook, a file that it uses, its variables or its hosts have changed",
+            Some(wanted) if records.iter().any(|record| *record != Some(wanted)) => {
+                "the playbook, a file that it uses, its variables or its hosts have changed"
+            }
+            Some(_) if provision.hosts.iter().any(|key| self.altered.contains(key)) => {
+                "it runs again if this changes a host's name, labels or addresses"
+            }
+            Some(_) => return None,
         };
         let mut fields = vec![
             setting("playbook", provision.playbook.name.as_str().into()),
@@ -141,8 +154,8 @@ impl Outlook<'_> {
         let shown = variables.map_or(Value::Pending, |it| Secret::clone(&it.values).into());
         fields.extend(provision.variables.is_some().then(|| setting("vars", shown)));
         let notes = Some(why.to_owned()).filter(|why| !why.is_empty()).into_iter().collect();
-        let work = Provisioning { provision: Provision { hosts, ..provision.clone() }, is_forced };
-        Some(Change { fields, notes, ..Change::new(&provision.key, Work::Provision(Box::new(work))) })
+        let (key, work) = (provision.key.clone(), Provisioning { provision, is_forced });
+        Some(Change { fields, notes, ..Change::new(&key, Work::Provision(Box::new(work))) })
     }
 }
 

@@ -2,16 +2,26 @@
 
 use serde_saphyr::granit_parser::{Event, Parser};
 
-#[derive(Debug, PartialEq)]
+/// The lookups that read the file which their first argument names.
+const READERS: [&str; 8] = ["file", "template", "fileglob", "filetree", "first_found", "ini", "csvfile", "unvault"];
+const LONGEST_NAME: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Reference {
-    /// A relative one, of a file or a directory.
+    /// A relative one, of files or directories, in which `*` is any part of one name.
     Path(String),
     /// Text that counts if it happens to name a file.
     Guess(String),
+    /// A key and its value, which is a guess as well.
+    Setting(String, String),
     Role(String),
-    /// One whose name only Ansible can work out.
-    AnyFile,
-    AnyRole,
+    /// One whose name only Ansible can work out, or that lies elsewhere, as it is written.
+    AnyFile(String),
+    AnyRole(String),
+    /// The file that holds it is a playbook.
+    Play,
+    /// Where a `password` lookup keeps what it has made, as it is written.
+    Password(String),
 }
 
 /// Why it cannot be a playbook, as the end of a sentence.
@@ -41,7 +51,9 @@ pub fn in_yaml(text: &str) -> Vec<Reference> {
     let (mut found, mut levels) = (Vec::new(), Vec::new());
     for next in Parser::new_from_str(text) {
         let Ok((event, _)) = next else {
-            found.extend(text.split_whitespace().filter_map(guess).chain([Reference::AnyFile, Reference::AnyRole]));
+            let what = || "YAML that earmark cannot read".to_owned();
+            found.extend(text.split_whitespace().filter_map(guess).chain(in_template(text)));
+            found.extend([Reference::AnyFile(what()), Reference::AnyRole(what())]);
             break;
         };
         match event {
@@ -80,34 +92,83 @@ fn end_value(levels: &mut [Level]) {
 fn in_value(keys: &[&str], value: &str) -> Vec<Reference> {
     let mut found = in_template(value);
     match keys {
+        ["action" | "local_action", ..] => {
+            let module = first_word(value);
+            found.extend(in_value(&[module.rsplit('.').next().unwrap_or(module)], value[module.len()..].trim()));
+        }
+        ["hosts"] => found.push(Reference::Play),
         ["roles" | "dependencies", ..]
         | ["role" | "name", "roles" | "dependencies" | "include_role" | "import_role", ..] => found.push(role(value)),
         ["include_role" | "import_role", ..] => found.extend(argument(value, "name=").map(role)),
         ["src", "file" | "fetch" | "slurp" | "mount", ..] => {}
         ["script", ..] | ["cmd", "script", ..] => found.extend(path(first_word(value))),
-        [
-            "src" | "import_playbook" | "include_tasks" | "import_tasks" | "vars_files" | "with_file" | "with_fileglob",
-            ..,
-        ]
-        | ["file" | "dir", "include_tasks" | "import_tasks" | "include_vars", ..] => found.extend(path(value)),
-        ["include_vars", ..] => {
+        ["include_tasks" | "import_tasks" | "include_vars", ..] => {
             found.extend(path(argument(value, "file=").or(argument(value, "dir=")).unwrap_or(value)))
         }
-        ["copy" | "template" | "unarchive" | "synchronize", ..] => found.extend(argument(value, "src=").and_then(path)),
-        _ if keys.iter().any(|key| *key == "loop" || key.starts_with("with_")) => found.extend(guess(value)),
-        _ => {}
+        ["src" | "import_playbook" | "vars_files", ..]
+        | ["file" | "dir", "include_tasks" | "import_tasks" | "include_vars", ..] => found.extend(path(value)),
+        ["with_password", ..] => found.push(Reference::Password(first_word(value).to_owned())),
+        _ if keys.iter().filter_map(|key| key.strip_prefix("with_")).any(|lookup| READERS.contains(&lookup)) => {
+            found.extend(path(value))
+        }
+        ["file" | "fetch" | "slurp" | "mount", ..] => {}
+        _ => found.extend(argument(value, "src=").into_iter().flat_map(path)),
+    }
+    // A playbook writes these, or they are one user's own.
+    let is_no_input = |key: &str| ["dest", "creates", "removes"].contains(&key) || key.ends_with("private_key_file");
+    if let Some(key) = keys.first().filter(|key| !is_no_input(key) && value.len() < LONGEST_NAME) {
+        found.push(Reference::Setting((*key).to_owned(), value.to_owned()));
+        found.extend(guess(first_word(value)));
     }
     found
 }
 
-/// What a lookup, an include or an import quotes.
+/// What its lookups, includes and imports read.
 pub fn in_template(text: &str) -> Vec<Reference> {
-    let reads_a_file = |line: &&str| {
-        ["lookup(", "query(", " q("].iter().any(|call| line.contains(call))
-            || (line.contains("{%") && ["include", "import", "extends"].iter().any(|tag| line.contains(tag)))
-    };
-    let lines = text.lines().filter(reads_a_file);
-    lines.flat_map(|line| line.split(['\'', '"'])).filter_map(|it| guess(it.trim_start_matches('/'))).collect()
+    let after = |mark: &'static str| text.match_indices(mark).map(move |(at, _)| text[at + mark.len()..].trim_start());
+    let mut found = Vec::new();
+    for call in ["lookup(", "query(", " q(", "{q(", "(q("].into_iter().flat_map(after) {
+        let Some((lookup, rest)) = call.split_once(',') else { continue };
+        match lookup.trim().trim_matches(['\'', '"']).rsplit('.').next() {
+            Some("password") => found.push(Reference::Password(first_word(&spelt_out(rest)).to_owned())),
+            Some(lookup) if READERS.contains(&lookup) => found.extend(path(&spelt_out(rest))),
+            _ => {}
+        }
+    }
+    for tag in after("{%").map(|tag| tag.trim_start_matches(['-', '+', ' '])) {
+        let name = ["include ", "import ", "extends ", "from "].iter().find_map(|word| tag.strip_prefix(word));
+        found.extend(name.into_iter().flat_map(|name| path(first_word(&spelt_out(name)))));
+    }
+    // Any other argument may name a file too.
+    let lines = text.lines().filter(|line| ["lookup(", "query(", "q(", "{%"].iter().any(|mark| line.contains(mark)));
+    let quoted = lines.flat_map(|line| line.split(['\'', '"']));
+    found.extend(quoted.filter_map(|it| guess(it.rsplit("file=").next()?.trim_start_matches('/'))));
+    found
+}
+
+/// The expression that the text starts with, as a template: `'a/' + b` gives `a/{{b}}`.
+fn spelt_out(text: &str) -> String {
+    let (mut whole, mut rest) = (String::new(), text.trim_start());
+    while whole.len() < LONGEST_NAME {
+        let literal = ['\'', '"'].into_iter().find_map(|quote| rest.strip_prefix(quote)?.split_once(quote));
+        if let Some((literal, after)) = literal {
+            whole += literal;
+            rest = after.trim_start();
+        } else {
+            let end = rest.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).unwrap_or(rest.len());
+            whole += &["{{", &rest[..end], "}}"].concat();
+            rest = rest[end..].trim_start();
+        }
+        match rest.strip_prefix(['+', '~']) {
+            Some(next) => rest = next.trim_start(),
+            // A filter or a format can make anything of it.
+            None if rest.starts_with(['|', '.']) || rest.starts_with("% ") || rest.starts_with("if ") => {
+                return whole + "{{}}";
+            }
+            None => break,
+        }
+    }
+    whole
 }
 
 fn argument<'a>(line: &'a str, name: &str) -> Option<&'a str> {
@@ -121,28 +182,39 @@ fn first_word(text: &str) -> &str {
 }
 
 fn role(name: &str) -> Reference {
-    if name.contains("{{") || name.is_empty() { Reference::AnyRole } else { Reference::Role(name.to_owned()) }
+    let is_plain = !name.contains("{{") && is_relative(name);
+    if is_plain { Reference::Role(name.to_owned()) } else { Reference::AnyRole(name.to_owned()) }
 }
 
 /// An absolute one may as well be on the guest.
-fn is_relative(text: &str) -> bool {
-    !text.is_empty() && text.len() < 1024 && !text.starts_with(['/', '~']) && !text.contains(['\n', '\0'])
+pub fn is_relative(text: &str) -> bool {
+    !text.is_empty() && text.len() < LONGEST_NAME && !text.starts_with(['/', '~']) && !text.contains(['\n', '\0'])
 }
 
 fn guess(text: &str) -> Option<Reference> {
     is_relative(text).then(|| Reference::Guess(text.to_owned()))
 }
 
-fn path(text: &str) -> Option<Reference> {
-    let text = match text.split_once("}}/") {
+fn path(text: &str) -> Vec<Reference> {
+    let pattern = pattern(text);
+    let is_certain = pattern.as_ref().is_some_and(|_| !from_playbook_dir(text).contains('{'));
+    let doubt = (!is_certain && !text.is_empty()).then(|| Reference::AnyFile(text.to_owned()));
+    pattern.map(Reference::Path).into_iter().chain(doubt).collect()
+}
+
+/// With `*` for each expression. There is none where expressions are all that it has, since any file would match.
+pub fn pattern(text: &str) -> Option<String> {
+    let text = from_playbook_dir(text);
+    let mut parts = text.split("{{");
+    let mut pattern = parts.next()?.to_owned();
+    parts.for_each(|part| pattern.extend(["*", part.split_once("}}").map_or("", |(_, rest)| rest)]));
+    let says_something = pattern == text || pattern.contains(|c| !"*/.".contains(c));
+    (says_something && is_relative(&pattern)).then(|| pattern.replace('?', "*"))
+}
+
+fn from_playbook_dir(text: &str) -> &str {
+    match text.split_once("}}/") {
         Some((start, rest)) if start.trim_start_matches("{{").trim() == "playbook_dir" => rest,
         _ => text,
-    };
-    let Some(open) = text.find(['{', '*', '?']) else {
-        return is_relative(text).then(|| Reference::Path(text.to_owned()));
-    };
-    match text[..open].rsplit_once('/').map(|(directory, _)| directory) {
-        Some("." | "..") | None => Some(Reference::AnyFile),
-        Some(directory) => is_relative(directory).then(|| Reference::Path(directory.to_owned())),
     }
 }

@@ -73,10 +73,35 @@ impl Provisions<'_> {
                 Err(error) => item.reject(format!("cannot read {}: {error}", path.display()), "check the path"),
             }
         };
+        let has_files = files.is_some();
         let files: Vec<_> = files.iter().flat_map(Item::one_or_more).filter_map(read_file).collect();
         let path = guests::read_path(item, self.context)?;
-        playbook::read(item.text()?, &path, self.context.directory(), &files)
-            .map_or_else(|flaw| item.reject(flaw.message, flaw.fix), Some)
+        let (playbook, findings) = playbook::read(item.text()?, &path, self.context.directory(), &files)
+            .map_or_else(|flaw| item.reject(flaw.message, flaw.fix), Some)?;
+        if let Some((name, file)) = findings.unfollowed.filter(|_| !has_files) {
+            item.warn(
+                format!(
+                    "an edit may not make the playbook run again: {name:?} in {} cannot be followed",
+                    file.display()
+                ),
+                "list what it may name in `files`; `files = []` says that there is nothing to add",
+            );
+        }
+        if let Some((_, file)) = findings.diverted.iter().find(|(owner, _)| self.is_in_inventory(owner)) {
+            let message =
+                format!("{} sets `ansible_connection`, so the playbook may run on another machine", file.display());
+            return item.reject(message, "remove that; for a task on this machine, use `delegate_to: localhost`");
+        }
+        Some(playbook)
+    }
+
+    /// As a host or as a group.
+    fn is_in_inventory(&self, name: &str) -> bool {
+        let plain = |name: &str| name.replace('-', "_").trim_matches('_').to_owned();
+        let mut names = self.guests.iter().flat_map(|guest| guest.table.iter().chain([&guest.key.name]));
+        ["all", "ungrouped"].contains(&name)
+            || name.starts_with("label_")
+            || (name != "localhost" && names.any(|it| plain(it) == plain(name)))
     }
 
     /// In the order of the file's instances.

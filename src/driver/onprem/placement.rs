@@ -113,7 +113,11 @@ impl OnPrem {
         let mut seats = BTreeMap::new();
         for (index, (key, wish)) in homeless.iter().enumerate() {
             if !seat(index, &choices, &mut seats, &mut BTreeSet::new()) {
-                placement.flaws.push(((*key).clone(), self.no_host_for(wish)));
+                let fitting = self.candidates(wish);
+                let fits =
+                    |it: &&Object| it.kind == instance::KIND && hosts_of(it).iter().any(|it| fitting.contains(it));
+                let flaw = blame_released(self.no_host_for(wish), key, occupancy.objects.iter().filter(fits));
+                placement.flaws.push(((*key).clone(), flaw));
             }
         }
         intentions.hosts = seats.into_iter().map(|(host, index)| (host, homeless[index].0.clone())).collect();
@@ -146,7 +150,25 @@ impl OnPrem {
             Some(text) => !text.parse().is_ok_and(|ip| self.fleet.offers(ip) && taken.insert(Slot::Address(ip))),
             None => !rest.any(|ip| taken.insert(Slot::Address(ip))),
         });
-        placement.flaws.extend(wanting.into_iter().map(|(key, it)| (key.clone(), self.no_address_for(it.as_deref()))));
+        for (key, wanted) in wanting {
+            let fits = |it: &&Object| {
+                it.kind == address::KIND && wanted.as_deref().is_none_or(|ip| it.fields.text(IP) == Some(ip))
+            };
+            let flaw =
+                blame_released(self.no_address_for(wanted.as_deref()), key, occupancy.objects.iter().filter(fits));
+            placement.flaws.push((key.clone(), flaw));
+        }
+    }
+}
+
+/// A record that was released keeps its place taken, and no destroy frees it.
+fn blame_released<'a>(flaw: Flaw, key: &Key, mut fitting: impl Iterator<Item = &'a Object>) -> Flaw {
+    let Some(object @ Object { id, .. }) = fitting.find(|it| !it.bears_a_mark()) else { return flaw };
+    let place = object.facts.get(HOST).map(|host| format!("host {host}"));
+    let place = place.as_deref().or(object.fields.text(IP)).unwrap_or(id);
+    Flaw {
+        message: format!("{}: {place} is held by the record {id}, which belongs to no stack", flaw.message),
+        fix: format!("take it over with `earmark adopt STACK {key} {id}`; a destroy then frees it"),
     }
 }
 

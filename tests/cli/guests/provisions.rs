@@ -6,7 +6,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
-use super::{PLAYBOOK, addresses, cluster, equipped, label, read, take};
+use super::{GATE, PLAYBOOK, addresses, cluster, equipped, label, read, take};
 use crate::lab::{Lab, Ran, wait_until};
 
 const RECORD: &str = "earmark-in-provision-site";
@@ -19,6 +19,11 @@ fn provisioned(more: &str) -> Lab {
     lab.apply().exits(0).says("1 provision up to date");
     assert_eq!(take(&lab, "plays"), BOTH);
     lab
+}
+
+fn put(lab: &Lab, name: &str, text: &str) {
+    fs::create_dir_all(lab.path(name).parent().unwrap()).unwrap();
+    lab.write(name, text);
 }
 
 #[test]
@@ -56,10 +61,7 @@ fn a_playbook_runs_again_only_when_it_or_its_variables_or_hosts_change() {
 #[test]
 fn what_a_playbook_uses_counts_as_the_playbook() {
     let lab = equipped(&cluster(&format!("{SITE}files = \"extra\"\n")));
-    let write = |name: &str, text: &str| {
-        fs::create_dir_all(lab.path(name).parent().unwrap()).unwrap();
-        lab.write(name, text);
-    };
+    let write = |name: &str, text: &str| put(&lab, name, text);
     let used = ["roles/base/tasks/main.yml", "templates/motd.j2", "group_vars/all.yml", "extra/list", "ansible.cfg"];
     let unused = ["roles/other/tasks/main.yml", "notes.txt", "roles/base/tasks/main.yml~"];
     used.iter().chain(&unused).for_each(|name| write(name, "[]\n"));
@@ -157,7 +159,7 @@ fn secrets_reach_the_playbook_alone_and_credentials_nobody() {
     let (given, environments) = (read(&lab, "given-vars"), read(&lab, "environments"));
     assert!(given.contains("password: correct-horse") && given.contains("text: !unsafe \"{{ 6 * 7 }}\""), "{given}");
     assert!(environments.contains("ANSIBLE_FORKS=3"));
-    ["of-the-cloud", "horse", "SKIP_TAGS"].iter().for_each(|it| assert!(!environments.contains(it), "{it}"));
+    ["of-the-cloud", "horse", "SKIP_TAGS=most"].iter().for_each(|it| assert!(!environments.contains(it), "{it}"));
 
     lab.write("ansible-hook", "");
     lab.apply().exits(0);
@@ -207,10 +209,14 @@ fn a_playbook_ends_with_earmark_and_leaves_no_file() {
 /// Another digest would run every user's playbooks again after an upgrade.
 #[test]
 fn the_record_keeps_its_form() {
-    let lab = equipped(&cluster(&format!("{SITE}vars = {{ b = [1], a = \"x\" }}\n")));
+    let lab = equipped(&cluster(&format!("labels = {{ tier = \"db\" }}\n{SITE}vars = {{ b = [1], a = \"x\" }}\n")));
     lab.apply().exits(0);
     let playbook = short_digest(&json!({ "": [short_digest(PLAYBOOK)] }).to_string());
-    let hosts = ["worker-0", "worker-1"].map(|name| json!([name, lab.the("compute instance", name)["id"]]));
+    let hosts = ["worker-0", "worker-1"].map(|name| {
+        let it = lab.the("compute instance", name);
+        (name, json!([it["id"], it["name"], "worker", { "tier": "db" }, addresses(&lab, name)[0], null]))
+    });
+    let hosts: Json = hosts.into_iter().collect();
     let whole = json!([playbook, { "a": "x", "b": [1] }, hosts]).to_string();
     assert_eq!(label(&lab, "worker-0", RECORD), Some(short_digest(&whole)));
 }
@@ -228,4 +234,126 @@ fn a_stopped_instance_is_neither_waited_for_nor_provisioned() {
     lab.run("inventory stack.toml").exits(0).never_says("worker-1");
     lab.change_to(&cluster(SITE)).exits(0);
     assert_eq!(take(&lab, "plays"), BOTH);
+}
+
+#[test]
+fn files_count_however_they_are_named() {
+    const SUB: &str = "- hosts: all\n  vars: { u: u.j2 }\n  tasks:\n    - template: { src: '{{ u }}' }\n";
+    let lab = equipped(&cluster(SITE));
+    let tasks = [
+        "include_tasks: 'setup-{{ env }}.yml'",
+        "template: { src: '{{ conf }}' }",
+        "copy: { src: '{{ cdir }}/x.conf' }",
+        "copy: { src: '{{ tree }}' }",
+        "action: copy src=act.txt dest=/x",
+        "local_action: ansible.builtin.script run.sh now",
+        "debug: { msg: \"{{ lookup('file', playbook_dir + '/notes/' + env + '.txt') }}\" }",
+        "fetch: { src: /etc/hostname, dest: fetched }",
+    ];
+    let tasks = tasks.map(|task| format!("    - {task}\n")).concat();
+    let head = "- hosts: all\n  vars: { conf: app.j2, tree: www }\n  vars_files: ['{{ env }}.yaml']\n  tasks:\n";
+    lab.write("site.yml", format!("{head}{tasks}- import_playbook: sub/p.yml\n"));
+    put(&lab, "sub/p.yml", SUB);
+    let used = "sub/group_vars/all.yml sub/templates/u.j2 prod.yaml setup-prod.yml app.j2 conf/x.conf www/a/index.html \
+                act.txt run.sh notes/prod.txt";
+    let unused = "other.txt conf/y.conf fetched";
+    used.split(' ').chain(unused.split(' ')).for_each(|name| put(&lab, name, "[]\n"));
+    lab.apply().exits(0).says("cannot be followed").says("`files`");
+    for (names, exit) in [(used, 4), (unused, 0)] {
+        for name in names.split(' ') {
+            lab.write(name, "[1]\n");
+            assert_eq!(lab.run("plan stack.toml --check").code, Some(exit), "{name}");
+            lab.write(name, "[]\n");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_followed_is_warned_of_until_there_are_files() {
+    let lab = equipped("");
+    for (task, is_warned_of) in [
+        ("copy: { src: '{{ a }}' }", true),
+        ("copy: src=/srv/a", true),
+        ("include_role: { name: elsewhere }", true),
+        ("debug: { msg: \"{{ lookup('file', a) }}\" }", true),
+        ("debug: { msg: \"{{ lookup('file', 'a') | trim }} {{ lookup('env', a) }}\" }", false),
+        ("copy: { src: '{{ playbook_dir }}/a' }", false),
+    ] {
+        lab.write("site.yml", format!("- hosts: all\n  tasks:\n    - {task}\n"));
+        lab.write("stack.toml", cluster(SITE));
+        assert_eq!(lab.run("validate stack.toml").exits(0).stderr.contains("`files`"), is_warned_of, "{task}");
+        lab.write("stack.toml", cluster(&format!("{SITE}files = []\n")));
+        lab.run("validate stack.toml").exits(0).never_says("`files`");
+    }
+}
+
+#[test]
+fn a_password_that_the_playbook_makes_is_no_part_of_it() {
+    let lab = equipped(&cluster(SITE));
+    let lookups = ["'creds/db length=9'", "'files/' + inventory_hostname", "kept"];
+    let tasks =
+        lookups.map(|it| format!("    - raw: echo {{{{ lookup('ansible.builtin.password', {it}) }}}}\n")).concat();
+    let more = "    - copy: { src: creds }\n    - copy: { src: version }\n    - copy: { src: '{{ any }}' }\n";
+    lab.write("site.yml", format!("- hosts: all\n  vars: {{ kept: root.pw }}\n  tasks:\n{tasks}{more}"));
+    lab.apply().exits(0);
+    ["creds/db", "files/worker-0", "root.pw"].iter().for_each(|name| put(&lab, name, "PQaAKTMqt\n"));
+    lab.run("plan stack.toml --check").exits(0);
+    lab.write("files/version", "2\n");
+    lab.run("plan stack.toml --check").exits(4);
+}
+
+#[test]
+fn variables_that_take_a_host_off_ssh_are_refused() {
+    let lab = equipped(&cluster(SITE));
+    for (name, exit) in [("host_vars/worker-0.yml", 2), ("group_vars/all/main", 2), ("host_vars/localhost.yml", 0)] {
+        put(&lab, name, "ansible_connection: local\n");
+        assert_eq!(lab.run("validate stack.toml").code, Some(exit), "{name}");
+        lab.write(name, "ansible_connection: ssh\n");
+    }
+}
+
+#[test]
+fn a_hosts_labels_and_addresses_count() {
+    let lab = provisioned("");
+    let labelled = "labels = { tier = \"db\" }\n";
+    for (keys, plays) in [
+        (labelled.to_owned(), &BOTH[..]),
+        (format!("{labelled}public_ip = true\n"), &BOTH),
+        (format!("{labelled}public_ip = true\nmetadata = {{ a = \"b\" }}\n"), &NONE),
+        ("public_ip = true\n".to_owned(), &BOTH),
+    ] {
+        lab.change_to(&cluster(&format!("{keys}{SITE}"))).exits(0);
+        assert_eq!(take(&lab, "plays"), plays, "{keys}");
+        lab.run("plan stack.toml --check").exits(0);
+    }
+    lab.alter("instance", |it| it["labels"]["of-another-tool"] = json!("x"));
+    lab.run("plan stack.toml --check").exits(0);
+}
+
+#[test]
+fn no_line_of_a_secret_shows_in_json() {
+    let more = "vars = { key = \"{{ var.key }}\" }\n[variables]\nkey = { required = true, secret = true }\n";
+    let mut lab = equipped(&cluster(&format!("{SITE}{more}")));
+    lab.set("EARMARK_VAR_key", "first it's \"é\"\\x\nsecond\tq");
+    lab.write("said", r#"fatal: [worker-0]: {"stdout_lines": ["first it's \"\u00e9\"\\x", "second\tq"]}"#);
+    lab.write("ansible-hook", "/bin/cat \"$HOME/said\"; echo; exit 2");
+    lab.apply().exits(1).says(r#"["***", "***"]"#);
+}
+
+#[test]
+fn a_stack_does_not_expire_during_a_playbook_or_a_wait() {
+    let with_ttl = |more: &str| cluster(more).replace("[stack]\n", "[stack]\nttl = \"3s\"\n");
+    let until_told = "echo >\"$HOME/begun\"; until [ -e \"$HOME/go\" ]; do /bin/sleep 0.05; done";
+    for (more, hook) in [(SITE.to_owned(), "ansible-hook"), (format!("wait_for = 22\n{GATE}"), "ssh-hook")] {
+        let lab = equipped(&with_ttl(&more));
+        lab.write(hook, until_told);
+        let apply = lab.spawn("apply stack.toml --yes");
+        wait_until("the step has begun", || lab.path("begun").exists());
+        for _ in 0..2 {
+            let before = label(&lab, "web", "earmark-expires");
+            wait_until("the stack is renewed", || label(&lab, "web", "earmark-expires") > before);
+        }
+        lab.write("go", "");
+        Ran::from(apply).exits(0);
+    }
 }
