@@ -34,15 +34,28 @@ def runs(host):
     return path.read_text().split() if path.exists() else []
 
 
-def test_no_variable_leads_a_playbook_to_another_host(earmark, rack):
+def test_no_variable_leads_a_playbook_to_another_host(earmark, rack, client_key):
     a, b, foreign = rack.add("a"), rack.add("b"), rack.add("c", server={"address": "127.0.0.3"})
     earmark.stack(f'{WEB}[instance.db]\nhost = "b"\n{SITE}')
     (earmark.home / "host_vars").mkdir()
     earmark.write("host_vars/web.yml", f"ansible_host: {foreign.address}\nansible_port: {foreign.port}\n")
     here = {"raw": f"touch {earmark.home}/here"}
-    write_playbook(earmark, noting("own"), noting("lent", delegate_to="db"), here | {"delegate_to": "localhost"})
+    outsider = {
+        "name": "outsider",
+        "ansible_host": foreign.address,
+        "ansible_port": foreign.port,
+        "ansible_ssh_common_args": f"-i {client_key} -o UserKnownHostsFile={earmark.home}/known_hosts",
+    }
+    write_playbook(
+        earmark,
+        noting("own"),
+        noting("lent", delegate_to="db"),
+        here | {"delegate_to": "localhost"},
+        {"add_host": outsider},
+        noting("meant", delegate_to="outsider"),
+    )
     earmark.apply().exits(0)
-    assert (runs(a), runs(b), runs(foreign)) == (["own"], ["lent"], [])
+    assert (runs(a), runs(b), runs(foreign)) == (["own"], ["lent"], ["meant"])
     assert (earmark.home / "here").exists()
 
 
@@ -61,7 +74,13 @@ def test_no_configuration_skips_a_task_or_loosens_ssh(earmark, rack):
             earmark.write("ansible.cfg", loose)
             # Without it, the second run would go by the connection of the first.
             command = ["ansible-playbook", "-i", "hosts.yml", "site.yml", "-e", "ansible_control_path=none"]
-            options = {"cwd": earmark.home, "env": earmark.environment, "input": "", "capture_output": True, "text": True}
+            options = {
+                "cwd": earmark.home,
+                "env": earmark.environment,
+                "input": "",
+                "capture_output": True,
+                "text": True,
+            }
             subprocess.run(command, check=True, **options)
             earmark.write("known_hosts", "")
             assert "Host key verification failed" in subprocess.run(command, check=False, **options).stdout
@@ -88,7 +107,9 @@ def test_advice_fits_hosts_that_have_their_own_login_and_no_console(earmark, rac
         closed.bind(("127.0.0.1", 0))
         wait = f'wait_for = {{ port = {closed.getsockname()[1]}, timeout = "1s" }}\n'
         earmark.stack(f'{WEB}{wait}[ssh]\nuser = "other"\njump = false\n')
-        earmark.apply().exits(1).says("overrides `user`, `jump` in [ssh]", "firewall").hides("security group", "console")
+        earmark.apply().exits(1).says("overrides `user`, `jump` in [ssh]", "firewall").hides(
+            "security group", "console"
+        )
     earmark.run("ssh stack.toml web -- true").exits(0).says("overrides `user`")
 
 
@@ -110,6 +131,8 @@ def test_a_released_record_that_is_in_the_way_is_named(earmark, rack):
     record = rack.record_file("a").parent.name
     earmark.run("release stack.toml instance.web --yes").exits(0)
     earmark.stack(WEB, header=OTHER)
-    earmark.apply().exits(1).says("host a is held", f"earmark adopt STACK instance.web {record}").hides("destroy a stack")
+    earmark.apply().exits(1).says("host a is held", f"earmark adopt STACK instance.web {record}").hides(
+        "destroy a stack"
+    )
     earmark.run(f"adopt stack.toml instance.web {record} --yes").exits(0)
     assert rack.owners() == {"a": "other/web"}
