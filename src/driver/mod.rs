@@ -127,13 +127,13 @@ pub trait Driver: Sync {
 
     /// Who holds which role on the scope.
     fn access(&self, _timeout: Duration) -> access::Access {
-        let gap = ("the roles".to_owned(), CloudError::new(Reason::Invalid, "this driver cannot read them"));
+        let gap = ("the roles".to_owned(), unreadable("them"));
         access::Access { grants: Vec::new(), gaps: vec![gap], never_shown: "" }
     }
 
     /// What the cloud remembers of an object, which may have been deleted since it was listed.
     fn history(&self, _object: &Object, _recall: &history::Recall<'_>, _timeout: Duration) -> history::History {
-        history::History::gather(|_| Err(CloudError::new(Reason::Invalid, "this driver cannot read a history")))
+        history::History::gather(|_| Err(unreadable("a history")))
     }
 
     /// What no history of this kind holds, as a clause.
@@ -150,7 +150,7 @@ pub trait Driver: Sync {
 
     /// What a machine has written to its serial port: all that the cloud keeps, or at least its last `lines`.
     fn console_log(&self, _id: &str, _lines: Option<usize>, _timeout: Duration) -> Result<String, CloudError> {
-        Err(CloudError::new(Reason::Invalid, "this driver cannot read a console"))
+        Err(unreadable("a console"))
     }
 
     /// `None` where the cloud has no remote console.
@@ -165,6 +165,10 @@ pub trait Driver: Sync {
     fn playbooks(&self) -> &[guest::Playbook] {
         &[]
     }
+}
+
+fn unreadable(what: &str) -> CloudError {
+    CloudError::new(Reason::Invalid, format!("this driver cannot read {what}")).with_remedy("use the cloud's own tools")
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! One delete: read the object again, check that it is ours, delete it by id, and see it gone.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -140,7 +140,7 @@ impl Delete<'_> {
     fn read(&self) -> (Result<Option<Object>, CloudError>, Option<Listing>, Instant) {
         let (run, clock) = (self.run, self.run.cloud.clock);
         let get = || (run.cloud.get(self.key.kind, &self.deletion.id), clock.now());
-        let Some(other) = self.deletion.may_take_along.filter(|&other| !self.has_as_part(other)) else {
+        let Some(other) = self.deletion.may_take_along.filter(|&other| !self.is_part_of(other, self.key.kind)) else {
             let (object, got_at) = get();
             return (object, None, got_at);
         };
@@ -149,8 +149,8 @@ impl Delete<'_> {
         (object, Some(listing), got_at.min(listed_at))
     }
 
-    fn has_as_part(&self, kind: Kind) -> bool {
-        self.run.cloud.capability(kind).parent == Some(self.key.kind)
+    fn is_part_of(&self, kind: Kind, parent: Kind) -> bool {
+        self.run.cloud.capability(kind).parent == Some(parent)
     }
 
     /// Promise 1. `object` must come from a read made just now.
@@ -164,11 +164,20 @@ impl Delete<'_> {
         if self.deletion.motive.is_barred_by_protection(object) && !is_scrap {
             return Err(StepError::Protected);
         }
-        for (kind, id) in self.taken_along(object, neighbours)? {
-            let victim =
-                self.run.cloud.get(kind, &id).map_err(|error| StepError::unchecked(format!("{kind} {id}"), error))?;
-            if let Some(victim) = victim.filter(|victim| !self.may_go_along(victim)) {
-                return Err(StepError::TakesAlong(victim.to_string()));
+        self.check_victims(object, neighbours)
+    }
+
+    /// All that would go with it, and with those in turn.
+    fn check_victims(&self, object: &Object, neighbours: Option<Listing>) -> Result<(), StepError> {
+        let mut waiting = VecDeque::from(self.taken_along(object, neighbours)?);
+        let mut seen = HashSet::from([object.id.clone()]);
+        while let Some((kind, id)) = waiting.pop_front() {
+            let unchecked = |error| StepError::unchecked(format!("{kind} {id}"), error);
+            let read = seen.insert(id.clone()).then(|| self.run.cloud.get(kind, &id).map_err(unchecked));
+            match read.transpose()?.flatten() {
+                Some(victim) if self.may_go_along(&victim) => waiting.extend(self.taken_along(&victim, None)?),
+                Some(victim) => return Err(StepError::TakesAlong(victim.to_string())),
+                None => {}
             }
         }
         Ok(())
@@ -209,7 +218,7 @@ impl Delete<'_> {
         let cloud = self.run.cloud;
         let listing = match neighbours.filter(|_| self.deletion.may_take_along == Some(kind)) {
             Some(listing) => listing,
-            None if self.has_as_part(kind) => cloud.list_within(kind, &[object]),
+            None if self.is_part_of(kind, object.kind) => cloud.list_within(kind, &[object]),
             None => cloud.list(kind),
         };
         if let Some(gap) = listing.gap {

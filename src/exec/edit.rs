@@ -73,7 +73,7 @@ impl Repeat {
 impl Target<'_> {
     /// With the object as it was seen to be done.
     pub fn edit(self, edit: &Edit<'_>, is_done: &dyn Fn(&Object) -> bool, repeat: Repeat) -> (Outcome, Option<Object>) {
-        let mut editing = Editing { target: self, edit, is_done, repeat, next_id: None, seen: None };
+        let mut editing = Editing { target: self, edit, is_done, repeat, next_id: None, was_sound: false, seen: None };
         (mutation::carry_out(self.run, self.key, &mut editing), editing.seen)
     }
 
@@ -93,6 +93,8 @@ struct Editing<'a> {
     repeat: Repeat,
     /// Where the edit changes the object's id.
     next_id: Option<String>,
+    /// It was no wreck before a send, and this is more than a change of labels.
+    was_sound: bool,
     seen: Option<Object>,
 }
 
@@ -127,6 +129,7 @@ impl Mutation for Editing<'_> {
         if let Edit::Labels(changes) = self.edit {
             self.next_id = cloud.driver.id_with_labels(&object, &mark::changed(&object.labels, changes));
         }
+        self.was_sound |= object.status != Status::Failed && !matches!(self.edit, Edit::Labels(_));
         match cloud.driver.edit(&object, self.edit, step_time.mutation_timeout()) {
             Answer::Accepted(()) => Attempt::Sent(None),
             Answer::Unknown(doubt) => Attempt::Sent(Some(doubt)),
@@ -148,7 +151,7 @@ impl Mutation for Editing<'_> {
             Some(_) if is_running => Look::Moving(Status::Changing),
             // What shows of a change that went wrong is no proof that all of it was made.
             Some(_) if has_gone_wrong(trail) => Look::Unchanged(Sighting::Present(Status::Failed)),
-            Some(object) if (self.is_done)(&object) => {
+            Some(object) if (self.is_done)(&object) && !(self.was_sound && object.status == Status::Failed) => {
                 self.seen = Some(object);
                 Look::Over(Outcome::Done)
             }

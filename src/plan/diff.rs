@@ -49,7 +49,7 @@ pub fn between(
 }
 
 /// So is every key of a map that is unknown as a whole.
-fn is_untold(fields: &Fields, field: &str) -> bool {
+pub fn is_untold(fields: &Fields, field: &str) -> bool {
     fields.get(field).or_else(|| fields.get(field.split_once('.')?.0)) == Some(&Value::Unknown)
 }
 

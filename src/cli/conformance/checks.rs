@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::bench::{Bench, Faults, Replies, Subject, none};
-use super::sample::PROJECT;
+use super::sample::{PROJECT, Specimen};
 use crate::driver::{Answer, Creation};
 use crate::exec::Survey;
 use crate::kinds::instance;
-use crate::model::{Capability, Identity, Key, Labels, Object, Resource, Stack, mark};
-use crate::plan::{Change, Plan, Relabelling, Work};
+use crate::model::{Capability, Identity, Key, Labels, Object, Resource, Stack, Value, mark};
+use crate::plan::{Change, Plan, Relabelling, Work, diff};
 use crate::report::{Complaint, Trial};
 
 const FOREIGN_LABEL: &str = "another-tool";
@@ -106,7 +106,12 @@ impl Suite<'_> {
         for (_, listed) in self.bench.owned(self.first.identity())? {
             let fault = match self.bench.get(listed.kind, &listed.id)? {
                 None => Some("is listed, but a read says that it does not exist".to_owned()),
-                Some(read) => difference(&listed, &read).map(|what| format!("is listed and read with other {what}")),
+                Some(read) => {
+                    let is_whole = self.bench.connection.provider.driver.manifest().is_some();
+                    let details = [("fields", listed.fields != read.fields), ("facts", listed.facts != read.facts)];
+                    let detail = details.into_iter().find(|(_, differs)| is_whole && *differs).map(|(what, _)| what);
+                    difference(&listed, &read).or(detail).map(|what| format!("is listed and read with other {what}"))
+                }
             };
             faults.extend(fault.map(|fault| Complaint::new(format!("{listed} {fault}"))));
         }
@@ -143,6 +148,7 @@ impl Suite<'_> {
 
     fn update(&mut self) -> Finding {
         let before = self.bench.owned(self.first.identity())?;
+        none(untold_changes(&self.first.specimen, &before))?;
         let (stack, plan) = self.bench.plan(&self.first.specimen.changed)?;
         if plan.visible().next().is_none() {
             return Ok(Some("the sample has no variable `round` that changes anything"));
@@ -174,14 +180,22 @@ impl Suite<'_> {
         let is_claimed = |it: &&Resource| Capability::find(cloud.driver.capabilities(), it.key.kind).unique_names;
         let free_standing = self.creates.iter().filter(is_claimed).filter(|it| it.uses.is_empty());
         let resources: BTreeMap<_, _> = free_standing.map(|resource| (resource.key.kind.name, resource)).collect();
-        let (now, dependencies, mut faults) = (cloud.clock.time(), &BTreeMap::new(), Faults::new());
+        let (now, dependencies, mut objects) = (cloud.clock.time(), &BTreeMap::new(), Vec::new());
         let expiry = self.first.specimen.made.ttl.and_then(|ttl| now.checked_add(ttl).ok());
         for &resource in resources.values() {
             let labels = &mark::for_create(self.first.identity(), resource, operation, expiry);
             let creation = Creation { resource, labels, dependencies, now };
-            let Answer::Accepted(twin) = cloud.driver.create(&creation, cloud.limits.timeout) else { continue };
+            if let Answer::Accepted(object) = cloud.driver.create(&creation, cloud.limits.timeout) {
+                objects.push((resource.key.clone(), object));
+            }
+        }
+        // Whatever it has answered.
+        let is_resent = |(key, _): &(Key, Object)| resources.values().any(|resource| resource.key == *key);
+        objects.extend(self.bench.owned(self.first.identity())?.into_iter().filter(is_resent));
+        let mut faults = Faults::new();
+        for (key, twin) in objects {
             if self.first.made.iter().all(|(_, id)| *id != twin.id) {
-                let fault = Complaint::new(format!("a second create of {} made {twin}", resource.key));
+                let fault = Complaint::new(format!("a second create of {key} made {twin}"));
                 faults.push(fault.hint("take `unique_names` out of the manifest, or refuse with `already_exists`"));
                 self.first.made.push((twin.kind, twin.id));
             }
@@ -288,6 +302,21 @@ fn difference(one: &Object, other: &Object) -> Option<&'static str> {
         ("scopes", one.scope != other.scope),
     ];
     differs.into_iter().find(|(_, differs)| *differs).map(|(what, _)| what)
+}
+
+/// An update of a field that reads as null is never planned, and so would pass untried.
+fn untold_changes(Specimen { made, changed }: &Specimen, live: &[(Key, Object)]) -> Faults {
+    let fields = |stack: &Stack, key: &Key| Some(stack.resources.iter().find(|it| it.key == *key)?.spec.fields());
+    let mut faults = Faults::new();
+    for (key, object) in live {
+        let Some((old, new)) = fields(made, key).zip(fields(changed, key)) else { continue };
+        let changes = new.iter().filter(|(field, it)| old.get(field) != Some(it) && !matches!(it, Value::Secret(_)));
+        for (field, _) in changes.filter(|(field, _)| diff::is_untold(&object.fields, field)) {
+            let fault = Complaint::new(format!("round 2 changes `{field}` of {key}, which the driver gives as null"));
+            faults.push(fault.hint("give its value back, or no change of it will ever be made"));
+        }
+    }
+    faults
 }
 
 /// It names fields and no values, which may be secret.

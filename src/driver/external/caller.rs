@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::reply::{self, Reply};
 use super::requests::Request;
+use super::secrets::Secrets;
 use crate::driver::manifest::{Manifest, PROTOCOL};
 use crate::driver::process::{Program, RunError};
 use crate::driver::{Answer, CloudError, Credentials, Interrupt, Reason, Setting, Settings, Trace, redaction};
@@ -22,6 +23,7 @@ pub struct Caller {
     settings: BTreeMap<&'static str, Setting>,
     interrupt: Interrupt,
     trace: Option<Trace>,
+    pub secrets: Secrets,
 }
 
 impl Caller {
@@ -35,7 +37,14 @@ impl Caller {
         let program = Program::new(directory.join(&manifest.executable), &[], interrupt.clone())
             .inheriting_only(&manifest.environment)
             .in_directory(directory.to_owned());
-        Self { driver: manifest.name, program, settings: settings.own.clone(), interrupt, trace }
+        Self {
+            driver: manifest.name,
+            program,
+            settings: settings.own.clone(),
+            interrupt,
+            trace,
+            secrets: Secrets::default(),
+        }
     }
 
     /// A call that changes nothing.
@@ -57,12 +66,26 @@ impl Caller {
     }
 
     pub fn nonsense(&self, call: &str, why: &str) -> CloudError {
-        self.silence(call, &format!("gave an unusable reply: {}", redaction::excerpt(why)))
+        self.silence(
+            call,
+            &format!("gave an unusable reply: {}", redaction::excerpt(&self.secrets.blank(why.to_owned()))),
+        )
     }
 
     pub fn incomplete(&self, why: Option<String>) -> CloudError {
-        let why = redaction::excerpt(why.as_deref().unwrap_or("it does not say why"));
+        let why = redaction::excerpt(&why.map_or("it does not say why".to_owned(), |why| self.secrets.blank(why)));
         CloudError::new(Reason::Precondition, format!("the {} driver could not list everything: {why}", self.driver))
+    }
+
+    /// Nothing else would tell who is speaking.
+    pub fn shut_out(&self, error: CloudError) -> CloudError {
+        let message = match error.reason {
+            Reason::NoAnswer => error.message,
+            _ => format!("the {} driver could not connect: {}", self.driver, error.message),
+        };
+        let remedy =
+            error.remedy.or_else(|| Some("check the provider's `settings`, which `provider show` lists".to_owned()));
+        CloudError { message, remedy, ..error }
     }
 
     fn silence(&self, call: &str, what: &str) -> CloudError {
@@ -70,8 +93,8 @@ impl Caller {
     }
 
     fn call(&self, request: &Request, scope: Option<&str>, timeout: Duration, grace: Duration) -> Answer<Json> {
-        let mut secrets = request.secrets.clone();
-        let settings = match self.read_settings(&mut secrets, timeout) {
+        self.secrets.learn(request.secrets.clone());
+        let settings = match self.read_settings(timeout) {
             Ok(settings) => settings,
             Err(error) => return Answer::Refused(error),
         };
@@ -88,10 +111,7 @@ impl Caller {
             }
             Err(error) => return Answer::Unknown(self.silence(call, &error.to_string())),
         };
-        let discreet = |mut text: String| {
-            secrets.iter().for_each(|secret| redaction::hide(&mut text, secret));
-            text
-        };
+        let discreet = |text| self.secrets.blank(text);
         let tidy = |error: CloudError| {
             let [message, remedy] = [Some(error.message), error.remedy].map(|it| it.map(discreet));
             let remedy = remedy.as_deref().map(redaction::excerpt);
@@ -99,12 +119,7 @@ impl Caller {
         };
         let trouble = match reply::parse(&output.stdout) {
             _ if !output.status.success() => format!("ended with {}", output.status),
-            Ok(Reply::Done(mut reply)) => {
-                if let Some(Json::String(why)) = reply.get_mut("why") {
-                    *why = discreet(std::mem::take(why));
-                }
-                return Answer::Accepted(reply);
-            }
+            Ok(Reply::Done(reply)) => return Answer::Accepted(reply),
             Ok(Reply::Refused(error)) => return Answer::Refused(tidy(error)),
             Ok(Reply::Failed(error)) => return Answer::Unknown(tidy(error)),
             Err(why) => format!("gave an unusable reply: {why}"),
@@ -113,13 +128,13 @@ impl Caller {
         Answer::Unknown(self.silence(call, &(trouble + &last_words(&said))))
     }
 
-    fn read_settings(&self, secrets: &mut Vec<Secret>, timeout: Duration) -> Result<Json, CloudError> {
-        let mut read = |credentials: &Credentials| {
+    fn read_settings(&self, timeout: Duration) -> Result<Json, CloudError> {
+        let read = |credentials: &Credentials| {
             let secret = credentials.read(&self.interrupt, timeout)?;
-            secrets.extend(secret.clone());
+            self.secrets.learn(secret.iter().map(|secret| secret.expose().to_owned()));
             Ok(json!(secret.as_ref().map(Secret::expose)))
         };
-        let mut value = |setting: &Setting| match setting {
+        let value = |setting: &Setting| match setting {
             Setting::Plain(value) => Ok(value.clone()),
             Setting::Secret(credentials) => read(credentials),
             Setting::Secrets(all) => all.iter().map(|(key, it)| Ok::<_, CloudError>((key, read(it)?))).collect(),

@@ -5,6 +5,7 @@ mod discovery;
 pub(super) mod objects;
 mod reply;
 pub(super) mod requests;
+mod secrets;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -19,10 +20,12 @@ use self::requests::Request;
 use super::creation::unsendable;
 use super::guest::Playbook;
 use super::manifest::Manifest;
-use super::{Answer, CloudError, Creation, Driver, Edit, Interrupt, Listing, Operation, Reason, Settings, Trace};
-use crate::kinds::described::Description;
+use super::{
+    Answer, CloudError, Creation, Driver, Edit, Interrupt, Listing, Misfit, Operation, Purpose, Reason, Settings, Trace,
+};
+use crate::kinds::described::{Described, Description};
 use crate::kinds::{address, grammar};
-use crate::model::{Capability, Kind, Object};
+use crate::model::{Capability, Kind, Object, Stack};
 
 pub struct External {
     manifest: &'static Manifest,
@@ -48,7 +51,9 @@ impl External {
             scope: String,
         }
         let caller = Caller::new(manifest, directory, settings, interrupt, trace);
-        let Connected { scope } = caller.ask(&Request::new("connect", json!({})), wanted.as_deref(), timeout)?;
+        let Connected { scope } = caller
+            .ask(&Request::new("connect", json!({})), wanted.as_deref(), timeout)
+            .map_err(|it| caller.shut_out(it))?;
         if !grammar::is_cloud_id(&scope) || scope != scope.to_ascii_lowercase() {
             return Err(caller.nonsense("connect", "its `scope` is not made of a-z, 0-9, `-` and `_`"));
         }
@@ -101,6 +106,7 @@ impl External {
     fn decode(&self, call: &str, kind: Kind, json: Json) -> Result<Object, CloudError> {
         let object = objects::decode(self.manifest, self.describe(kind)?, json);
         let object = object.map_err(|why| self.caller.nonsense(call, &why))?;
+        self.caller.secrets.learn(secrets::among(self.describe(kind)?, &object.fields));
         let mut kinds = self.kinds_by_id.lock().unwrap_or_else(PoisonError::into_inner);
         match *kinds.entry(object.id.clone()).or_insert(kind) {
             other if other == kind => Ok(object),
@@ -136,6 +142,12 @@ impl Driver for External {
 
     fn capabilities(&self) -> &[Capability] {
         &self.manifest.capabilities
+    }
+
+    fn fit(&self, stack: &mut Stack, _: Purpose, _: Duration) -> Result<(), Misfit> {
+        let specs = stack.resources.iter().filter_map(|resource| resource.spec.downcast::<Described>());
+        self.caller.secrets.learn(specs.flat_map(|spec| secrets::among(spec.description, &spec.fields)));
+        Ok(())
     }
 
     fn list(&self, kind: Kind, _: &[&Object], timeout: Duration) -> Listing {
@@ -200,7 +212,7 @@ impl Driver for External {
             text: String,
         }
         self.require(self.manifest.has_console, "console")?;
-        self.ask("console", json!({ "id": id }), timeout).map(|Console { text }| text)
+        self.ask("console", json!({ "id": id }), timeout).map(|Console { text }| self.caller.secrets.blank(text))
     }
 
     fn playbooks(&self) -> &[Playbook] {

@@ -11,6 +11,8 @@ use crate::kinds::described::{Description, Form};
 use crate::model::{Fields, Labels, Object, RUNNING, STATE, STOPPED, Status, Value, fits_pattern};
 
 const LONGEST_ID: usize = 255;
+const NO_STATUS: &str =
+    "a `status` that is none of creating, ready, running, stopped, changing, deleting, failed and unknown";
 
 /// Null stands for absent in every optional key.
 #[derive(Deserialize)]
@@ -42,10 +44,13 @@ pub fn decode(manifest: &Manifest, description: &Description, json: Json) -> Res
     }
     let blank = Object::new(description.kind, account.id, account.scope);
     let wrong = |what: String| format!("{blank} has {what}");
-    let status = match serde_json::from_value(account.status.into()).unwrap_or(Status::Unknown) {
+    let status = match serde_json::from_value(account.status.into()).map_err(|_| wrong(NO_STATUS.to_owned()))? {
         Status::Ready if description.can_stop => Status::Running,
         status => status,
     };
+    if description.has_zone && account.zone.is_none() {
+        return Err(wrong("no `zone`, although its kind `has_zone`".to_owned()));
+    }
     let mut fields = fields(description, &account.fields.unwrap_or_default()).map_err(wrong)?;
     if description.can_stop {
         fields = fields.with(STATE, if status == Status::Stopped { STOPPED } else { RUNNING });

@@ -5,16 +5,17 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
+use super::secrets;
 use crate::driver::{Amendment, CloudError, Creation, Edit};
-use crate::kinds::described::{ADDRESS, Described, Description, Field};
-use crate::model::{DESCRIPTION, FieldChange, Fields, NAME, Object, RUNNING, STATE, STOPPED, Secret, Value, mark};
+use crate::kinds::described::{ADDRESS, Described, Description};
+use crate::model::{DESCRIPTION, FieldChange, Fields, NAME, Object, RUNNING, STATE, STOPPED, Value, mark};
 
 pub struct Request {
     pub call: &'static str,
     /// A JSON object.
     pub body: Json,
     /// Those that the body holds.
-    pub secrets: Vec<Secret>,
+    pub secrets: Vec<String>,
 }
 
 impl Request {
@@ -27,9 +28,7 @@ impl Request {
         self.body["fields"] = sent.chain(fields.text(STATE).map(|state| (STATE, json!(state)))).collect();
         let paths = spec.into_iter().flat_map(|spec| &spec.paths);
         self.body["paths"] = paths.map(|(field, path)| (*field, path.to_string_lossy())).collect();
-        for field in description.fields.iter().filter(|field| field.is_secret) {
-            gather_secrets(&self.body["fields"][field.name], &mut self.secrets);
-        }
+        self.secrets = secrets::among(description, fields);
         self
     }
 }
@@ -40,16 +39,6 @@ impl fmt::Display for Request {
         f.write_str(self.call)?;
         let subject = ["id", "instance", NAME].into_iter().find_map(|key| self.body[key].as_str());
         self.body["kind"].as_str().into_iter().chain(subject).try_for_each(|word| write!(f, " {word}"))
-    }
-}
-
-fn gather_secrets(json: &Json, secrets: &mut Vec<Secret>) {
-    match json {
-        Json::String(text) => secrets.push(Secret::new(text.as_str()).certain(true)),
-        Json::Number(number) => secrets.push(Secret::new(number.to_string()).certain(true)),
-        Json::Array(members) => members.iter().for_each(|member| gather_secrets(member, secrets)),
-        Json::Object(entries) => entries.values().for_each(|value| gather_secrets(value, secrets)),
-        Json::Null | Json::Bool(_) => {}
     }
 }
 
@@ -90,7 +79,7 @@ pub fn edit(description: &Description, object: &Object, edit: &Edit<'_>) -> Requ
                 let address = change.new.as_ref().and_then(Value::word);
                 return Request::new("attach", json!({ "instance": object.id, "address": address }));
             }
-            (amend(description, &mut after, amendment), Some(amendment))
+            (amend(&mut after, amendment), Some(amendment))
         }
     };
     let body = json!({
@@ -106,7 +95,7 @@ pub fn edit(description: &Description, object: &Object, edit: &Edit<'_>) -> Requ
 }
 
 /// Gives the names of what it has changed: the name and the description, or else the fields.
-fn amend<'a>(description: &Description, object: &mut Object, amendment: &Amendment<'a>) -> Vec<&'a str> {
+fn amend<'a>(object: &mut Object, amendment: &Amendment<'a>) -> Vec<&'a str> {
     let is_head = |change: &&FieldChange| [NAME, DESCRIPTION].contains(&change.field.as_str());
     let heads: BTreeMap<_, _> =
         amendment.changes.iter().filter(is_head).map(|it| (it.field.as_str(), &it.new)).collect();
@@ -119,18 +108,5 @@ fn amend<'a>(description: &Description, object: &mut Object, amendment: &Amendme
         return heads.into_keys().collect();
     }
     object.fields = object.fields.after(amendment.changes);
-    if let Some(goal) = amendment.goal.map(|goal| goal.fields()) {
-        description.fields.iter().filter(|it| it.is_secret).for_each(|it| retell(it, &goal, &mut object.fields));
-    }
     amendment.changes.iter().map(|change| change.field.as_str()).collect()
-}
-
-/// A driver that cannot give a secret back may need it again.
-fn retell(secret: &Field, goal: &Fields, fields: &mut Fields) {
-    let is_of_it = |name: &str| name.split('.').next() == Some(secret.name);
-    if fields.iter().any(|(name, value)| is_of_it(name) && *value == Value::Unknown) {
-        let kept = fields.iter().filter(|(name, _)| !is_of_it(name));
-        let all = kept.chain(goal.iter().filter(|(name, _)| is_of_it(name)));
-        *fields = all.fold(Fields::default(), |fields, (name, value)| fields.with(name, value.clone()));
-    }
 }

@@ -88,5 +88,6 @@ impl Description {
 
 /// A built-in kind's name keeps its service, so that `--services` means the same for every provider.
 pub fn kind(name: &'static str, service: &'static str, holds_data: bool) -> Kind {
-    Kind { holds_data, ..Kind::new(name, kind_named(name).map_or(service, |built_in| built_in.service)) }
+    let like = kind_named(name).unwrap_or(Kind::new(name, service));
+    Kind { holds_data: holds_data || like.holds_data, ..Kind::new(name, like.service) }
 }

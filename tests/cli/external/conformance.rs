@@ -84,11 +84,23 @@ fn listings_that_cut_a_label_short_fail() {
 
 #[test]
 fn listings_that_differ_from_reads_fail() {
-    for (check, key, value) in [("read", "name", json!("other")), ("fields", "fields", json!({ "size": 0 }))] {
+    for (key, value) in [("name", json!("other")), ("fields", json!({ "size": 1, "options": null }))] {
         let defect = move |cloud: &mut Cloud, request: &Json| {
             let mut reply = (request["call"] == "list" && request["kind"] == "pool").then(|| cloud.serve(request))?;
             reply["objects"].as_array_mut().unwrap().iter_mut().for_each(|pool| pool[key] = value.clone());
             Some(reply)
+        };
+        assert_eq!(fails("read", defect).0, 1);
+    }
+}
+
+#[test]
+fn a_field_that_drifts_by_itself_or_is_never_told_fails() {
+    for (check, call, size) in [("fields", "attach", json!(0)), ("update", "console", Json::Null)] {
+        let defect = move |cloud: &mut Cloud, request: &Json| {
+            let ours = cloud.objects.iter_mut().filter(|it| it["kind"] == "pool" && it["name"] != "theirs");
+            ours.filter(|_| request["call"] == call).for_each(|pool| pool["fields"]["size"] = size.clone());
+            None
         };
         assert_eq!(fails(check, defect).0, 1);
     }
@@ -115,6 +127,8 @@ fn an_update_that_loses_or_only_adds_labels_fails() {
 fn a_false_claim_of_unique_names_fails_and_its_twin_is_removed() {
     let defect = |cloud: &mut Cloud, it: &Json| (it["call"] == "create").then(|| json!({ "object": cloud.create(it) }));
     assert_eq!(fails("unique names", defect).0, 1);
+    let hides_it = move |cloud: &mut Cloud, it: &Json| defect(cloud, it).map(|_| json!({}));
+    assert_eq!(fails("unique names", hides_it).0, 1);
 }
 
 #[test]

@@ -111,3 +111,27 @@ fn a_read_only_provider_sends_no_change() {
     }
     assert_eq!(acme.cloud().take_mutations(), [""; 0]);
 }
+
+#[test]
+fn nothing_is_deleted_that_would_take_a_foreign_object_along_by_way_of_another() {
+    let acme = Acme::applied("[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\ncount = 3\n");
+    let mut cloud = acme.cloud();
+    cloud.create(&json!({ "kind": "pool", "name": "theirs", "labels": {}, "fields": {} }));
+    let along = |ids: [&str; 2]| ids.map(|id| json!({ "kind": "pool", "id": id })).to_vec().into();
+    for (at, ids) in [["acme-2", "acme-1"], ["acme-3", "acme-1"], ["acme-4", "acme-2"]].into_iter().enumerate() {
+        cloud.objects[at]["takes_along"] = along(ids);
+    }
+    drop(cloud);
+    acme.destroy().exits(1).says("theirs");
+    assert_eq!(acme.cloud().take_mutations(), [""; 0]);
+}
+
+#[test]
+fn a_search_of_no_kind_and_a_release_of_an_address_without_consent_are_refused() {
+    let acme = Acme::applied(SAMPLE);
+    for command in ["destroy stack.toml", "reap"] {
+        acme.lab.run(&format!("{command} --yes --services dns")).exits(2).says("no kind of dns");
+    }
+    acme.lab.run("apply stack.toml --yes --replace address.entry").exits(1).says("--allow-data-loss");
+    assert_eq!(acme.cloud().take_mutations(), [""; 0]);
+}

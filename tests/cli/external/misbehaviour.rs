@@ -101,6 +101,7 @@ fn a_listing_that_is_incomplete_or_makes_no_sense_stops_a_destroy() {
         (json!({ "objects": [], "complete": false, "why": "rack 2 is down" }), "rack 2 is down"),
         (json!({ "objects": [] }), "lacks `complete`"),
         (with("labels", Json::Null), "unusable reply"),
+        (with("status", json!("error")), "`status`"),
         (with("id", json!("")), "`id`"),
         (with("scope", json!("south")), "another scope"),
         (with("fields", json!({ "size": "one" })), "`size`"),
@@ -141,4 +142,16 @@ fn an_endless_reply_is_cut_off() {
     let acme = Acme::applied(POOL);
     end_badly(&acme, "connect", "exec /bin/cat /dev/zero", false);
     acme.destroy().exits(1).says("and was stopped");
+}
+
+#[test]
+fn an_update_that_wrecks_its_object_is_a_failed_step() {
+    let acme = Acme::applied(POOL);
+    acme.misbehave(|cloud, request| {
+        let reply = (request["call"] == "update").then(|| print(cloud.serve(request)))?;
+        cloud.objects[0]["status"] = json!("failed");
+        Some(reply)
+    });
+    let ran = acme.lab.run(&format!("apply stack.toml --var size=2 {BRIEFLY} --format json")).exits(1);
+    assert_eq!(ran.outcomes()["pool.main"], "failed");
 }

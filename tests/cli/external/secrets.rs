@@ -77,3 +77,29 @@ fn a_secret_stands_only_where_the_manifest_says_so() {
     acme.destroy().exits(2).says("token").never_says("s3cret");
     assert_eq!(acme.cloud().requests.len(), 0);
 }
+
+#[test]
+fn a_secret_is_blanked_in_later_calls_and_in_its_escaped_forms() {
+    let mut acme = with_secrets();
+    acme.lab.set("EARMARK_VAR_password", "пароль\\s3cret");
+    acme.lab.apply().exits(0);
+    let gossip = r"printf %s 'it holds \u043f\u0430\u0440\u043e\u043b\u044c\\s3cret'";
+    for (call, line) in [("list", "plan stack.toml"), ("delete", "destroy --project demo --stack acme --yes")] {
+        let ending = format!("{gossip} >&2; exit 1");
+        acme.misbehave(move |_, request| (request["call"] == call).then(|| ending.clone()));
+        acme.lab.run(&format!("{line} --settle 100ms")).says("it holds ***").never_says("s3cret");
+    }
+}
+
+#[test]
+fn a_secret_that_the_driver_cannot_tell_is_left_alone_by_an_update() {
+    let acme = with_secrets();
+    acme.lab.apply().exits(0);
+    acme.cloud().objects[0]["fields"]["password"] = json!(null);
+    let without = FILE.replace("password = '{{ var.password }}'", "");
+    for file in [format!("{FILE}size = 2"), format!("{without}size = 3")] {
+        acme.lab.change_to(&file).exits(0);
+        assert_eq!(acme.cloud().the("pool")["fields"].get("password"), Some(&json!(null)));
+    }
+    assert_eq!(acme.cloud().the("pool")["fields"]["size"], 3);
+}
