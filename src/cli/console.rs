@@ -27,6 +27,8 @@ pub struct Console {
     /// For the document of a command that fails, once it is known.
     pub stack_json: OnceLock<Json>,
     pub log: OnceLock<RunLog>,
+    /// Why a stack file's provider was not found, and so its kinds are not known.
+    pub missing_provider: Arc<Mutex<Option<crate::provider::Error>>>,
     /// What was said of the files that were read, for the document.
     diagnostics_json: Mutex<Option<Vec<Json>>>,
     is_catching_signals: AtomicBool,
@@ -57,12 +59,17 @@ impl Console {
             output_closed: AtomicBool::new(false),
             output_ceded: AtomicBool::new(false),
             log: OnceLock::new(),
+            missing_provider: Arc::default(),
             is_line_by_line: AtomicBool::new(false),
         }
     }
 
     /// Shows a file's warnings, and fails on its errors.
     pub fn accept<T>(&self, (value, findings): (Option<T>, Findings)) -> Result<T, Failure> {
+        // The errors may be no more than a result of that.
+        if let Some(error) = lock(&self.missing_provider).take().filter(|_| value.is_none()) {
+            return Err(error.into());
+        }
         self.show_findings(&findings);
         value.ok_or(Failure::InvalidFile(findings))
     }

@@ -10,6 +10,7 @@ use super::failure::Failure;
 use super::plan::require_owned;
 use crate::driver::{Misfit, Occupancy, Placement, Purpose};
 use crate::exec::Survey;
+use crate::exec::parallel::lock;
 use crate::kinds::{Dialect, address_pool};
 use crate::model::guest::PROVISION;
 use crate::model::{Flaw, Key, Stack};
@@ -17,18 +18,22 @@ use crate::plan::{Bindings, Conflict};
 use crate::provider::{self, installed};
 use crate::stack::Inputs;
 
-/// A provider that cannot be found is told of when it is needed, which for `validate` is never.
+/// A provider that cannot be found is told of when it is needed, or when the file has errors.
 pub fn inputs(variables: &Variables, console: &Console) -> Inputs {
-    for_provider(variables.inputs(), console.options.chosen_provider())
+    for_provider(variables.inputs(), console.options.chosen_provider(), console)
 }
 
 /// `chosen` outranks the provider that a file names.
-pub fn for_provider(inputs: Inputs, chosen: Option<String>) -> Inputs {
+pub fn for_provider(inputs: Inputs, chosen: Option<String>, console: &Console) -> Inputs {
+    let missing = Arc::clone(&console.missing_provider);
     inputs.with_dialects(Arc::new(move |of_file| {
         let dialect = match chosen.as_deref().or(of_file).map(provider::find) {
             None => Dialect::default(),
             Some(Ok(provider)) => Dialect { zone: provider.zone, ..drivers::dialect(provider.driver) },
-            Some(Err(error)) => Dialect { trouble: Some(error.to_string()), ..Dialect::OPEN },
+            Some(Err(error)) => {
+                *lock(&missing) = Some(error);
+                Dialect::OPEN
+            }
         };
         let driver_with = |name: &str| installed::kinds().find(|(kind, _)| kind.name == name).map(|(_, it)| it);
         Dialect { driver_with, ..dialect }

@@ -21,8 +21,6 @@ pub struct Dialect {
     pub described: &'static [Definition],
     /// For a name that is none of its kinds: the installed driver that has such a kind.
     pub driver_with: fn(&str) -> Option<&'static str>,
-    /// Why the provider could not be read, and so its kinds are not known.
-    pub trouble: Option<String>,
 }
 
 /// Where no provider is chosen.
@@ -42,7 +40,6 @@ impl Dialect {
         zone: None,
         described: &[],
         driver_with: |_| None,
-        trouble: None,
     };
 
     pub const YANDEX: Self = Self {
@@ -65,18 +62,10 @@ impl Dialect {
     /// Says what a table of the file is, if it is not of a known kind for a better reason than a slip.
     pub fn explain_unknown_kind(&self, item: Item<'_>) {
         let is_known = self.definitions().any(|it| it.kind.name == item.key) || RESERVED_KINDS.contains(&item.key);
-        let (message, fix) = match (&self.trouble, (!is_known).then(|| (self.driver_with)(item.key))) {
-            (Some(trouble), Some(_)) => (
-                format!("only the built-in kinds are known, since {trouble}"),
-                "`earmark provider list` shows the providers, or what is wrong with them".to_owned(),
-            ),
-            (None, Some(Some(driver))) => (
-                format!("`{}` is a kind of the {driver} driver", item.key),
-                "choose a provider with that driver, in [stack] or with --provider".to_owned(),
-            ),
-            _ => return,
-        };
-        item.diagnostics.warn(item.key_span, message, fix);
+        if let Some(driver) = (!is_known).then(|| (self.driver_with)(item.key)).flatten() {
+            let fix = "choose a provider with that driver, in [stack] or with --provider";
+            item.diagnostics.warn(item.key_span, format!("`{}` is a kind of the {driver} driver", item.key), fix);
+        }
     }
 
     /// Whether its table is worth reading.

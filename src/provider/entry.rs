@@ -78,8 +78,11 @@ pub fn peek_driver(provider: Item<'_>) -> Option<String> {
     Some(word.trim().to_ascii_lowercase())
 }
 
+/// A near miss of a built-in driver's name is a mistake, unless a driver is installed under it.
 pub fn is_external(driver: &str) -> bool {
-    manifest::is_driver_name(driver) && !DriverName::built_in_words().contains(&driver)
+    let is_misspelt = |word: &&str| strsim::osa_distance(driver, word) <= 1;
+    let is_installed = || installed::names().iter().any(|name| name == driver);
+    manifest::is_driver_name(driver) && (!DriverName::built_in_words().iter().any(is_misspelt) || is_installed())
 }
 
 fn read_driver(item: Item<'_>) -> Option<DriverName> {

@@ -74,7 +74,7 @@ impl<'a> Item<'a> {
             Content::Pending(_) => None,
             Content::Secret(_) => self.reject(
                 format!("`{}` cannot derive from a secret, since it would be seen", self.key),
-                "use a secret only in a `user_data_template`, a single value of `metadata`, a provision's `vars`, or [outputs]",
+                "use a secret only in a `user_data_template`, a single value of `metadata`, a provision's `vars`, a driver's secret field, or [outputs]",
             ),
             _ => Some(*self),
         }

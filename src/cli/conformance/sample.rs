@@ -36,7 +36,7 @@ pub fn load(test: &Test, provider: &Provider, operation: &str, console: &Console
     let mut has_warned = false;
     let mut read = |owner: &str, round: Option<&str>| {
         let identity = Identity { project: PROJECT.to_owned(), stack: stack.clone(), owner: owner.to_owned() };
-        let mut inputs = fitting::for_provider(test.variables.inputs(), Some(provider.name.clone()));
+        let mut inputs = fitting::for_provider(test.variables.inputs(), Some(provider.name.clone()), console);
         if matches!(source, Source::BuiltIn(_)) && provider.driver.is_yandex() {
             let zone = provider.zone.as_deref().unwrap_or("ru-central1-a");
             inputs = inputs.suggesting("zone", zone).suggesting("image", "ubuntu-2404-lts");

@@ -181,7 +181,7 @@ impl Driver for External {
     }
 
     fn edit(&self, object: &Object, edit: &Edit<'_>, timeout: Duration) -> Answer<()> {
-        let request = self.describe(object.kind).map(|description| requests::edit(description, object, edit));
+        let request = self.describe(object.kind).and_then(|description| requests::edit(description, object, edit));
         self.change_until_done(request, timeout)
     }
 

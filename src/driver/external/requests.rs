@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 
 use super::secrets;
-use crate::driver::{Amendment, CloudError, Creation, Edit};
+use crate::driver::{Amendment, CloudError, Creation, Edit, Reason};
 use crate::kinds::described::{ADDRESS, Described, Description};
 use crate::model::{DESCRIPTION, FieldChange, Fields, NAME, Object, RUNNING, STATE, STOPPED, Value, mark};
+use crate::source::{Links, Tree};
 
 pub struct Request {
     pub call: &'static str,
@@ -47,6 +49,16 @@ fn related<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Json {
     objects.into_iter().map(one).collect()
 }
 
+/// The digest that is stored must be that of the files which the driver reads.
+fn check_paths(spec: &Described) -> Result<(), CloudError> {
+    let has_changed = |(field, path): &(&&str, &PathBuf)| {
+        Tree::list(path, Links::Follow).and_then(|tree| tree.digest()).ok().as_deref() != spec.fields.text(field)
+    };
+    let Some((_, path)) = spec.paths.iter().find(has_changed) else { return Ok(()) };
+    let message = format!("the files at {} have changed since the plan was made", path.display());
+    Err(CloudError::new(Reason::Invalid, message).with_remedy("apply again"))
+}
+
 pub fn create(call: &'static str, creation: &Creation<'_>) -> Result<Request, CloudError> {
     let (resource, spec) = (creation.resource, creation.spec::<Described>()?);
     let body = json!({
@@ -57,13 +69,14 @@ pub fn create(call: &'static str, creation: &Creation<'_>) -> Result<Request, Cl
         "labels": creation.labels,
         "related": related(creation.dependencies.values()),
     });
+    check_paths(spec)?;
     let mut request = Request::new(call, body).with_fields(spec.description, &creation.fields(), Some(spec));
     // What is left to the cloud is not set.
     request.body["fields"].as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
     Ok(request)
 }
 
-pub fn edit(description: &Description, object: &Object, edit: &Edit<'_>) -> Request {
+pub fn edit(description: &Description, object: &Object, edit: &Edit<'_>) -> Result<Request, CloudError> {
     let mut after = object.clone();
     let (changed, amendment) = match edit {
         Edit::Labels(changes) => {
@@ -77,7 +90,7 @@ pub fn edit(description: &Description, object: &Object, edit: &Edit<'_>) -> Requ
         Edit::Amend(amendment) => {
             if let Some(change) = amendment.of(ADDRESS).filter(|_| description.attaches_address) {
                 let address = change.new.as_ref().and_then(Value::word);
-                return Request::new("attach", json!({ "instance": object.id, "address": address }));
+                return Ok(Request::new("attach", json!({ "instance": object.id, "address": address })));
             }
             (amend(&mut after, amendment), Some(amendment))
         }
@@ -91,7 +104,9 @@ pub fn edit(description: &Description, object: &Object, edit: &Edit<'_>) -> Requ
         "related": related(amendment.into_iter().flat_map(|it| it.related)),
         "changed": changed,
     });
-    Request::new("update", body).with_fields(description, &after.fields, amendment.and_then(|it| it.goal?.downcast()))
+    let goal = amendment.and_then(|it| it.goal?.downcast());
+    goal.map_or(Ok(()), check_paths)?;
+    Ok(Request::new("update", body).with_fields(description, &after.fields, goal))
 }
 
 /// Gives the names of what it has changed: the name and the description, or else the fields.

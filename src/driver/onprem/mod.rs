@@ -118,7 +118,7 @@ impl OnPrem {
                 if let Some(change) = amendment.of(ADDRESS) {
                     return self.attach(store, held, change.new.as_ref().and_then(Value::word), timeout);
                 }
-                let body = requests::edit(self.describe(object.kind)?, object, edit).body;
+                let body = requests::edit(self.describe(object.kind)?, object, edit)?.body;
                 let text = |key: &str| body[key].as_str().unwrap_or_default().to_owned();
                 let mut fields = body["fields"].as_object().cloned().unwrap_or_default();
                 fields.retain(|name, _| ![ADDRESS, IP].contains(&name.as_str()));

@@ -102,6 +102,16 @@ fn a_file_is_held_to_the_manifest_before_the_driver_is_called() {
 }
 
 #[test]
+fn a_provider_whose_driver_is_missing_stops_no_other() {
+    let acme = Acme::new(SAMPLE);
+    let providers = std::fs::read_to_string(acme.lab.path("home/providers.toml")).unwrap();
+    acme.lab.write("home/providers.toml", format!("{providers}[provider.far]\ndriver = 'elsewhere'\n"));
+    acme.lab.run("plan stack.toml").exits(0);
+    acme.lab.run("plan stack.toml --provider far").exits(2).says("driver install").never_says("subnet");
+    acme.lab.run("validate stack.toml --provider nowhere").exits(2).says("only the built-in kinds were known");
+}
+
+#[test]
 fn a_read_only_provider_sends_no_change() {
     let acme = Acme::applied(SAMPLE);
     acme.lab.run("provider add auditor --driver acme --setting-env token=HALL_TOKEN --read-only").exits(0);
@@ -134,4 +144,29 @@ fn a_search_of_no_kind_and_a_release_of_an_address_without_consent_are_refused()
     }
     acme.lab.run("apply stack.toml --yes --replace address.entry").exits(1).says("--allow-data-loss");
     assert_eq!(acme.cloud().take_mutations(), [""; 0]);
+}
+
+#[test]
+fn every_digit_of_a_number_comes_back() {
+    let acme = Acme::applied("[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\noptions.a = 0.9856906946328695\n");
+    acme.lab.run("plan stack.toml --check").exits(0);
+    assert_eq!(acme.cloud().the("pool")["fields"]["options"]["a"].to_string(), "0.9856906946328695");
+}
+
+#[test]
+fn files_that_change_after_the_plan_are_not_sent_under_their_old_digest() {
+    let acme = Acme::new("[stack]\nproject = 'demo'\nname = 'acme'\n[pool.main]\nlayout = 'layout'\n");
+    for (text, mutation) in [("one", "create pool"), ("two", "update pool layout")] {
+        acme.lab.write("layout", "planned");
+        let path = acme.lab.path("layout");
+        acme.misbehave(move |_, _| {
+            std::fs::write(&path, text).unwrap();
+            None
+        });
+        acme.lab.apply().exits(1).says("changed since the plan");
+        assert_eq!(acme.cloud().take_mutations(), [""; 0]);
+        acme.behave();
+        acme.lab.apply().exits(0);
+        assert_eq!(acme.cloud().take_mutations(), [mutation]);
+    }
 }
