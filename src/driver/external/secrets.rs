@@ -7,7 +7,9 @@ use serde_json::Value as Json;
 
 use crate::driver::redaction;
 use crate::kinds::described::Description;
-use crate::model::{Fields, Secret};
+use crate::model::Fields;
+
+const SHORTEST: usize = 4;
 
 #[derive(Default)]
 pub struct Secrets(Mutex<BTreeSet<String>>);
@@ -17,25 +19,11 @@ impl Secrets {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(secrets);
     }
 
-    pub fn blank(&self, mut text: String) -> String {
+    pub fn blank(&self, text: String) -> String {
         let known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut spellings: Vec<_> = known.iter().flat_map(|secret| spellings(secret)).collect();
-        // Blanking a short one first could leave the rest of a longer one.
-        spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
-        spellings.into_iter().for_each(|spelling| redaction::hide(&mut text, &Secret::new(spelling).certain(true)));
-        text
+        // A shorter leaf of a secret field, such as a digit, would blank a part of every message.
+        redaction::blank(text, known.iter().map(String::as_str).filter(|secret| secret.len() >= SHORTEST))
     }
-}
-
-/// As it is, and as JSON writers escape it.
-fn spellings(secret: &str) -> [String; 3] {
-    let quoted = Json::from(secret).to_string();
-    let escaped = &quoted[1..quoted.len() - 1];
-    let in_ascii = |unit: u16| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    [secret.to_owned(), escaped.to_owned(), escaped.encode_utf16().map(in_ascii).collect()]
 }
 
 pub fn among(description: &Description, fields: &Fields) -> Vec<String> {
