@@ -113,6 +113,9 @@ def test_ssh_the_inventory_and_a_playbook_reach_the_claimed_host(earmark, rack):
     earmark.stack(
         f'{ADDRESSED}cores = 4\nwait_for = {{ port = {host.port} }}\n[provision.site]\nhosts = "web"\nplaybook = "site.yml"'
     )
+    # Too deep for a socket, wherever the tests run.
+    earmark.environment["HOME"] = str(deep := earmark.home / ("deep" * 20))
+    deep.mkdir()
     for _ in range(2):
         earmark.apply("--timeout 60s").exits(0)
     assert (host.home / "provisioned").read_text() == "b\n"
