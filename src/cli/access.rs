@@ -1,12 +1,14 @@
 //! `access`: who holds which role on the scope.
 
-use super::connection::Connection;
+use super::connection::{Connection, choose_provider};
 use super::console::Console;
 use super::failure::{Exit, Failure};
 use crate::report::AccessReport;
 
 pub fn run(console: &Console) -> Result<Exit, Failure> {
-    let connection = Connection::open(console, None)?;
+    // Roles are on the scope, whatever services are chosen.
+    let provider = choose_provider(console, None)?;
+    let connection = Connection::to(console, &provider, provider.choose_scope(console.options.scope.clone())?, &[])?;
     let report = AccessReport { place: &connection.place, holders: &connection.cloud().access() };
     console.finish(&report, &report.errors());
     console.warn(&report.warnings());

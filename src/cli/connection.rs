@@ -61,11 +61,8 @@ impl<'a> Connection<'a> {
         };
         let services = if options.services.is_empty() { &provider.services } else { &options.services };
         let connection = Self::to(console, provider, scope, services)?;
-        // A search of nothing would find that nothing is left.
         if connection.place.kinds.is_empty() {
-            let complaint =
-                Complaint::new(format!("provider {} has no kind of {}", provider.name, services.join(" or ")));
-            return Err(Failure::Usage(complaint.hint("leave out --services, EARMARK_SERVICES or its `services`")));
+            return Err(Failure::NothingToSearch);
         }
         if let Some(header) = header {
             console.stack_json.get_or_init(|| connection.place.stack_json(&header.identity));

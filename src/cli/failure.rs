@@ -60,24 +60,55 @@ pub enum Failure {
     Usage(Complaint),
     NoProvider,
     Provider(provider::Error),
-    ScopeMismatch { pinned: String, given: String },
-    KindNotSearched { kind: &'static str, service: &'static str },
+    ScopeMismatch {
+        pinned: String,
+        given: String,
+    },
+    KindNotSearched {
+        kind: &'static str,
+        service: &'static str,
+    },
+    /// A search of nothing would find that nothing is there.
+    NothingToSearch,
     NoTerminal,
     Cloud(CloudError),
     Unlisted(Vec<Gap>),
     Conflicts(Vec<Conflict>),
-    NoSuchResource { key: Key, why: &'static str, known: Vec<String> },
+    NoSuchResource {
+        key: Key,
+        why: &'static str,
+        known: Vec<String>,
+    },
     PlanFile(plan_file::Error),
     Unsettled(Vec<(Key, Status)>),
-    NoConsent { stops: Vec<Key>, losses: Vec<Key> },
+    NoConsent {
+        stops: Vec<Key>,
+        losses: Vec<Key>,
+    },
     Declined,
     Refused(Vec<Complaint>),
-    OtherOwners { identity: Identity, owners: Vec<String> },
-    IdentityInUse { identity: Identity, objects: usize, to_destroy: String },
+    OtherOwners {
+        identity: Identity,
+        owners: Vec<String>,
+    },
+    IdentityInUse {
+        identity: Identity,
+        objects: usize,
+        to_destroy: String,
+    },
     NotDisposable(Vec<Key>),
-    SameVariable { keys: Box<[Key; 2]>, prefix: String },
-    NoSuchCommand { name: OsString, is_a_file: bool },
-    NoSuchOutput { name: String, known: Vec<String> },
+    SameVariable {
+        keys: Box<[Key; 2]>,
+        prefix: String,
+    },
+    NoSuchCommand {
+        name: OsString,
+        is_a_file: bool,
+    },
+    NoSuchOutput {
+        name: String,
+        known: Vec<String>,
+    },
     EnvWithFormat,
     Log(super::run_log::Error),
     Import(crate::import::Error),
@@ -100,6 +131,7 @@ impl Failure {
             | Self::NoProvider
             | Self::ScopeMismatch { .. }
             | Self::KindNotSearched { .. }
+            | Self::NothingToSearch
             | Self::NotDisposable(_)
             | Self::SameVariable { .. }
             | Self::NoSuchOutput { .. }
@@ -188,6 +220,10 @@ impl Failure {
             Self::IdentityInUse { identity, objects, to_destroy } => (
                 format!("{identity} already owns {}, which `run` would destroy at its end", count(*objects, "object")),
                 format!("give this run another stack name; or, if those are left over, first run: {to_destroy}"),
+            ),
+            Self::NothingToSearch => (
+                "nothing would be searched: the provider has no kind of the chosen services".to_owned(),
+                "leave out --services, EARMARK_SERVICES or the provider's `services`".to_owned(),
             ),
             Self::NotDisposable(keys) => (
                 format!("this command could not destroy what is protected: {}", list(keys)),

@@ -65,7 +65,9 @@ impl<'a> Rounds<'a> {
             })
         };
         let visits = parallel::map(&stops, (CALLS_PER_PERMIT * width).div_ceil(kinds).min(width), visit);
-        visits.into_iter().chain(unknown.into_iter().map(Ok)).collect()
+        let visits: Vec<_> = visits.into_iter().chain(unknown.into_iter().map(Ok)).collect::<Result<_, _>>()?;
+        let is_idle = |visit: &Visit<'_, T>| visit.searched.kinds.is_empty() && visit.searched.faults.is_empty();
+        if !visits.is_empty() && visits.iter().all(is_idle) { Err(Failure::NothingToSearch) } else { Ok(visits) }
     }
 
     /// What two providers both lead to counts once, with the first. `name` tells one thing of a scope from another.

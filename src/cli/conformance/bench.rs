@@ -10,7 +10,7 @@ use crate::cli::connection::Connection;
 use crate::cli::console::Console;
 use crate::cli::failure::Failure;
 use crate::cli::{destroy, fitting};
-use crate::exec::{Account, Cloud, Run, Verdict};
+use crate::exec::{Account, Cloud, Outcome, Run, Step, Verdict};
 use crate::model::{Identity, Key, Kind, Object, Stack};
 use crate::plan::{Aim, Change, Plan};
 use crate::report::{Complaint, Job, RunReport, Trial};
@@ -137,11 +137,19 @@ impl<'a> Bench<'a> {
     /// Removes what a failed check has left, with all that is known of it.
     pub fn clean_up(self, subjects: &mut [Subject]) -> (Trial, Verdict) {
         let (mut faults, mut verdict) = (Faults::new(), Verdict::Done);
-        for subject in subjects.iter().filter(|subject| subject.needs_clean_up) {
+        for subject in subjects.iter_mut().filter(|subject| subject.needs_clean_up) {
             let again = destroy::command_line(self.connection, subject.identity(), &[("--yes", true)]);
             self.cloud().progress.note(&format!("cleaning up; if this is cut short, run: {again}"));
             let tear_down = |run: &Run<'_>| run.tear_down_after(&subject.applied, DESTROY);
             let account = self.run(&subject.specimen.made, Replies::Heard, tear_down);
+            subject.applied.settle_by(&account);
+            let is_open = |step: &&Step| step.is_create() && matches!(step.outcome, Outcome::Uncertain(_));
+            for step in subject.applied.steps.iter().filter(is_open) {
+                let fault =
+                    Complaint::new(format!("a create of {} got no clear answer, and may yet land", step.resource));
+                faults.push(fault.hint(format!("run `{again}` later")));
+                verdict = Verdict::Uncertain;
+            }
             verdict = verdict.max(account.verdict(None));
             let outcome = self.judge(subject.identity(), &account).and_then(|()| self.all_gone(subject));
             let hint = format!("run `{again}`, and remove by hand what that does not find");

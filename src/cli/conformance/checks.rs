@@ -182,17 +182,23 @@ impl Suite<'_> {
         let resources: BTreeMap<_, _> = free_standing.map(|resource| (resource.key.kind.name, resource)).collect();
         let (now, dependencies, mut objects) = (cloud.clock.time(), &BTreeMap::new(), Vec::new());
         let expiry = self.first.specimen.made.ttl.and_then(|ttl| now.checked_add(ttl).ok());
+        let mut faults = Faults::new();
         for &resource in resources.values() {
             let labels = &mark::for_create(self.first.identity(), resource, operation, expiry);
             let creation = Creation { resource, labels, dependencies, now };
-            if let Answer::Accepted(object) = cloud.driver.create(&creation, cloud.limits.timeout) {
-                objects.push((resource.key.clone(), object));
+            match cloud.driver.create(&creation, cloud.limits.timeout) {
+                Answer::Accepted(object) => objects.push((resource.key.clone(), object)),
+                Answer::Refused(_) => {}
+                // Its twin may not be listed yet.
+                Answer::Unknown(error) => {
+                    let fault = Complaint::new(format!("a second create of {} was not refused: {error}", resource.key));
+                    faults.push(fault.hint("refuse a namesake with `already_exists`"));
+                }
             }
         }
         // Whatever it has answered.
         let is_resent = |(key, _): &(Key, Object)| resources.values().any(|resource| resource.key == *key);
         objects.extend(self.bench.owned(self.first.identity())?.into_iter().filter(is_resent));
-        let mut faults = Faults::new();
         for (key, twin) in objects {
             if self.first.made.iter().all(|(_, id)| *id != twin.id) {
                 let fault = Complaint::new(format!("a second create of {key} made {twin}"));

@@ -153,3 +153,19 @@ fn a_delete_that_takes_too_much_fails() {
         });
     }
 }
+
+#[test]
+fn a_second_create_without_an_answer_proves_no_unique_names() {
+    let defect = |cloud: &mut Cloud, request: &Json| {
+        let reply = cloud.serve(request);
+        Some(if reply["refused"]["code"] == "already_exists" { json!({}) } else { reply })
+    };
+    assert_eq!(fails("unique names", defect).0, 1);
+}
+
+#[test]
+fn a_create_that_may_yet_land_leaves_the_clean_up_uncertain() {
+    let (_, ran) = fails("create", |_, it| (it["call"] == "create" && it["kind"] == "instance").then(|| json!({})));
+    assert_eq!(checks(&ran, "failed"), ["create", "clean up"]);
+    ran.exits(3).says("may yet land");
+}

@@ -139,9 +139,10 @@ fn nothing_is_deleted_that_would_take_a_foreign_object_along_by_way_of_another()
 #[test]
 fn a_search_of_no_kind_and_a_release_of_an_address_without_consent_are_refused() {
     let acme = Acme::applied(SAMPLE);
-    for command in ["destroy stack.toml", "reap"] {
-        acme.lab.run(&format!("{command} --yes --services dns")).exits(2).says("no kind of dns");
+    for command in ["destroy stack.toml --yes", "reap --yes", "list-owned", "audit"] {
+        acme.lab.run(&format!("{command} --services dns")).exits(2).says("nothing would be searched");
     }
+    acme.lab.run("access --services dns").exits(1).says("cannot read them");
     acme.lab.run("apply stack.toml --yes --replace address.entry").exits(1).says("--allow-data-loss");
     assert_eq!(acme.cloud().take_mutations(), [""; 0]);
 }
