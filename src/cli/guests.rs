@@ -99,9 +99,7 @@ pub fn sight<'a>(
 fn glance(connection: &Connection<'_>) -> Survey {
     let mut cloud = connection.cloud();
     cloud.limits.settle = Duration::ZERO;
-    if connection.provider.driver == DriverName::OnPrem {
-        cloud.limits.timeout = LONGEST_GLANCE;
-    }
+    cloud.limits.timeout = LONGEST_GLANCE;
     cloud.survey()
 }
 

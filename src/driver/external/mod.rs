@@ -23,7 +23,7 @@ use super::manifest::Manifest;
 use super::{
     Answer, CloudError, Creation, Driver, Edit, Interrupt, Listing, Misfit, Operation, Purpose, Reason, Settings, Trace,
 };
-use crate::kinds::described::{Described, Description};
+use crate::kinds::described::Described;
 use crate::kinds::{address, grammar};
 use crate::model::{Capability, Kind, Object, Stack};
 
@@ -66,11 +66,6 @@ impl External {
         Ok(Self { manifest, caller, scope, playbooks, is_read_only: settings.read_only, kinds_by_id: Mutex::default() })
     }
 
-    fn describe(&self, kind: Kind) -> Result<&'static Description, CloudError> {
-        let lacking = || unsendable(format!("the {} driver has no kind `{kind}`", self.manifest.name));
-        self.manifest.describe(kind).ok_or_else(lacking)
-    }
-
     fn ask<T: serde::de::DeserializeOwned>(
         &self,
         call: &'static str,
@@ -104,9 +99,9 @@ impl External {
     }
 
     fn decode(&self, call: &str, kind: Kind, json: Json) -> Result<Object, CloudError> {
-        let object = objects::decode(self.manifest, self.describe(kind)?, json);
+        let object = objects::decode(self.manifest, self.manifest.require(kind)?, json);
         let object = object.map_err(|why| self.caller.nonsense(call, &why))?;
-        self.caller.secrets.learn(secrets::among(self.describe(kind)?, &object.fields));
+        self.caller.secrets.learn(secrets::among(self.manifest.require(kind)?, &object.fields));
         let mut kinds = self.kinds_by_id.lock().unwrap_or_else(PoisonError::into_inner);
         match *kinds.entry(object.id.clone()).or_insert(kind) {
             other if other == kind => Ok(object),
@@ -181,7 +176,8 @@ impl Driver for External {
     }
 
     fn edit(&self, object: &Object, edit: &Edit<'_>, timeout: Duration) -> Answer<()> {
-        let request = self.describe(object.kind).and_then(|description| requests::edit(description, object, edit));
+        let request =
+            self.manifest.require(object.kind).and_then(|description| requests::edit(description, object, edit));
         self.change_until_done(request, timeout)
     }
 

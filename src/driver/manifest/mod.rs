@@ -5,6 +5,8 @@ mod kind;
 
 use std::path::{Component, Path, PathBuf};
 
+use super::CloudError;
+use super::creation::unsendable;
 use super::guest::Playbook;
 use crate::kinds::described::{Description, Field};
 use crate::kinds::{Definition, Dialect, grammar};
@@ -45,6 +47,11 @@ impl Manifest {
 
     pub fn describe(&self, kind: Kind) -> Option<&'static Description> {
         self.kinds.iter().find(|definition| definition.kind == kind)?.description()
+    }
+
+    /// For a call, which cannot be made for another kind.
+    pub fn require(&self, kind: Kind) -> Result<&'static Description, CloudError> {
+        self.describe(kind).ok_or_else(|| unsendable(format!("the {} driver has no kind `{kind}`", self.name)))
     }
 
     pub fn dialect(&self) -> Dialect {

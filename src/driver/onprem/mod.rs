@@ -33,7 +33,7 @@ use super::{
     Answer, CloudError, Creation, Driver, Edit, Interrupt, Listing, Occupancy, Operation, Placement, Reason, Settings,
     Trace,
 };
-use crate::kinds::described::{ADDRESS, Description};
+use crate::kinds::described::ADDRESS;
 use crate::kinds::{address, instance};
 use crate::model::{Capability, Kind, Object, Stack, Value, mark};
 
@@ -84,10 +84,6 @@ impl OnPrem {
         Ok(Self { fleet, stores, is_read_only: settings.read_only, homes, proofs, intentions, allocating })
     }
 
-    fn describe(&self, kind: Kind) -> Result<&'static Description, CloudError> {
-        manifest().describe(kind).ok_or_else(|| unsendable(format!("the onprem driver has no kind `{kind}`")))
-    }
-
     fn mutate<T>(&self, change: impl FnOnce() -> Changed<T>) -> Answer<T> {
         match (!self.is_read_only).then(change) {
             None => Answer::Refused(CloudError::read_only()),
@@ -118,7 +114,7 @@ impl OnPrem {
                 if let Some(change) = amendment.of(ADDRESS) {
                     return self.attach(store, held, change.new.as_ref().and_then(Value::word), timeout);
                 }
-                let body = requests::edit(self.describe(object.kind)?, object, edit)?.body;
+                let body = requests::edit(manifest().require(object.kind)?, object, edit)?.body;
                 let text = |key: &str| body[key].as_str().unwrap_or_default().to_owned();
                 let mut fields = body["fields"].as_object().cloned().unwrap_or_default();
                 fields.retain(|name, _| ![ADDRESS, IP].contains(&name.as_str()));

@@ -59,7 +59,7 @@ impl OnPrem {
             "facts": facts,
             "leans_on": record.attachment.iter().map(|it| &it.id).collect::<Vec<_>>(),
         });
-        let description = self.describe(held.slot.kind())?;
+        let description = manifest().require(held.slot.kind())?;
         objects::decode(manifest(), description, account).map_err(|why| store.damage(held.slot, &why))
     }
 }
