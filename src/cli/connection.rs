@@ -29,6 +29,11 @@ pub fn choose_provider(console: &Console, header: Option<&Header>) -> Result<Pro
     Ok(provider::find(&name.ok_or(Failure::NoProvider)?)?)
 }
 
+/// The flag or the variable, else the provider's. None stands for all.
+pub fn choose_services<'a>(console: &'a Console, provider: &'a Provider) -> &'a [String] {
+    if console.options.services.is_empty() { &provider.services } else { &console.options.services }
+}
+
 /// A variable that was left set can take a stack past the provider that was meant to hold it back.
 fn lost_guards(header: &Header, chosen: &Provider) -> Option<Complaint> {
     let own = provider::find(header.provider.as_ref().filter(|name| **name != chosen.name)?).ok()?;
@@ -59,8 +64,7 @@ impl<'a> Connection<'a> {
             (Some(pinned), Some(given)) if pinned != given => return Err(Failure::ScopeMismatch { pinned, given }),
             (pinned, given) => provider.choose_scope(pinned.or(given))?,
         };
-        let services = if options.services.is_empty() { &provider.services } else { &options.services };
-        let connection = Self::to(console, provider, scope, services)?;
+        let connection = Self::to(console, provider, scope, choose_services(console, provider))?;
         if connection.place.kinds.is_empty() {
             return Err(Failure::NothingToSearch);
         }

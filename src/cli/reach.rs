@@ -93,7 +93,7 @@ fn every_provider(console: &Console) -> Result<Vec<Provider>, Failure> {
 impl Source {
     /// Empty for all.
     pub fn services<'a>(&'a self, console: &'a Console) -> &'a [String] {
-        if console.options.services.is_empty() { &self.provider.services } else { &console.options.services }
+        super::connection::choose_services(console, &self.provider)
     }
 
     pub fn searches(&self, kind: Kind, console: &Console) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::cli::connection::Connection;
+use crate::cli::connection::{Connection, choose_services};
 use crate::cli::console::Console;
 use crate::cli::drivers;
 use crate::cli::failure::{Exit, Failure};
@@ -45,7 +45,7 @@ pub fn run(provider: &Provider, console: &Console) -> Result<Exit, Failure> {
 }
 
 fn try_scope(console: &Console, provider: &Provider, scope: Option<String>) -> Result<(String, Vec<Trial>), Failure> {
-    let named = if console.options.services.is_empty() { &provider.services } else { &console.options.services };
+    let named = choose_services(console, provider);
     let connection = Connection::to(console, provider, scope, named)?;
     let (cloud, place) = (connection.cloud(), &connection.place);
     let mut gaps = cloud.survey().gaps;
